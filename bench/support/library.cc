@@ -1,0 +1,37 @@
+#include "bench/support/library.h"
+
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace weebill {
+namespace {
+
+void* open_xnnpack() {
+  // Without DEEPBIND, XNNPACK's calls to its own functions could land in ours.
+  void* handle = dlopen("libXNNPACK.so.0.20241108", RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
+  if (handle == nullptr || dlsym(handle, "weebill_version") != nullptr) return nullptr;
+  const auto initialize = reinterpret_cast<decltype(&xnn_initialize)>(dlsym(handle, "xnn_initialize"));
+  return initialize(nullptr) == xnn_status_success ? handle : nullptr;
+}
+
+void* xnnpack_handle() {
+  static void* const handle = open_xnnpack();
+  return handle;
+}
+
+}  // namespace
+
+bool load_xnnpack() { return xnnpack_handle() != nullptr; }
+
+void* xnnpack_symbol(const char* name) {
+  void* symbol = load_xnnpack() ? dlsym(xnnpack_handle(), name) : nullptr;
+  if (symbol == nullptr) {
+    std::fprintf(stderr, "%s needs Debian 13's XNNPACK: run this through scripts/debian13\n", name);
+    std::abort();
+  }
+  return symbol;
+}
+
+}  // namespace weebill

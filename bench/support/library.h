@@ -1,0 +1,28 @@
+// Calls the same function in Weebill or in XNNPACK, loaded side by side in one process.
+#pragma once
+
+#include <xnnpack.h>
+
+#include <cstdint>
+
+namespace weebill {
+
+enum class Library : uint8_t { kWeebill, kXnnpack };
+
+/// Loads and initializes the system's XNNPACK on the first call. False if there is none.
+bool load_xnnpack();
+
+/// Ends the program if XNNPACK can't be loaded or lacks the function.
+void* xnnpack_symbol(const char* name);
+
+template <auto* Own>
+auto* entry_point(Library library, const char* name) {
+  if (library == Library::kWeebill) return Own;
+  static auto* const peer = reinterpret_cast<decltype(Own)>(xnnpack_symbol(name));
+  return peer;
+}
+
+}  // namespace weebill
+
+/// `library`'s version of a function: XNN(library, xnn_run_operator)(op, pool).
+#define XNN(library, function) ::weebill::entry_point<&(function)>(library, #function)

@@ -1,0 +1,52 @@
+// Initialization, and what the library says about itself.
+#include <weebill.h>
+#include <xnnpack.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <thread>
+
+#include "api/life_cycle.h"
+#include "base/memory.h"
+#include "dispatch/cpu.h"
+
+namespace weebill {
+namespace {
+
+constinit std::atomic<bool> initialized = false;
+// Not a std::mutex, which would make a C program link the C++ runtime.
+constinit std::atomic_flag initializing;
+
+Status initialize_once(const xnn_allocator* allocator) {
+  if (initialized) return kSuccess;
+  if (allocator != nullptr && (allocator->aligned_allocate == nullptr || allocator->aligned_deallocate == nullptr)) {
+    return invalid("the allocator's aligned_allocate or aligned_deallocate is NULL");
+  }
+  WEEBILL_TRY(detect_cpu(std::getenv("WEEBILL_ISA")));
+  install_allocator(allocator);
+  initialized = true;
+  return kSuccess;
+}
+
+}  // namespace
+
+Status require_initialized() {
+  return initialized ? kSuccess : fail(xnn_status_uninitialized, "xnn_initialize has not been called, or has failed");
+}
+
+}  // namespace weebill
+
+using namespace weebill;
+
+xnn_status xnn_initialize(const xnn_allocator* allocator) {
+  while (initializing.test_and_set()) std::this_thread::yield();
+  const Status status = initialize_once(allocator);
+  initializing.clear();
+  return status;
+}
+
+xnn_status xnn_deinitialize() { return kSuccess; }
+
+const char* weebill_version() { return WEEBILL_VERSION; }
+const char* weebill_last_error() { return last_error(); }
+const char* weebill_isa() { return initialized ? isa_name(best_isa()) : "uninitialized"; }

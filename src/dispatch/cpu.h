@@ -1,0 +1,42 @@
+// What this CPU can run, and how large its caches are.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/status.h"
+
+namespace weebill {
+
+/// Within an architecture, a cap on one set allows those listed before it.
+enum class Isa : uint8_t {
+  kScalar,
+  kSse2,
+  kSse41,
+  kAvx,
+  kAvx2,
+  kAvxVnni,
+  kAvx512,
+  kAvx512Vnni,
+  kAvx512Bf16,
+  kNeon,
+  kNeonFp16,
+  kNeonDot,
+  kNeonI8mm,
+  kNeonBf16,
+};
+
+/// The name that WEEBILL_ISA and weebill_isa() use.
+const char* isa_name(Isa isa);
+
+/// Asks cpuinfo, then applies `cap`, a set's name or NULL. The functions below describe the result.
+[[nodiscard]] Status detect_cpu(const char* cap);
+
+/// Whether the CPU and the OS support `isa`, the cap allows it, and the library has kernels for it.
+bool can_use(Isa isa);
+Isa best_isa();
+
+/// The share of the second-level cache that one core can count on.
+size_t l2_cache_bytes();
+
+}  // namespace weebill

@@ -1,0 +1,29 @@
+// AVX2 with FMA and F16C.
+#pragma once
+
+#include "microkernels/simd/avx.h"
+
+namespace weebill {
+namespace {
+
+struct Avx2 : AvxBase<Avx2> {
+  static constexpr const char* kName = "avx2";
+  static constexpr bool kFusesMultiplyAdd = true;
+
+  template <class Byte>
+  static WEEBILL_INLINE Int load_bytes(const Byte* source) {
+    const __m128i bytes = _mm_cvtsi64_si128(load_unaligned<int64_t>(source));
+    return bits_as<Int>(std::is_signed_v<Byte> ? _mm256_cvtepi8_epi32(bytes) : _mm256_cvtepu8_epi32(bytes));
+  }
+  static WEEBILL_INLINE Float load_halves(const Half* source) {
+    return _mm256_cvtph_ps(load_unaligned<__m128i>(source));
+  }
+  static WEEBILL_INLINE void store_halves(Half* target, Float value) {
+    store_unaligned(target, _mm256_cvtps_ph(value, _MM_FROUND_TO_NEAREST_INT));
+  }
+
+  static WEEBILL_INLINE Float fma(Float a, Float b, Float c) { return _mm256_fmadd_ps(a, b, c); }
+};
+
+}  // namespace
+}  // namespace weebill

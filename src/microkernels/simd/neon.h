@@ -1,0 +1,44 @@
+// AArch64 NEON: 32 registers of four lanes.
+#pragma once
+
+#include <arm_neon.h>
+
+#include "microkernels/simd/defaults.h"
+
+namespace weebill {
+namespace {
+
+struct Neon : SimdDefaults<Neon, 4> {
+  static constexpr const char* kName = "neon";
+  static constexpr size_t kRegisters = 32;
+  static constexpr bool kFusesMultiplyAdd = true;
+
+  static WEEBILL_INLINE Int load_bytes(const int8_t* source) {
+    return vmovl_s16(vget_low_s16(vmovl_s8(vcreate_s8(load_unaligned<uint32_t>(source)))));
+  }
+  static WEEBILL_INLINE Int load_bytes(const uint8_t* source) {
+    return bits_as<Int>(vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(load_unaligned<uint32_t>(source))))));
+  }
+  template <class Byte>
+  static WEEBILL_INLINE void store_bytes(Byte* target, Int value) {
+    const int16x8_t words = vcombine_s16(vqmovn_s32(value), vdup_n_s16(0));
+    const uint32x2_t bytes =
+        std::is_signed_v<Byte> ? vreinterpret_u32_s8(vqmovn_s16(words)) : vreinterpret_u32_u8(vqmovun_s16(words));
+    store_unaligned<uint32_t>(target, bytes[0]);
+  }
+  static WEEBILL_INLINE Float load_halves(const Half* source) {
+    return vcvt_f32_f16(load_unaligned<float16x4_t>(source));
+  }
+  static WEEBILL_INLINE void store_halves(Half* target, Float value) { store_unaligned(target, vcvt_f16_f32(value)); }
+
+  static WEEBILL_INLINE Float fma(Float a, Float b, Float c) { return vfmaq_f32(c, a, b); }
+  static WEEBILL_INLINE Float min(Float bound, Float value) { return vminq_f32(bound, value); }
+  static WEEBILL_INLINE Float max(Float bound, Float value) { return vmaxq_f32(bound, value); }
+  static WEEBILL_INLINE Float round(Float value) { return vrndnq_f32(value); }
+  static WEEBILL_INLINE Float floor(Float value) { return vrndmq_f32(value); }
+  static WEEBILL_INLINE Int round_to_int(Float value) { return vcvtnq_s32_f32(value); }
+  static WEEBILL_INLINE Float sqrt(Float value) { return vsqrtq_f32(value); }
+};
+
+}  // namespace
+}  // namespace weebill

@@ -1,0 +1,29 @@
+// Portable traits of one lane.
+#pragma once
+
+#include "microkernels/simd/defaults.h"
+
+namespace weebill {
+namespace {
+
+struct Scalar : SimdDefaults<Scalar, 1> {
+  static constexpr const char* kName = "scalar";
+  static constexpr size_t kRegisters = 16;
+
+  template <class Byte>
+  static WEEBILL_INLINE Int load_bytes(const Byte* source) {
+    return *source;
+  }
+  static WEEBILL_INLINE void store_bytes(int8_t* target, Int value) {
+    *target = static_cast<int8_t>(lesser(greater(value, INT8_MIN), INT8_MAX));
+  }
+  static WEEBILL_INLINE void store_bytes(uint8_t* target, Int value) {
+    *target = static_cast<uint8_t>(lesser(greater(value, 0), UINT8_MAX));
+  }
+
+  static WEEBILL_INLINE Int round_to_int(Float value) { return static_cast<Int>(__builtin_lrintf(value)); }
+  static WEEBILL_INLINE Float sqrt(Float value) { return __builtin_sqrtf(value); }
+};
+
+}  // namespace
+}  // namespace weebill

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+
+#include "base/status.h"
+#include "base/threads.h"
+
+namespace weebill {
+
+/// The base of every operator family. A family adds three steps of its own, each returning a Status:
+///
+///   create(...)   validates the attributes, picks kernels and packs weights. Called once.
+///   reshape(...)  validates a shape and plans for it. The last step that may allocate; cheap if nothing changed.
+///   setup(...)    records the tensors' addresses.
+///
+/// A step that fails leaves the caller's memory untouched and the operator safe to destroy or to reshape again.
+class Operator {
+ public:
+  Operator() = default;
+  Operator(const Operator&) = delete;
+  Operator& operator=(const Operator&) = delete;
+  virtual ~Operator() = default;
+
+  /// Whether the current shape has no output elements. An empty operator is neither set up nor run.
+  virtual bool is_empty() const = 0;
+
+  /// Can't fail, allocates nothing, and works with any threads, whichever reshape was told of.
+  virtual void run(const Threads& threads) const = 0;
+
+  // Operators are made with make_owned(). This keeps the virtual destructor from needing the C++ runtime.
+  static void* operator new(size_t) = delete;
+  static void operator delete(void* /*block*/) { std::abort(); }
+};
+
+}  // namespace weebill

@@ -1,0 +1,21 @@
+#include "test/support/guarded.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <new>
+
+#include "base/arithmetic.h"
+
+namespace weebill::test {
+
+std::shared_ptr<void> map_guarded(size_t bytes, Edge edge) {
+  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  const size_t usable = round_up(bytes, page);
+  const size_t mapped = usable + 2 * page;
+  void* base = mmap(nullptr, mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (base == MAP_FAILED || mprotect(at(base, page), usable, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
+  return {at(base, edge == Edge::kBegin ? page : page + usable - bytes), [=](void*) { munmap(base, mapped); }};
+}
+
+}  // namespace weebill::test
