@@ -1,0 +1,16 @@
+# Defines the target <package>::<package>, unless it exists. It stands for the target that the package's own build
+# makes (cpuinfo, pthreadpool or fp16) if a parent project has added that, and for the installed package otherwise.
+# Further arguments go to find_package.
+function(weebill_find_dependency package)
+  string(TOLOWER ${package} upstream_target)
+  if(TARGET ${package}::${package})
+    return()
+  elseif(TARGET ${upstream_target})
+    add_library(${package}::${package} INTERFACE IMPORTED)
+    target_link_libraries(${package}::${package} INTERFACE ${upstream_target})
+  else()
+    # Debian has no CMake config for pthreadpool or FP16, and Debian 12's for cpuinfo is broken.
+    set(CMAKE_MODULE_PATH ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+    find_package(${package} MODULE ${ARGN})
+  endif()
+endfunction()
