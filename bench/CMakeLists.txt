@@ -1,3 +1,40 @@
+# Tests use these two as well.
 add_library(weebill_peer STATIC support/library.cc)
 target_include_directories(weebill_peer PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(weebill_peer PUBLIC weebill::weebill PRIVATE ${CMAKE_DL_LIBS})
+
+add_library(weebill_bench_support STATIC
+  support/calls.cc support/limits.cc support/race.cc support/tensor.cc support/workload.cc)
+target_include_directories(weebill_bench_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(weebill_bench_support PUBLIC weebill_peer FP16::FP16)
+# These loops must compile as they are written: fused, no wider, and not into calls of memcpy.
+set_source_files_properties(support/limits.cc PROPERTIES
+  COMPILE_OPTIONS "-O2;-ffp-contract=fast;-fno-tree-vectorize;-fno-tree-slp-vectorize;-fno-builtin")
+
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+find_package(benchmark REQUIRED)
+
+# The time is spent in the libraries, and the code around them compiles faster like this.
+add_compile_options(-O1)
+
+add_library(weebill_benchmark_main OBJECT support/benchmark_main.cc)
+target_link_libraries(weebill_benchmark_main PUBLIC weebill_bench_support benchmark::benchmark)
+
+file(GLOB kernel_sources CONFIGURE_DEPENDS microkernels/*.cc)
+add_executable(bench_microkernels ${kernel_sources})
+target_link_libraries(bench_microkernels PRIVATE weebill_benchmark_main)
+
+file(GLOB case_sources CONFIGURE_DEPENDS operators/*.cc)
+list(FILTER case_sources EXCLUDE REGEX "/main\\.cc$")
+add_library(weebill_operator_cases OBJECT ${case_sources})
+target_link_libraries(weebill_operator_cases PUBLIC weebill_bench_support)
+
+add_executable(bench_operators operators/main.cc)
+target_link_libraries(bench_operators PRIVATE weebill_operator_cases weebill_benchmark_main)
+
+file(GLOB compare_sources CONFIGURE_DEPENDS compare/*.cc)
+add_executable(bench_compare ${compare_sources})
+target_link_libraries(bench_compare PRIVATE weebill_operator_cases)

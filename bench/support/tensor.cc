@@ -1,0 +1,113 @@
+#include "bench/support/tensor.h"
+
+#include <xnnpack.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <new>
+
+namespace weebill::bench {
+namespace {
+
+constexpr std::align_val_t kAlignment{kCacheLineBytes};
+
+/// Calls `visitor` with a typed pointer to the elements.
+template <class Visitor>
+auto visit(const Tensor& tensor, Visitor visitor) {
+  switch (tensor.element()) {
+    case Element::kFloat:
+      return visitor(tensor.data<float>());
+    case Element::kHalf:
+      return visitor(tensor.data<Half>());
+    case Element::kInt8:
+      return visitor(tensor.data<int8_t>());
+    case Element::kUint8:
+      return visitor(tensor.data<uint8_t>());
+    default:
+      return visitor(tensor.data<int32_t>());
+  }
+}
+
+template <class T>
+T nearest(double value) {
+  if constexpr (std::is_integral_v<T>) {
+    using Limits = std::numeric_limits<T>;
+    return static_cast<T>(std::lrint(std::clamp<double>(value, Limits::min(), Limits::max())));
+  } else {
+    return from_float<T>(static_cast<float>(value));
+  }
+}
+
+}  // namespace
+
+size_t size_of(Element element) {
+  if (element == Element::kFloat || element == Element::kInt32) return 4;
+  return element == Element::kHalf ? 2 : 1;
+}
+
+Tensor::Tensor(Element element, size_t count)
+    : element_(element), count_(count), block_(operator new(bytes() + XNN_EXTRA_BYTES, kAlignment)) {
+  std::memset(block_.get(), 0, bytes() + XNN_EXTRA_BYTES);
+}
+
+void Tensor::Free::operator()(void* block) const { operator delete(block, kAlignment); }
+
+double Tensor::get(size_t index) const {
+  return visit(*this, [&]<class T>(const T* values) -> double {
+    if constexpr (std::is_integral_v<T>) {
+      return values[index];
+    } else {
+      return to_float(values[index]);
+    }
+  });
+}
+
+void Tensor::set(size_t index, double value) {
+  visit(*this, [&]<class T>(T* values) { values[index] = nearest<T>(value); });
+}
+
+void Tensor::randomize(uint64_t seed, double low, double high) {
+  // Knuth's 64-bit congruential generator: its upper bits are good enough, and weights come in millions.
+  uint64_t state = (seed + 1) * 0x9E3779B97F4A7C15;
+  visit(*this, [&]<class T>(T* values) {
+    for (size_t index = 0; index < count_; ++index) {
+      state = state * 6364136223846793005 + 1442695040888963407;
+      values[index] = nearest<T>(low + (high - low) * static_cast<uint32_t>(state >> 32) * 0x1p-32);
+    }
+  });
+}
+
+void Tensor::randomize(uint64_t seed) {
+  switch (element_) {
+    case Element::kInt8:
+      return randomize(seed, -127, 127);
+    case Element::kUint8:
+      return randomize(seed, 0, 255);
+    case Element::kInt32:
+      return randomize(seed, -1000, 1000);
+    default:
+      return randomize(seed, -1, 1);
+  }
+}
+
+double difference(const Tensor& actual, const Tensor& expected) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  double largest_error = 0;
+  double largest_value = 0;
+  bool varies = expected.size() == 1;
+  for (size_t index = 0; index < expected.size(); ++index) {
+    const double value = expected.get(index);
+    const double error = std::abs(actual.get(index) - value);
+    if (!std::isfinite(error)) return kInfinity;
+    largest_error = std::max(largest_error, error);
+    largest_value = std::max(largest_value, std::abs(value));
+    varies = varies || value != expected.get(0);
+  }
+  if (!varies) return kInfinity;
+  const bool is_real = expected.element() == Element::kFloat || expected.element() == Element::kHalf;
+  return is_real ? largest_error / largest_value : largest_error;
+}
+
+}  // namespace weebill::bench

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+
+#include "base/half.h"
+
+namespace weebill::bench {
+
+enum class Element : uint8_t { kFloat, kHalf, kInt8, kUint8, kInt32 };
+
+template <class T>
+constexpr Element element_of() {
+  if constexpr (std::is_same_v<T, float>) return Element::kFloat;
+  if constexpr (std::is_same_v<T, Half>) return Element::kHalf;
+  if constexpr (std::is_same_v<T, int8_t>) return Element::kInt8;
+  if constexpr (std::is_same_v<T, uint8_t>) return Element::kUint8;
+  static_assert(sizeof(T) != 2 || std::is_same_v<T, Half>, "give 16-bit elements as Half");
+  return Element::kInt32;
+}
+
+size_t size_of(Element element);
+
+/// Zeroed, aligned to a cache line, and followed by the XNN_EXTRA_BYTES that XNNPACK may read.
+class Tensor {
+ public:
+  Tensor(Element element, size_t count);
+
+  Element element() const { return element_; }
+  size_t size() const { return count_; }
+  size_t bytes() const { return count_ * size_of(element_); }
+
+  template <class T = void>
+  T* data() const {
+    return static_cast<T*>(block_.get());
+  }
+
+  double get(size_t index) const;
+  /// Rounds to the nearest value that the element can hold.
+  void set(size_t index, double value);
+
+  /// Uniform from `low` to `high`. A seed gives the same values everywhere.
+  void randomize(uint64_t seed, double low, double high);
+  /// From −1 to 1, or over the whole range of a byte, or from −1000 to 1000 for 32-bit integers.
+  void randomize(uint64_t seed);
+
+ private:
+  struct Free {
+    void operator()(void* block) const;
+  };
+
+  Element element_;
+  size_t count_;
+  std::unique_ptr<void, Free> block_;
+};
+
+/// The largest difference between two tensors: in steps for integers, else as a share of the largest expected
+/// magnitude. Infinite if either holds a NaN, or if `expected` is constant, since agreeing on that shows nothing.
+double difference(const Tensor& actual, const Tensor& expected);
+
+}  // namespace weebill::bench
