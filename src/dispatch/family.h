@@ -23,6 +23,15 @@ struct Family {
     while (!can_use(variant->isa)) ++variant;
     return *variant->table;
   }
+
+  /// For tables with gaps: the first pick(table) that is not NULL among the sets in use, or NULL.
+  template <class Pick>
+  auto best(Pick pick) const -> decltype(pick(*variants[0].table)) {
+    for (const Variant& variant : variants) {
+      if (const auto kernel = pick(*variant.table); kernel != nullptr && can_use(variant.isa)) return kernel;
+    }
+    return nullptr;
+  }
 };
 
 }  // namespace weebill

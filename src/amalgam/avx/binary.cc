@@ -1,0 +1,8 @@
+#include "microkernels/binary_kernel.h"
+#include "microkernels/simd/avx.h"
+
+namespace weebill {
+
+extern constinit const BinaryKernels kBinaryAvx = binary_kernels<Avx>();
+
+}  // namespace weebill

@@ -1,0 +1,8 @@
+#include "microkernels/convert_kernel.h"
+#include "microkernels/simd/sse2.h"
+
+namespace weebill {
+
+extern constinit const ConvertKernels kConvertSse2 = convert_kernels<Sse2>();
+
+}  // namespace weebill

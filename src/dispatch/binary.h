@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dispatch/family.h"
+#include "microkernels/binary.h"
+
+namespace weebill {
+
+extern const Family<BinaryKernels> kBinary;
+
+}  // namespace weebill

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dispatch/family.h"
+#include "microkernels/convert.h"
+
+namespace weebill {
+
+extern const Family<ConvertKernels> kConvert;
+
+}  // namespace weebill

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dispatch/family.h"
+#include "microkernels/reduce.h"
+
+namespace weebill {
+
+extern const Family<ReduceKernels> kReduce;
+
+}  // namespace weebill
