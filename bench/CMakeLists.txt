@@ -1,4 +1,7 @@
-# Tests use these two as well.
+# The time is spent in the libraries, and the code around them compiles faster like this.
+add_compile_options(-O1)
+
+# Tests and examples use these libraries as well.
 add_library(weebill_peer STATIC support/library.cc)
 target_include_directories(weebill_peer PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(weebill_peer PUBLIC weebill::weebill PRIVATE ${CMAKE_DL_LIBS})
@@ -11,14 +14,17 @@ target_link_libraries(weebill_bench_support PUBLIC weebill_peer FP16::FP16)
 set_source_files_properties(support/limits.cc PROPERTIES
   COMPILE_OPTIONS "-O2;-ffp-contract=fast;-fno-tree-vectorize;-fno-tree-slp-vectorize;-fno-builtin")
 
+add_library(weebill_networks STATIC models/network.cc)
+target_include_directories(weebill_networks PUBLIC ${PROJECT_SOURCE_DIR})
+
+add_library(weebill_seeded_models STATIC models/layers.cc models/model.cc models/parameters.cc models/spec.cc)
+target_link_libraries(weebill_seeded_models PUBLIC weebill_networks weebill_bench_support)
+
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
 find_package(benchmark REQUIRED)
-
-# The time is spent in the libraries, and the code around them compiles faster like this.
-add_compile_options(-O1)
 
 add_library(weebill_benchmark_main OBJECT support/benchmark_main.cc)
 target_link_libraries(weebill_benchmark_main PUBLIC weebill_bench_support benchmark::benchmark)
@@ -35,6 +41,9 @@ target_link_libraries(weebill_operator_cases PUBLIC weebill_bench_support)
 add_executable(bench_operators operators/main.cc)
 target_link_libraries(bench_operators PRIVATE weebill_operator_cases weebill_benchmark_main)
 
+add_executable(bench_models models/main.cc)
+target_link_libraries(bench_models PRIVATE weebill_seeded_models weebill_benchmark_main)
+
 file(GLOB compare_sources CONFIGURE_DEPENDS compare/*.cc)
 add_executable(bench_compare ${compare_sources})
-target_link_libraries(bench_compare PRIVATE weebill_operator_cases)
+target_link_libraries(bench_compare PRIVATE weebill_operator_cases weebill_seeded_models cpuinfo::cpuinfo)

@@ -3,22 +3,35 @@
 
 #include <cstdio>
 
+#include "bench/compare/bars.h"
+#include "bench/compare/libraries.h"
+#include "bench/compare/models.h"
 #include "bench/compare/operators.h"
 #include "bench/compare/options.h"
+#include "bench/models/layers.h"
 
 namespace weebill::bench {
 namespace {
 
+void compare_model(const std::string& name, const Options& options) {
+  const ModelPair models(name, options.threads, options.subject);
+  const RaceRules rules = model_rules(options.seconds.value_or(options.threads == 1 ? 1 : 2), options.threads);
+  if (options.layers) report_layers(models.spec, models.ours, &models.peer, rules);
+  const ModelResult result = race_models(models, rules);
+  std::printf("%s, %s, %zu thread(s): %.2fx, %s; %.1f%% %s\n", name.c_str(), weebill_isa(), options.threads,
+              result.ratio, result.times().c_str(), result.share * 100, result.peak_and_peer().c_str());
+}
+
 bool compare(const Options& options) {
-  std::vector<Case> cases = all_cases();
-  std::erase_if(cases, [&](const Case& listed) { return !options.selects(listed.name); });
-  if (cases.empty()) throw std::invalid_argument("no case matches \"" + options.filter + "\": --list names them");
   if (options.list) {
-    for (const Case& listed : cases) std::puts(listed.name.c_str());
+    for (const Case& listed : select_cases(options.filter)) std::puts(listed.name.c_str());
     return true;
   }
-  XNN_CALL(Library::kWeebill, xnn_initialize, nullptr);
-  return compare_operators(cases, options.threads, options);
+  start_libraries();
+  for (const std::string& name : options.models) compare_model(name, options);
+  bool passed = true;
+  for (const std::string& section : options.sections) passed &= show_bars(section, options);
+  return passed;
 }
 
 }  // namespace

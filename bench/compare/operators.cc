@@ -1,23 +1,20 @@
 #include "bench/compare/operators.h"
 
+#include <regex.h>
+
 #include <cmath>
 #include <cstdio>
-#include <map>
 #include <memory>
-#include <optional>
 
 #include "bench/support/limits.h"
-#include "bench/support/race.h"
 
 namespace weebill::bench {
 namespace {
 
-constexpr double kDefaultSeconds = 0.1;
-
 /// The limit of the machine that a case asked to be judged by, if any.
 struct Limit {
   std::function<void()> run;
-  const char* name = "";
+  const char* name = nullptr;
   /// How many runs of the limit do as much as one run of the case.
   double runs = 1;
 };
@@ -31,7 +28,6 @@ Limit limit_of(const Workload& workload) {
 
 /// NULL if XNNPACK can't run the case on this CPU.
 std::unique_ptr<Workload> prepare_peer(const Case& raced, size_t threads) {
-  if (!load_xnnpack()) return nullptr;
   auto peer = std::make_unique<Workload>(Library::kXnnpack, threads);
   try {
     raced.prepare(*peer);
@@ -42,60 +38,70 @@ std::unique_ptr<Workload> prepare_peer(const Case& raced, size_t threads) {
   return peer;
 }
 
-/// Prints the rest of the case's line, and returns its ratio if it has a peer.
-std::optional<double> race_case(const Case& raced, const RaceRules& rules) {
-  Workload ours(Library::kWeebill, rules.threads);
+}  // namespace
+
+std::vector<Case> select_cases(const std::string& filter) {
+  regex_t pattern;
+  if (regcomp(&pattern, filter.c_str(), REG_EXTENDED | REG_NOSUB) != 0) {
+    throw std::invalid_argument("the filter \"" + filter + "\" is not a regular expression");
+  }
+  std::vector<Case> cases = all_cases();
+  std::erase_if(cases, [&](const Case& listed) { return regexec(&pattern, listed.name.c_str(), 0, nullptr, 0) != 0; });
+  regfree(&pattern);
+  if (cases.empty()) throw std::invalid_argument("no case matches \"" + filter + "\": --list names them");
+  return cases;
+}
+
+CaseResult race_case(const Case& raced, const RaceRules& rules, Library subject) {
+  Workload ours(subject, rules.threads);
   raced.prepare(ours);
   const std::unique_ptr<Workload> peer = prepare_peer(raced, rules.threads);
   const Limit limit = limit_of(ours);
   const std::vector<Laps> laps = race({ours.run, peer ? peer->run : nullptr, limit.run}, rules);
 
-  std::optional<double> ratio;
-  std::printf(" %11.2f", median(laps[0]) * 1e6);
+  CaseResult result;
+  result.seconds = median(laps[0]);
   if (peer) {
-    ratio = speedup(laps[0], laps[1]);
-    std::printf(" %11.2f %6.2fx", median(laps[1]) * 1e6, *ratio);
-  } else {
-    std::printf(" %11s %7s", "-", "-");
+    ours.check_outputs(*peer);
+    result.peer_seconds = median(laps[1]);
+    result.ratio = speedup(laps[0], laps[1]);
   }
-  if (limit.run) std::printf("  %3.0f%% of %s", speedup(laps[0], laps[2]) * limit.runs * 100, limit.name);
-  if (peer) ours.check_outputs(*peer);
-  return ratio;
+  if (limit.run) {
+    result.limit = limit.name;
+    result.share = speedup(laps[0], laps[2]) * limit.runs;
+  }
+  return result;
 }
 
-void print_mean(const std::string& name, const std::vector<double>& ratios) {
-  double log_sum = 0;
-  for (const double ratio : ratios) log_sum += std::log(ratio);
-  const double mean = std::exp(log_sum / static_cast<double>(ratios.size()));
-  std::printf("%-56s %23zu %6.2fx\n", name.c_str(), ratios.size(), mean);
-}
-
-}  // namespace
-
-bool compare_operators(const std::vector<Case>& cases, size_t threads, const Options& options) {
-  if (cases.empty()) return true;
-  std::printf("\n%-56s %11s %11s %7s\n", "Operator", "Weebill us", "XNNPACK us", "Ratio");
-  bool passed = true;
-  std::map<std::string, std::vector<double>> family_ratios;
-  std::vector<double> all_ratios;
+OperatorRatios race_cases(const std::vector<Case>& cases, const RaceRules& rules, Library subject) {
+  std::printf("%-60s %11s %11s %7s\n", "Operator", "Weebill us", "XNNPACK us", "Ratio");
+  OperatorRatios ratios;
   for (const Case& raced : cases) {
-    std::printf("%-56s", raced.name.c_str());
+    std::printf("%-60s", raced.name.c_str());
     try {
-      if (const auto ratio = race_case(raced, {options.seconds.value_or(kDefaultSeconds), threads})) {
-        family_ratios[raced.name.substr(0, raced.name.find('/'))].push_back(*ratio);
-        all_ratios.push_back(*ratio);
+      const CaseResult result = race_case(raced, rules, subject);
+      std::printf(" %11.2f", result.seconds * 1e6);
+      if (result.peer_seconds) {
+        std::printf(" %11.2f %6.2fx", *result.peer_seconds * 1e6, result.ratio);
+        ratios.all.push_back(result.ratio);
+        ratios.by_family[raced.name.substr(0, raced.name.find('/'))].push_back(result.ratio);
+      } else {
+        std::printf(" %11s %7s", "-", "-");
       }
+      if (result.limit != nullptr) std::printf("  %3.0f%% of %s", result.share * 100, result.limit);
     } catch (const std::exception& error) {
       std::printf("  FAILED: %s", error.what());
-      passed = false;
+      ++ratios.failures;
     }
     std::printf("\n");
   }
-  if (all_ratios.empty()) return passed;
-  std::printf("\n%-56s %23s %7s\n", "Geometric mean", "Cases", "Ratio");
-  for (const auto& [family, ratios] : family_ratios) print_mean(family, ratios);
-  print_mean("all operators", all_ratios);
-  return passed;
+  return ratios;
+}
+
+double geometric_mean(const std::vector<double>& ratios) {
+  double log_sum = 0;
+  for (const double ratio : ratios) log_sum += std::log(ratio);
+  return std::exp(log_sum / static_cast<double>(ratios.size()));
 }
 
 }  // namespace weebill::bench

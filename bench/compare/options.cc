@@ -1,11 +1,9 @@
 #include "bench/compare/options.h"
 
 #include <getopt.h>
-#include <regex.h>
 
 #include <cstdio>
 #include <cstdlib>
-#include <stdexcept>
 
 #include "bench/support/number.h"
 
@@ -16,21 +14,28 @@ constexpr const char* kUsage = R"(Races Weebill against XNNPACK in one process, 
 WEEBILL_ISA caps the instruction set of both.
 
   bench_compare SECTION...       Show speed bars: fp32, shapes, networks, int8, capped, matrix or operators
-  bench_compare --model NAME     Race a model, named NETWORK/TYPE[/RESOLUTION][/wWIDTH][/bBATCH], as in v2/qc8/160/w0.75.
-                                 The networks are v1, v2 and v3, and the types f32, f16, qc8 and qu8
+  bench_compare --model NAME     Race a MobileNet, named NETWORK/TYPE[/RESOLUTION][/wWIDTH][/bBATCH][/reuse], as in
+                                 v2/qc8/160/w0.75. The networks are v1, v2 and v3, and the types f32, f16, qc8 and qu8.
+                                 Each tensor has a buffer of its own, unless "reuse" shares a few among them
   bench_compare --filter REGEX   Race the operator cases whose names match
 
   -l, --layers       With --model, report on each layer
   -t, --threads N    With --model or --filter, use this many threads
   -s, --seconds S    Spend this long on each race
+      --noise        Race XNNPACK against itself, to see how far a ratio can be trusted
       --list         Print the names of the operator cases
 )";
 
 constexpr option kOptions[] = {
-    {"filter", required_argument, nullptr, 'f'},  {"model", required_argument, nullptr, 'm'},
-    {"threads", required_argument, nullptr, 't'}, {"seconds", required_argument, nullptr, 's'},
-    {"layers", no_argument, nullptr, 'l'},        {"list", no_argument, nullptr, 'L'},
-    {"help", no_argument, nullptr, 'h'},          {},
+    {"filter", required_argument, nullptr, 'f'},
+    {"model", required_argument, nullptr, 'm'},
+    {"threads", required_argument, nullptr, 't'},
+    {"seconds", required_argument, nullptr, 's'},
+    {"layers", no_argument, nullptr, 'l'},
+    {"list", no_argument, nullptr, 'L'},
+    {"noise", no_argument, nullptr, 'N'},
+    {"help", no_argument, nullptr, 'h'},
+    {},
 };
 
 [[noreturn]] void exit_with_usage(int status) {
@@ -40,16 +45,6 @@ constexpr option kOptions[] = {
 
 }  // namespace
 
-bool Options::selects(const std::string& name) const {
-  regex_t pattern;
-  if (regcomp(&pattern, filter.c_str(), REG_EXTENDED | REG_NOSUB) != 0) {
-    throw std::invalid_argument("--filter \"" + filter + "\" is not a regular expression");
-  }
-  const bool found = regexec(&pattern, name.c_str(), 0, nullptr, 0) == 0;
-  regfree(&pattern);
-  return found;
-}
-
 Options parse_options(int argc, char** argv) {
   Options options;
   for (int letter = 0; (letter = getopt_long(argc, argv, "f:m:t:s:lh", kOptions, nullptr)) != -1;) {
@@ -58,11 +53,13 @@ Options parse_options(int argc, char** argv) {
     if (letter == 't') options.threads = parse_threads(optarg);
     if (letter == 's') options.seconds = parse_number("--seconds", optarg, 0.0, 3600.0);
     if (letter == 'l') options.layers = true;
+    if (letter == 'N') options.subject = Library::kXnnpack;
     if (letter == 'L') options.list = true;
     if (letter == 'h' || letter == '?') exit_with_usage(letter == 'h' ? 0 : 2);
   }
   options.sections.assign(argv + optind, argv + argc);
-  if (options.sections.empty() && options.models.empty() && options.filter.empty() && !options.list) exit_with_usage(2);
+  if (options.sections.empty() && !options.filter.empty()) options.sections = {"operators"};
+  if (options.sections.empty() && options.models.empty() && !options.list) exit_with_usage(2);
   return options;
 }
 

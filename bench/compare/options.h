@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "bench/support/library.h"
+
 namespace weebill::bench {
 
 /// The command line, as --help describes it.
@@ -16,9 +18,8 @@ struct Options {
   std::optional<double> seconds;
   bool layers = false;
   bool list = false;
-
-  /// Whether `filter` matches a part of `name`.
-  bool selects(const std::string& name) const;
+  /// What races against XNNPACK.
+  Library subject = Library::kWeebill;
 };
 
 /// Ends the program after --help or an unknown option, and throws on a bad value.

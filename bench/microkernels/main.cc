@@ -27,7 +27,7 @@ void time_workload(const std::string& name, std::function<void(Workload&)> prepa
   });
 }
 
-void register_benchmarks(size_t /*threads*/) {
+void register_benchmarks(Arguments& /*arguments*/) {
   for (const auto add : families()) add();
 }
 

@@ -4,9 +4,9 @@
 
 namespace weebill::bench {
 
-void register_benchmarks(size_t threads) {
+void register_benchmarks(Arguments& arguments) {
   for (const Case& timed : all_cases()) {
-    add_benchmark(timed.name, [&timed, threads](benchmark::State& state) {
+    add_benchmark(timed.name, [&timed, threads = arguments.threads](benchmark::State& state) {
       Workload workload(Library::kWeebill, threads);
       timed.prepare(workload);
       time_runs(state, workload);

@@ -3,26 +3,37 @@
 #include <weebill.h>
 #include <xnnpack.h>
 
-#include <charconv>
 #include <cstdio>
 #include <exception>
-#include <string_view>
 #include <utility>
+
+#include "bench/support/number.h"
 
 namespace weebill::bench {
 namespace {
 
 bool any_failed = false;
 
-/// Reads the argument, which Google Benchmark left, as --threads=N.
-bool parse_threads(std::string_view argument, size_t& threads) {
-  constexpr std::string_view kPrefix = "--threads=";
-  if (!argument.starts_with(kPrefix)) return false;
-  const auto [end, error] = std::from_chars(argument.begin() + kPrefix.size(), argument.end(), threads);
-  return error == std::errc() && end == argument.end() && threads != 0;
+bool run_benchmarks(Arguments arguments) {
+  for (const std::string& value : arguments.take("--threads=")) arguments.threads = parse_threads(value);
+  XNN_CALL(Library::kWeebill, xnn_initialize, nullptr);
+  benchmark::AddCustomContext("Instruction set", weebill_isa());
+  benchmark::AddCustomContext("Threads", std::to_string(arguments.threads));
+  register_benchmarks(arguments);
+  if (!arguments.rest.empty()) throw std::invalid_argument(arguments.rest[0] + " is not an option of this program");
+  return benchmark::RunSpecifiedBenchmarks() != 0 && !any_failed;
 }
 
 }  // namespace
+
+std::vector<std::string> Arguments::take(const std::string& prefix) {
+  std::vector<std::string> values;
+  std::erase_if(rest, [&](const std::string& argument) {
+    if (argument.starts_with(prefix)) values.push_back(argument.substr(prefix.size()));
+    return argument.starts_with(prefix);
+  });
+  return values;
+}
 
 benchmark::internal::Benchmark* add_benchmark(const std::string& name, std::function<void(benchmark::State&)> body) {
   const auto guarded = [run = std::move(body)](benchmark::State& state) {
@@ -45,20 +56,10 @@ void time_runs(benchmark::State& state, const Workload& workload) {
 
 }  // namespace weebill::bench
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   benchmark::Initialize(&argc, argv);
-  size_t threads = 1;
-  for (int index = 1; index < argc; ++index) {
-    if (weebill::bench::parse_threads(argv[index], threads)) continue;
-    std::fprintf(stderr, "%s is neither --threads=N nor an option that --help lists\n", argv[index]);
-    return 2;
-  }
-  if (xnn_initialize(nullptr) != xnn_status_success) {
-    std::fprintf(stderr, "%s\n", weebill_last_error());
-    return 1;
-  }
-  benchmark::AddCustomContext("Instruction set", weebill_isa());
-  benchmark::AddCustomContext("Threads", std::to_string(threads));
-  weebill::bench::register_benchmarks(threads);
-  return benchmark::RunSpecifiedBenchmarks() == 0 || weebill::bench::any_failed ? 1 : 0;
+  return weebill::bench::run_benchmarks({{argv + 1, argv + argc}}) ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

@@ -8,7 +8,6 @@ namespace weebill::bench {
 namespace {
 
 constexpr size_t kMinRounds = 5;
-constexpr double kBurstSeconds = 0.002;
 // Threads need longer to settle after a sleep, and each burst pays for one.
 constexpr double kThreadedBurstSeconds = 0.02;
 // Long enough for the last contender's workers to stop spinning.
@@ -25,9 +24,10 @@ double repeat_for(double seconds, const std::function<void()>& work) {
   }
 }
 
-double time_burst(const std::function<void()>& work, bool threaded) {
+double time_burst(const std::function<void()>& work, const RaceRules& rules) {
+  const bool threaded = rules.threads > 1;
   if (threaded) std::this_thread::sleep_for(kPause);
-  const double seconds = threaded ? kThreadedBurstSeconds : kBurstSeconds;
+  const double seconds = std::max(rules.burst_seconds, threaded ? kThreadedBurstSeconds : 0);
   repeat_for(seconds / 4, work);  // Wins the caches back from the last contender.
   return repeat_for(seconds, work);
 }
@@ -41,7 +41,7 @@ std::vector<Laps> race(const std::vector<std::function<void()>>& contenders, con
     for (size_t turn = 0; turn < contenders.size(); ++turn) {
       // Every other round runs backwards, so that nobody gains from a place in the order.
       const size_t index = round % 2 == 0 ? turn : contenders.size() - 1 - turn;
-      if (contenders[index]) laps[index].push_back(time_burst(contenders[index], rules.threads > 1));
+      if (contenders[index]) laps[index].push_back(time_burst(contenders[index], rules));
     }
   }
   return laps;

@@ -11,7 +11,12 @@ struct RaceRules {
   /// Rounds go on for this long, and there are always a few.
   double seconds = 0.2;
   size_t threads = 1;
+  /// How long a turn is timed for, after a quarter as long to warm up.
+  double burst_seconds = 0.002;
 };
+
+/// For work that takes a few calls to win the last-level cache back.
+inline RaceRules model_rules(double seconds, size_t threads) { return {seconds, threads, 0.02}; }
 
 /// One contender's seconds per call, in each round.
 using Laps = std::vector<double>;

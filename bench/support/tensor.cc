@@ -7,6 +7,8 @@
 #include <cstring>
 #include <limits>
 #include <new>
+#include <sstream>
+#include <stdexcept>
 
 namespace weebill::bench {
 namespace {
@@ -48,11 +50,24 @@ size_t size_of(Element element) {
 }
 
 Tensor::Tensor(Element element, size_t count)
-    : element_(element), count_(count), block_(operator new(bytes() + XNN_EXTRA_BYTES, kAlignment)) {
+    : element_(element), count_(count), block_(operator new(bytes() + XNN_EXTRA_BYTES, kAlignment), [](void* block) {
+        operator delete(block, kAlignment);
+      }) {
   std::memset(block_.get(), 0, bytes() + XNN_EXTRA_BYTES);
 }
 
-void Tensor::Free::operator()(void* block) const { operator delete(block, kAlignment); }
+Tensor Tensor::view(size_t count) const {
+  Tensor result = *this;
+  result.count_ = count;
+  return result;
+}
+
+Tensor Tensor::take() const {
+  Tensor result(element_, count_);
+  std::memcpy(result.data(), data(), bytes());
+  std::memset(data(), 0, bytes());
+  return result;
+}
 
 double Tensor::get(size_t index) const {
   return visit(*this, [&]<class T>(const T* values) -> double {
@@ -106,8 +121,22 @@ double difference(const Tensor& actual, const Tensor& expected) {
     varies = varies || value != expected.get(0);
   }
   if (!varies) return kInfinity;
-  const bool is_real = expected.element() == Element::kFloat || expected.element() == Element::kHalf;
-  return is_real ? largest_error / largest_value : largest_error;
+  return is_integer(expected.element()) ? largest_error : largest_error / largest_value;
+}
+
+double operator_tolerance(Element element) {
+  if (element == Element::kFloat) return 1e-4;
+  if (element == Element::kHalf) return 2e-2;
+  return element == Element::kInt32 ? 0 : 1;
+}
+
+void check_agreement(const std::string& what, const Tensor& actual, const Tensor& expected, double tolerance) {
+  const double error = difference(actual, expected);
+  if (error <= tolerance) return;
+  std::ostringstream message;
+  message << what << " differs by " << error << ", where " << tolerance << " is allowed";
+  if (std::isinf(error)) message << " (it is constant, or not finite)";
+  throw std::runtime_error(message.str());
 }
 
 }  // namespace weebill::bench

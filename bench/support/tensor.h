@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <type_traits>
 
 #include "base/half.h"
@@ -22,8 +23,10 @@ constexpr Element element_of() {
 }
 
 size_t size_of(Element element);
+inline bool is_integer(Element element) { return element != Element::kFloat && element != Element::kHalf; }
 
-/// Zeroed, aligned to a cache line, and followed by the XNN_EXTRA_BYTES that XNNPACK may read.
+/// Zeroed, aligned to a cache line, and followed by the XNN_EXTRA_BYTES that XNNPACK may read. Copies share their
+/// memory.
 class Tensor {
  public:
   Tensor(Element element, size_t count);
@@ -37,6 +40,12 @@ class Tensor {
     return static_cast<T*>(block_.get());
   }
 
+  /// The same memory as `count` elements, no more than were allocated.
+  Tensor view(size_t count) const;
+
+  /// Moves the values to a new tensor, and leaves zeros.
+  Tensor take() const;
+
   double get(size_t index) const;
   /// Rounds to the nearest value that the element can hold.
   void set(size_t index, double value);
@@ -47,17 +56,20 @@ class Tensor {
   void randomize(uint64_t seed);
 
  private:
-  struct Free {
-    void operator()(void* block) const;
-  };
-
   Element element_;
   size_t count_;
-  std::unique_ptr<void, Free> block_;
+  std::shared_ptr<void> block_;
 };
 
 /// The largest difference between two tensors: in steps for integers, else as a share of the largest expected
 /// magnitude. Infinite if either holds a NaN, or if `expected` is constant, since agreeing on that shows nothing.
 double difference(const Tensor& actual, const Tensor& expected);
+
+/// The difference allowed between two libraries' results of one operator: 1e-4 for FP32, 2e-2 for FP16, which XNNPACK
+/// also sums in, one step for bytes, and none for 32-bit integers.
+double operator_tolerance(Element element);
+
+/// Throws a message about `what` if the difference is above `tolerance`.
+void check_agreement(const std::string& what, const Tensor& actual, const Tensor& expected, double tolerance);
 
 }  // namespace weebill::bench

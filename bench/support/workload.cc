@@ -1,18 +1,8 @@
 #include "bench/support/workload.h"
 
-#include <sstream>
 #include <utility>
 
 namespace weebill::bench {
-namespace {
-
-double default_tolerance(Element element) {
-  if (element == Element::kFloat) return 1e-4;
-  if (element == Element::kHalf) return 2e-2;
-  return element == Element::kInt32 ? 0 : 1;
-}
-
-}  // namespace
 
 Workload::Workload(Library side, size_t threads) : Workload(side, make_pool(threads)) {}
 
@@ -37,7 +27,7 @@ void* Workload::input(Element element, size_t count, double low, double high) {
 }
 
 void* Workload::output(Element element, size_t count, std::optional<double> tolerance) {
-  outputs_.push_back({tensors_.size(), tolerance.value_or(default_tolerance(element))});
+  outputs_.push_back({tensors_.size(), tolerance.value_or(operator_tolerance(element))});
   return tensors_.emplace_back(element, count).data();
 }
 
@@ -47,12 +37,8 @@ void Workload::check_outputs(const Workload& peer) const {
   if (outputs_.empty()) throw std::runtime_error("the case has no output to check");
   for (size_t index = 0; index < outputs_.size(); ++index) {
     const auto [tensor, tolerance] = outputs_[index];
-    const double error = difference(tensors_[tensor], peer.tensors_[peer.outputs_[index].tensor]);
-    if (error <= tolerance) continue;
-    std::ostringstream message;
-    message << "output " << index << " differs by " << error << ", where " << tolerance
-            << " is allowed (inf means a NaN, or a constant output)";
-    throw std::runtime_error(message.str());
+    check_agreement("output " + std::to_string(index), tensors_[tensor], peer.tensors_[peer.outputs_[index].tensor],
+                    tolerance);
   }
 }
 

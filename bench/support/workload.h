@@ -33,7 +33,7 @@ class Workload {
   void* input(Element element, size_t count, double low, double high);
 
   /// A tensor that must agree between the libraries, within `tolerance` as difference() measures it. The default is
-  /// 1e-4 for FP32, 2e-2 for FP16, which XNNPACK also sums in, one step for bytes, and none for 32-bit integers.
+  /// operator_tolerance().
   template <class T>
   T* output(size_t count, std::optional<double> tolerance = {}) {
     return static_cast<T*>(output(element_of<T>(), count, tolerance));

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstddef>
+
+namespace weebill::bench {
+
+/// Initializes both libraries, or throws. If WEEBILL_ISA caps Weebill, XNNPACK is held to the same instructions.
+void start_libraries();
+
+/// How many blocks Weebill has asked its allocator for.
+size_t allocation_count();
+
+}  // namespace weebill::bench
