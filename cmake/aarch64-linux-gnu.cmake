@@ -16,6 +16,7 @@ set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+set(CMAKE_EXE_LINKER_FLAGS_INIT -Wl,-rpath-link,${aarch64_sysroot}/usr/lib/aarch64-linux-gnu)
 set(ENV{PKG_CONFIG_SYSROOT_DIR} ${aarch64_sysroot})
 set(ENV{PKG_CONFIG_LIBDIR} ${aarch64_sysroot}/usr/lib/aarch64-linux-gnu/pkgconfig:${aarch64_sysroot}/usr/share/pkgconfig)
 

@@ -1,8 +1,13 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cc dispatch/*.cc operators/*.cc api/*.cc)
 weebill_amalgam_units(units)
 
+# The build identifier tells a caller whether weights that it saved were packed by this same code.
+file(GLOB_RECURSE digested CONFIGURE_DEPENDS *.cc *.h)
+add_custom_command(OUTPUT source_digest.cc DEPENDS ${digested} ../cmake/source-digest.cmake
+  COMMAND ${CMAKE_COMMAND} -P ${PROJECT_SOURCE_DIR}/cmake/source-digest.cmake)
+
 # Every library below is made of these objects.
-add_library(weebill_objects OBJECT ${sources} ${units})
+add_library(weebill_objects OBJECT ${sources} ${units} source_digest.cc)
 set_target_properties(weebill_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON UNITY_BUILD OFF)
 target_include_directories(weebill_objects PRIVATE . ../include)

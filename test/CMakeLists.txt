@@ -1,5 +1,16 @@
 find_package(GTest REQUIRED)
 
+# A sanitizer's runtime refuses the way in which XNNPACK is loaded.
+if(NOT WEEBILL_SANITIZERS)
+  find_library(XNNPACK_LIBRARY libXNNPACK.so.0.20241108)
+endif()
+if(XNNPACK_LIBRARY)
+  find_file(XNNPACK_HEADER xnnpack.h)
+endif()
+if(WEEBILL_REQUIRE_XNNPACK AND NOT XNNPACK_HEADER)
+  message(FATAL_ERROR "Debian 13's XNNPACK is not installed. scripts/debian13 runs a command where it is.")
+endif()
+
 # Tests spend their time in the library, and their own code compiles twice as fast like this.
 add_compile_options(-O1 -ffp-contract=off)
 
@@ -9,13 +20,55 @@ target_include_directories(weebill_test_support PUBLIC ${PROJECT_SOURCE_DIR} ${P
 target_link_libraries(weebill_test_support PUBLIC weebill_peer FP16::FP16 GTest::gtest)
 target_precompile_headers(weebill_test_support PRIVATE <gtest/gtest.h> <algorithm> <cmath> <functional> <random> <span>)
 
-# operators/convolution_test.cc becomes the program and the test operators_convolution_test.
+add_library(weebill_transparent_pool OBJECT EXCLUDE_FROM_ALL support/tsan/transparent_pool.cc)
+target_link_libraries(weebill_transparent_pool PRIVATE pthreadpool::pthreadpool)
+
+# The highest set is what an uncapped run uses.
+set(caps ${instruction_sets})
+list(POP_BACK caps)
+
+# operators/convolution_test.cc becomes the program and the test operators_convolution_test, with the label operators.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cc)
 foreach(source IN LISTS test_sources)
+  string(REGEX MATCH "^[^/]+" folder ${source})
   string(REGEX REPLACE "\\.cc$" "" name ${source})
   string(REPLACE "/" "_" name ${name})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE weebill_test_support)
   target_precompile_headers(${name} REUSE_FROM weebill_test_support)
-  add_test(NAME ${name} COMMAND ${name})
+
+  if(WEEBILL_SANITIZERS STREQUAL thread)
+    target_link_libraries(${name} PRIVATE weebill_transparent_pool)
+  endif()
+  if((folder STREQUAL differential AND NOT XNNPACK_LIBRARY) OR
+     (folder STREQUAL microkernels AND WEEBILL_SANITIZERS STREQUAL thread))
+    # It has nothing to check in this build, and is compiled only on request.
+    set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+    continue()
+  endif()
+  if(NOT folder STREQUAL differential)
+    list(APPEND self_contained_programs $<TARGET_FILE:${name}>)
+  endif()
+
+  # The environment variable WEEBILL_TEST_EMULATOR, such as "qemu-x86_64 -cpu Nehalem", runs a native build on another CPU.
+  set(command sh -c [[exec $WEEBILL_TEST_EMULATOR "$@"]] sh ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${name}>)
+  add_test(NAME ${name} COMMAND ${command})
+  set_tests_properties(${name} PROPERTIES LABELS ${folder})
+
+  # Kernel tests try every set by themselves. Operators use only the best, and plan their work around its tiles.
+  if(folder STREQUAL operators)
+    foreach(cap IN LISTS caps)
+      add_test(NAME ${name}.${cap} COMMAND ${command})
+      set_tests_properties(${name}.${cap} PROPERTIES LABELS capped ENVIRONMENT WEEBILL_ISA=${cap})
+    endforeach()
+  endif()
 endforeach()
+
+if(NOT XNNPACK_LIBRARY AND NOT WEEBILL_SANITIZERS AND NOT CMAKE_CROSSCOMPILING)
+  message(STATUS "The tests that compare with XNNPACK are left out. `scripts/test debian13` runs them.")
+endif()
+
+# These judge the libraries as they are shipped.
+if(NOT WEEBILL_SANITIZERS)
+  add_subdirectory(project)
+endif()

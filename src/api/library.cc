@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <cstring>
 #include <thread>
 
 #include "api/life_cycle.h"
@@ -11,6 +12,10 @@
 #include "dispatch/cpu.h"
 
 namespace weebill {
+
+/// A SHA-256 of the library's sources, which the build defines.
+extern const unsigned char kSourceDigest[32];
+
 namespace {
 
 constinit std::atomic<bool> initialized = false;
@@ -46,6 +51,13 @@ xnn_status xnn_initialize(const xnn_allocator* allocator) {
 }
 
 xnn_status xnn_deinitialize() { return kSuccess; }
+
+const void* xnn_experimental_get_build_identifier_data() { return kSourceDigest; }
+size_t xnn_experimental_get_build_identifier_size() { return sizeof(kSourceDigest); }
+
+bool xnn_experimental_check_build_identifier(const void* data, size_t size) {
+  return data != nullptr && size == sizeof(kSourceDigest) && std::memcmp(data, kSourceDigest, size) == 0;
+}
 
 const char* weebill_version() { return WEEBILL_VERSION; }
 const char* weebill_last_error() { return last_error(); }

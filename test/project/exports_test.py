@@ -1,0 +1,35 @@
+"""The headers, the shared libraries and the tests all agree on the list of functions."""
+
+import re
+import unittest
+
+from build import SOURCE_DIR, dynamic_entries, listed, symbols
+from declarations import Header
+
+DECLARED = {name for header in (SOURCE_DIR / "include").glob("*.h") for name in Header(header).functions()}
+
+
+class ExportsTest(unittest.TestCase):
+    def test_all_operator_functions_are_declared(self) -> None:
+        general = re.compile(r"^weebill_|initialize$|build_identifier|weights_cache")
+        self.assertEqual(len([name for name in DECLARED if not general.search(name)]), 268)
+
+    def test_the_declared_functions_are_exported_and_nothing_else(self) -> None:
+        for library in listed("shared_libraries"):
+            self.assertEqual(set(symbols(library, "--dynamic", "--defined-only")), DECLARED, library)
+
+    def test_every_function_is_called_by_a_test_that_needs_no_xnnpack(self) -> None:
+        # The programs are linked with --gc-sections, so they hold only the functions that their code refers to.
+        called = {name for program in listed("test_programs") for name in symbols(program, "--defined-only")}
+        self.assertEqual(DECLARED - called, set())
+
+    def test_sonames(self) -> None:
+        sonames = [dynamic_entries(library, "SONAME") for library in listed("shared_libraries")]
+        self.assertEqual(sonames, [["libweebill.so.0"], ["libXNNPACK.so.0.20241108"]])
+
+    def test_the_shared_libraries_need_no_cxx_runtime(self) -> None:
+        allowed = re.compile(r"lib(c|m|pthread|cpuinfo|pthreadpool)\.so|ld-linux")
+        for library in listed("shared_libraries"):
+            needed = dynamic_entries(library, "NEEDED")
+            self.assertIn("libpthreadpool.so.0", needed)
+            self.assertEqual([name for name in needed if not allowed.match(name)], [])

@@ -1,0 +1,71 @@
+"""The installed package, moved to another folder and used by a C project outside the tree."""
+
+import shlex
+import shutil
+import tempfile
+import unittest
+from pathlib import Path
+
+from build import CONSUMER_DIR, FACTS, configure, dynamic_entries, listed, run, run_program
+
+EXPECTED_OUTPUT = "mean 5.5 11\n"
+MAX_STATIC_APP_BYTES = {"x86_64": 500_000, "aarch64": 250_000}
+
+
+class PackageTest(unittest.TestCase):
+    folder: Path
+    libdir: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.folder = Path(tempfile.mkdtemp())
+        cls.addClassCleanup(shutil.rmtree, cls.folder)
+        run(FACTS["cmake"], "--install", FACTS["binary_dir"], "--prefix", cls.folder / "installed")
+        prefix = (cls.folder / "installed").rename(cls.folder / "moved")
+        cls.libdir = prefix / FACTS["libdir"]
+
+        source = Path(shutil.copytree(CONSUMER_DIR, cls.folder / "consumer"))
+        configure(source, cls.folder, CMAKE_PREFIX_PATH=prefix, CMAKE_FIND_ROOT_PATH=prefix, CMAKE_BUILD_TYPE="Release")
+        run(FACTS["cmake"], "--build", cls.folder)
+
+    def pkg_config(self, *options: str) -> list[str]:
+        return shlex.split(run("pkg-config", *options, "weebill", PKG_CONFIG_PATH=str(self.libdir / "pkgconfig")))
+
+    def compile_by_hand(self, name: str, *libraries: str) -> Path:
+        program = self.folder / name
+        run(FACTS["c_compiler"], CONSUMER_DIR / "app.c", *self.pkg_config("--cflags"), *libraries, "-o", program)
+        return program
+
+    def test_static_library_needs_no_cxx_runtime(self) -> None:
+        program = self.folder / "static_app"
+        self.assertEqual(run_program(program), EXPECTED_OUTPUT)
+        self.assertNotRegex(" ".join(dynamic_entries(program, "NEEDED")), r"weebill|c\+\+|gcc_s")
+
+    def test_shared_library(self) -> None:
+        program = self.folder / "shared_app"
+        self.assertEqual(run_program(program), EXPECTED_OUTPUT)
+        self.assertIn("libweebill.so.0", dynamic_entries(program, "NEEDED"))
+
+    @unittest.skipUnless(FACTS["config"] == "Release", "needs an optimized build")
+    def test_static_app_is_small(self) -> None:
+        stripped = self.folder / "stripped_app"
+        run(FACTS["strip"], self.folder / "static_app", "-o", stripped)
+        print(f"The stripped static app takes {stripped.stat().st_size} bytes")
+        self.assertLessEqual(stripped.stat().st_size, MAX_STATIC_APP_BYTES[FACTS["architecture"]])
+
+    @unittest.skipIf(listed("emulator"), "needs a native build")
+    def test_pkg_config_shared(self) -> None:
+        program = self.compile_by_hand("pkg_config_shared", *self.pkg_config("--libs"))
+        self.assertEqual(run_program(program, LD_LIBRARY_PATH=str(self.libdir)), EXPECTED_OUTPUT)
+
+    @unittest.skipIf(listed("emulator"), "needs a native build")
+    def test_pkg_config_static(self) -> None:
+        libraries = ["-l:libweebill.a" if flag == "-lweebill" else flag for flag in self.pkg_config("--static", "--libs")]
+        self.assertEqual(run_program(self.compile_by_hand("pkg_config_static", *libraries)), EXPECTED_OUTPUT)
+
+    @unittest.skipIf(listed("emulator"), "needs a native build")
+    def test_stands_in_for_xnnpack(self) -> None:
+        [folder] = self.pkg_config("--variable=xnnpackdir")
+        self.assertEqual([file.name for file in Path(folder).iterdir()], ["libXNNPACK.so.0.20241108"])
+        program = self.compile_by_hand("drop_in", f"-L{folder}", "-l:libXNNPACK.so.0.20241108")
+        self.assertEqual(run_program(program, LD_LIBRARY_PATH=folder), EXPECTED_OUTPUT)
