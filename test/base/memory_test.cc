@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/arithmetic.h"
 #include "test/support/allocator.h"
 #include "test/support/operator.h"
 

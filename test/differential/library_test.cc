@@ -24,21 +24,21 @@ TEST(Xnnpack, HasAnotherBuildIdentifier) {
   }
 }
 
-/// The statuses of a seeded sequence of steps on one operator, in any order, some of them with bad arguments.
+/// The statuses of a seeded sequence of steps on one operator, in any order.
 std::vector<xnn_status> statuses_of_random_steps(Library library, uint64_t seed) {
   Random random(seed);
   float values[64] = {};
   ScopedOperator op(library);
-  std::vector<xnn_status> statuses = {XNN(library, xnn_create_softmax_nc_f32)(0, op.out())};
+  std::vector<xnn_status> statuses = {XNN(library, xnn_create_binary_elementwise_nd)(
+      xnn_binary_add, xnn_datatype_fp32, nullptr, nullptr, nullptr, 0, op.out())};
   const auto step = [&] {
-    switch (random.between(0, 4)) {
+    const size_t length = random.between(0, 2);
+    switch (random.between(0, 3)) {
       case 0:
-        return XNN(library, xnn_reshape_softmax_nc_f32)(op, 4, 4, 4, random.between(0, 2), nullptr);
+        return XNN(library, xnn_reshape_binary_elementwise_nd)(op, 1, &length, 1, &length, nullptr);
       case 1:
-        return XNN(library, xnn_setup_softmax_nc_f32)(op, values, values);
+        return XNN(library, xnn_setup_binary_elementwise_nd)(op, values, values, values);
       case 2:
-        return XNN(library, xnn_setup_softmax_nc_f16)(op, values, values);
-      case 3:
         return XNN(library, xnn_delete_operator)(nullptr);
       default:
         return XNN(library, xnn_run_operator)(op, nullptr);
