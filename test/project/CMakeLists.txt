@@ -1,7 +1,7 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 include(GNUInstallDirs)
 
-# What the tests need to know about this build. build.py reads it.
+# What the tests need to know about this build. build_tree.py reads it.
 set(facts ${CMAKE_CURRENT_BINARY_DIR}/facts-$<CONFIG>.txt)
 file(GENERATE OUTPUT ${facts} CONTENT "\
 architecture=${architecture}

@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from build import SOURCE_DIR, configure
+from build_tree import SOURCE_DIR, configure
 
 
 def last_flag(command: str, *prefixes: str) -> str:

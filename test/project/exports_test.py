@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from build import SOURCE_DIR, dynamic_entries, listed, symbols
+from build_tree import SOURCE_DIR, dynamic_entries, listed, symbols
 from declarations import Header
 
 DECLARED = {name for header in (SOURCE_DIR / "include").glob("*.h") for name in Header(header).functions()}

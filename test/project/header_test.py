@@ -6,7 +6,7 @@ import unittest
 from collections.abc import Iterator
 from pathlib import Path
 
-from build import FACTS, SOURCE_DIR, run, run_program
+from build_tree import FACTS, SOURCE_DIR, run, run_program
 from declarations import Header
 
 OURS = SOURCE_DIR / "include/xnnpack.h"
@@ -73,6 +73,6 @@ class HeaderTest(unittest.TestCase):
     def test_every_function_outside_the_subgraph_api_is_declared(self) -> None:
         theirs = Header(THEIRS).functions()
         self.assertEqual(len(theirs), 368)
-        subgraph_handle = re.compile(r"xnn_(subgraph|runtime|workspace)_t")
-        wanted = {name for name, parameters in theirs.items() if not subgraph_handle.search(parameters)}
+        subgraph_api = re.compile(r"xnn_(subgraph|runtime|workspace)_t|^xnn_validate_")
+        wanted = {name for name, parameters in theirs.items() if not subgraph_api.search(f"{name}({parameters})")}
         self.assertEqual(sorted(wanted - Header(OURS).functions().keys()), [])

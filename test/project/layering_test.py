@@ -5,7 +5,7 @@ import unittest
 from collections.abc import Iterator
 from pathlib import Path
 
-from build import SOURCE_DIR
+from build_tree import SOURCE_DIR
 
 SRC = SOURCE_DIR / "src"
 LAYERS = ["base", "microkernels", "amalgam", "dispatch", "operators", "graph", "formats", "quantize", "api"]

@@ -5,7 +5,7 @@ import unittest
 from collections.abc import Iterator
 from pathlib import Path
 
-from build import FACTS, amalgam_units, exports_other_than_tables, listed, run, symbols
+from build_tree import FACTS, amalgam_units, exports_other_than_tables, listed, run, symbols
 
 OBJECTS = listed("objects")
 
@@ -31,7 +31,9 @@ class ObjectsTest(unittest.TestCase):
     maxDiff = None
 
     def test_an_amalgam_unit_exports_its_table_and_nothing_else(self) -> None:
-        self.assertEqual([(unit, name) for unit in amalgam_units(OBJECTS) for name in exports_other_than_tables(unit)], [])
+        self.assertEqual(
+            [(unit, name) for unit in amalgam_units(OBJECTS) for name in exports_other_than_tables(unit)], []
+        )
 
     def test_nothing_runs_before_main(self) -> None:
         initializer = re.compile(r"\.(init_array|preinit_array|ctors)\b")

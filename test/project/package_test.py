@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from build import CONSUMER_DIR, FACTS, configure, dynamic_entries, listed, run, run_program
+from build_tree import CONSUMER_DIR, FACTS, configure, dynamic_entries, listed, run, run_program
 
 EXPECTED_OUTPUT = "mean 5.5 11\n"
 MAX_STATIC_APP_BYTES = {"x86_64": 500_000, "aarch64": 250_000}
@@ -60,7 +60,9 @@ class PackageTest(unittest.TestCase):
 
     @unittest.skipIf(listed("emulator"), "needs a native build")
     def test_pkg_config_static(self) -> None:
-        libraries = ["-l:libweebill.a" if flag == "-lweebill" else flag for flag in self.pkg_config("--static", "--libs")]
+        libraries = [
+            "-l:libweebill.a" if flag == "-lweebill" else flag for flag in self.pkg_config("--static", "--libs")
+        ]
         self.assertEqual(run_program(self.compile_by_hand("pkg_config_static", *libraries)), EXPECTED_OUTPUT)
 
     @unittest.skipIf(listed("emulator"), "needs a native build")

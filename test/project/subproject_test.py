@@ -4,7 +4,16 @@ import os
 import unittest
 from pathlib import Path
 
-from build import CONSUMER_DIR, FACTS, SOURCE_DIR, amalgam_units, configure, exports_other_than_tables, run, run_program
+from build_tree import (
+    CONSUMER_DIR,
+    FACTS,
+    SOURCE_DIR,
+    amalgam_units,
+    configure,
+    exports_other_than_tables,
+    run,
+    run_program,
+)
 
 # Kept between runs, so that only the first is slow.
 BINARY_DIR = Path(FACTS["binary_dir"], "test/project/subproject")
@@ -25,5 +34,11 @@ class SubprojectTest(unittest.TestCase):
     def test_amalgam_units_export_no_inline_function(self) -> None:
         # An optimizer inlines such functions, which hides the trap until someone makes a debug build.
         objects = BINARY_DIR / "weebill/src/CMakeFiles/weebill_objects.dir"
-        current = [file for file in objects.rglob("*.o") if (SOURCE_DIR / "src" / file.relative_to(objects).with_suffix("")).exists()]
-        self.assertEqual([(unit, name) for unit in amalgam_units(current) for name in exports_other_than_tables(unit)], [])
+        current = [
+            file
+            for file in objects.rglob("*.o")
+            if (SOURCE_DIR / "src" / file.relative_to(objects).with_suffix("")).exists()
+        ]
+        self.assertEqual(
+            [(unit, name) for unit in amalgam_units(current) for name in exports_other_than_tables(unit)], []
+        )
