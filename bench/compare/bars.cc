@@ -114,8 +114,15 @@ class Bars {
     const auto show_mean = [](const std::string& name, const std::vector<double>& of, double bar) {
       show(name + ", geometric mean of " + std::to_string(of.size()), geometric_mean(of), kRatio, bar);
     };
-    for (const auto& [family, members] : ratios.by_family) show_mean(family, members, 0.95);
-    if (!ratios.all.empty()) show_mean("all operators", ratios.all, 1.15);
+    std::vector<double> family_means;
+    for (const auto& [family, members] : ratios.by_family) {
+      show_mean(family, members, 0.95);
+      family_means.push_back(geometric_mean(members));
+    }
+    if (family_means.size() > 1) {
+      show_mean("all cases", ratios.all, 1.15);
+      show_mean("all families", family_means, 1.15);
+    }
     return ratios.failures == 0;
   }
 

@@ -16,7 +16,7 @@ namespace {
 void compare_model(const std::string& name, const Options& options) {
   const ModelPair models(name, options.threads, options.subject);
   const RaceRules rules = model_rules(options.seconds.value_or(options.threads == 1 ? 1 : 2), options.threads);
-  if (options.layers) report_layers(models.spec, models.ours, &models.peer, rules);
+  if (options.layers) report_layers(models.ours, &models.peer, rules);
   const ModelResult result = race_models(models, rules);
   std::printf("%s, %s, %zu thread(s): %.2fx, %s; %.1f%% %s\n", name.c_str(), weebill_isa(), options.threads,
               result.ratio, result.times().c_str(), result.share * 100, result.peak_and_peer().c_str());

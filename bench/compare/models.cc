@@ -2,40 +2,14 @@
 
 #include <cstdio>
 
-#include "bench/models/layers.h"
+#include "bench/models/agreement.h"
 #include "bench/support/limits.h"
 
 namespace weebill::bench {
-namespace {
-
-/// In the units of difference(). Outside FP32, a rounding that differs early on changes those of every later layer.
-double whole_model_tolerance(Element element) {
-  if (element == Element::kFloat) return 1e-4;
-  return element == Element::kHalf ? 0.1 : 32;
-}
-
-void check_results(const ModelPair& models) {
-  const Element element = models.spec.element;
-  // Each layer reads XNNPACK's results on both sides, so it can be held to the tolerance of a single operator.
-  for (size_t index = 0; const Layer& layer : models.spec.network.layers) {
-    const Tensor& output = models.ours.tensor(index + 1);
-    models.ours.run_layer(index);
-    const Tensor actual = output.take();
-    models.peer.run_layer(index);
-    check_agreement("layer " + std::to_string(index) + ", " + describe(layer) + ",", actual, output,
-                    operator_tolerance(element));
-    ++index;
-  }
-  const Tensor expected = models.peer.logits().take();
-  models.ours.run();
-  check_agreement("the last tensor", models.ours.logits(), expected, whole_model_tolerance(element));
-}
-
-}  // namespace
 
 ModelPair::ModelPair(const std::string& name, size_t threads, Library subject)
     : spec(name), parameters(spec), ours(subject, spec, parameters, threads), peer(Library::kXnnpack, ours, threads) {
-  check_results(*this);
+  check_results(ours, peer);
 }
 
 std::string ModelResult::peak_and_peer() const {

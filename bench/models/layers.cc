@@ -62,7 +62,8 @@ std::string describe(const Layer& layer) {
   return kind_of(layer) + text;
 }
 
-void report_layers(const ModelSpec& spec, const Model& model, const Model* peer, const RaceRules& rules) {
+void report_layers(const Model& model, const Model* peer, const RaceRules& rules) {
+  const ModelSpec& spec = model.spec();
   const std::vector<Layer>& layers = spec.network.layers;
   std::vector<Laps> laps(layers.size());
   std::vector<Laps> peer_laps(layers.size());

@@ -12,6 +12,6 @@ std::string describe(const Layer& layer);
 
 /// Times each layer in place, within whole runs, and prints it beside the FP32 peak and beside `peer` unless that is
 /// NULL. The sums for each kind of layer follow.
-void report_layers(const ModelSpec& spec, const Model& model, const Model* peer, const RaceRules& rules);
+void report_layers(const Model& model, const Model* peer, const RaceRules& rules);
 
 }  // namespace weebill::bench

@@ -39,7 +39,7 @@ void register_benchmarks(Arguments& arguments) {
     if (layers) {
       const Parameters parameters(spec);
       std::printf("mobilenet_%s\n", name.c_str());
-      report_layers(spec, {Library::kWeebill, spec, parameters, threads}, nullptr, model_rules(1, threads));
+      report_layers({Library::kWeebill, spec, parameters, threads}, nullptr, model_rules(1, threads));
     }
     add_benchmark("mobilenet_" + name, [=](benchmark::State& state) {
       time_model(state, spec, threads);

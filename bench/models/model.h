@@ -33,6 +33,7 @@ class Model {
   /// Where buffers are reused, the contents last only until the tensor's last reader has run.
   const Tensor& tensor(size_t index) const { return tensors_[index]; }
   const Tensor& logits() const { return tensors_.back(); }
+  const ModelSpec& spec() const { return spec_; }
   pthreadpool_t pool() const { return pool_.get(); }
 
  private:

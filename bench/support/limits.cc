@@ -22,8 +22,9 @@ struct Loops {
   using Bits = Vector<uint32_t, Lanes>;
 
   static WEEBILL_INLINE float compute(size_t flops, float one) {
-    // Neither factor changes a chain's value, which so stays clear of denormals and infinity.
-    const Float factor = (Fused ? one * 1e-9F : one) - Float{};
+    // A step leaves a chain's value as it is, which so stays clear of denormals and infinity.
+    const Float tiny = one * 1e-9F - Float{};
+    const Float unit = one - Float{};
     Float chains[Chains];
     WEEBILL_UNROLL
     for (size_t chain = 0; chain < Chains; ++chain) chains[chain] = (one + static_cast<float>(chain)) - Float{};
@@ -31,9 +32,9 @@ struct Loops {
       WEEBILL_UNROLL
       for (size_t chain = 0; chain < Chains; ++chain) {
         if constexpr (Fused) {
-          chains[chain] += chains[chain] * factor;
+          chains[chain] += chains[chain] * tiny;
         } else {
-          chains[chain] = chain % 2 == 0 ? chains[chain] * factor : chains[chain] + factor;
+          chains[chain] = chain % 2 == 0 ? chains[chain] * unit : chains[chain] + tiny;
         }
       }
     }
@@ -71,6 +72,8 @@ struct LimitKernels {
   float (*compute)(size_t flops, float one);
   uint32_t (*read)(const void* source, size_t bytes);
   void (*copy)(void* target, const void* source, size_t bytes);
+
+  LimitKernels with(decltype(compute) faster) const { return {faster, read, copy}; }
 };
 
 #define WEEBILL_LIMIT_KERNELS(ATTRIBUTE, ...)                                                                 \
@@ -80,13 +83,34 @@ struct LimitKernels {
         [](void* to, const void* from, size_t bytes) ATTRIBUTE { Loops<__VA_ARGS__>::copy(to, from, bytes); } \
   }
 
+#if defined(__x86_64__)
+// Without FMA the multiply and add pipes stay full only if the two kinds of instruction alternate. Compilers reorder
+// them, which costs a seventh of the rate on Zen 5. Fourteen chains of zeros each take a multiply and an add per step.
+#define WEEBILL_UNFUSED_LOOP(LANES, ZERO, PAIR, FINISH)                                                                \
+  [](size_t flops, float one) {                                                                                        \
+    size_t steps = flops / (14 * 2 * (LANES));                                                                         \
+    asm volatile(ZERO "1:" PAIR(0, 7) PAIR(1, 8) PAIR(2, 9) PAIR(3, 10) PAIR(4, 11) PAIR(5, 12) PAIR(6, 13) PAIR(7, 0) \
+                     PAIR(8, 1) PAIR(9, 2) PAIR(10, 3) PAIR(11, 4) PAIR(12, 5) PAIR(13, 6) "dec %0; jg 1b;" FINISH     \
+                 : "+r"(steps)                                                                                         \
+                 :                                                                                                     \
+                 : "cc", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",      \
+                   "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");                                                       \
+    return one;                                                                                                        \
+  }
+#define WEEBILL_SSE_ZERO ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n xorps %%xmm\\n, %%xmm\\n\n .endr\n"
+#define WEEBILL_SSE_PAIR(M, A) "mulps %%xmm14, %%xmm" #M "; addps %%xmm15, %%xmm" #A ";"
+#define WEEBILL_AVX_PAIR(M, A) "vmulps %%ymm14, %%ymm" #M ", %%ymm" #M "; vaddps %%ymm15, %%ymm" #A ", %%ymm" #A ";"
+constexpr auto kSsePeak = WEEBILL_UNFUSED_LOOP(4, WEEBILL_SSE_ZERO, WEEBILL_SSE_PAIR, "");
+constexpr auto kAvxPeak = WEEBILL_UNFUSED_LOOP(8, "vzeroall;", WEEBILL_AVX_PAIR, "vzeroupper");
+#endif
+
 // There are enough chains to cover the latency of every pipe, and few enough to stay in registers.
 LimitKernels best_kernels() {
 #if defined(__x86_64__)
   if (can_use(Isa::kAvx512)) return WEEBILL_LIMIT_KERNELS(__attribute__((target("avx512f"))), 16, 16, true);
   if (can_use(Isa::kAvx2)) return WEEBILL_LIMIT_KERNELS(__attribute__((target("avx2,fma"))), 8, 14, true);
-  if (can_use(Isa::kAvx)) return WEEBILL_LIMIT_KERNELS(__attribute__((target("avx"))), 8, 14, false);
-  if (can_use(Isa::kSse2)) return WEEBILL_LIMIT_KERNELS(, 4, 14, false);
+  if (can_use(Isa::kAvx)) return WEEBILL_LIMIT_KERNELS(__attribute__((target("avx"))), 8, 14, false).with(kAvxPeak);
+  if (can_use(Isa::kSse2)) return WEEBILL_LIMIT_KERNELS(, 4, 14, false).with(kSsePeak);
 #else
   if (can_use(Isa::kNeon)) return WEEBILL_LIMIT_KERNELS(, 4, 24, true);
 #endif

@@ -12,7 +12,7 @@ namespace weebill::bench {
 /// The floating-point operations in one call of peak_arithmetic()'s result.
 inline constexpr double kPeakFlops = 1 << 24;
 
-/// Independent chains of fused multiply-adds, or of multiplies and of adds in a set that can't fuse them.
+/// Independent chains of fused multiply-adds, or of multiplies and adds in a set that can't fuse them.
 std::function<void()> peak_arithmetic(pthreadpool_t pool);
 
 /// Reads or copies a buffer of `bytes` with the widest loads, and does nothing else.
