@@ -1,5 +1,38 @@
 // Weebill's operator API. It is source- and binary-compatible with XNNPACK of 2024-11-08.
 // SPDX-License-Identifier: BSD-3-Clause
+//
+// After xnn_initialize, an operator goes through four steps, and xnn_delete_operator ends it:
+//
+//   create    takes attributes and weights, and copies them: the caller may free them at once. A NULL bias is zero.
+//   reshape   takes the input's shape. It needs a new setup afterwards, even for the same shape.
+//   setup     takes the tensors' addresses.
+//   run       computes and allocates nothing, as often as you like.
+//
+// A one-shot xnn_run_*_nc or xnn_run_*_nd function does all four. Different operators may be used on different threads
+// at once.
+//
+// A function's name ends with its tensors' layout, outermost axis first (n batch, h height or heads, w width, c
+// channels, t tokens; nd is any dense shape), and then their type:
+//
+//   f32, f16             FP32 and IEEE FP16. FP16 is summed in FP32.
+//   qs8, qu8             Signed and unsigned 8-bit integers with one xnn_quantization_params for the tensor.
+//   qd8                  Signed 8-bit input, quantized at run time by xnn_*_convert_nc_*_qd8. The output's type
+//   follows. qc8w, qc4w           8-bit and 4-bit weights with a scale for each output channel. qb4w 4-bit weights with
+//   a scale for each block of input channels. s8, u8, x8 to x64    Integers that need no scale, and elements of any
+//   type of that many bits.
+//
+// These rules hold for every operator:
+//
+// - Strides count elements. They may exceed the number of channels, and the gaps are never written.
+// - A batch of 0 runs and does nothing. output_min may equal output_max.
+// - A NULL thread pool means the calling thread. Reshape and run may be given different pools.
+// - No operator needs a workspace, so NULL will do. Pointers that receive an output's height or width may be NULL.
+// - Nothing is read or written outside a buffer.
+// - A NaN in gives a NaN in a floating-point output, through clamps too. Denormals count as zero during a run, and the
+//   caller's floating-point mode is restored.
+// - Results are the same bits on any number of threads. Those of integer convolutions and matrix products are also the
+//   same on every CPU: exact 32-bit sums, then one FP32 multiplication, rounded to nearest even.
+// - A call that fails changes no output, leaks nothing, and leaves its reason in weebill_last_error().
 #pragma once
 
 #include <pthreadpool.h>
@@ -12,37 +45,59 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
+/// The room that XNNPACK needs after a tensor, and after an array of xnn_quantization_params. Weebill needs none.
 #define XNN_EXTRA_BYTES 16
 #define XNN_EXTRA_QUANTIZATION_PARAMS 10
+/// The most axes that an nd tensor may have.
 #define XNN_MAX_TENSOR_DIMS 6
+/// The fewest input channels in a block of qb4w weights.
 #define XNN_MIN_BLOCKSIZE 32
+
+/// Convolution: each group has one input channel, and the weights are [1, height, width, groups × multiplier].
 #define XNN_FLAG_DEPTHWISE_CONVOLUTION 0x00000001
+/// Fully connected: the weights are [input channels, output channels].
 #define XNN_FLAG_TRANSPOSE_WEIGHTS 0x00000001
+/// Batch matrix multiply: each B is [n, k].
 #define XNN_FLAG_TRANSPOSE_B XNN_FLAG_TRANSPOSE_WEIGHTS
+/// Batch matrix multiply: names an A of [k, m]. XNNPACK defines it and does not act on it.
 #define XNN_FLAG_TRANSPOSE_A 0x00000002
+/// NCHW convolution: the input is NHWC.
 #define XNN_FLAG_INPUT_NHWC 0x00000002
+/// Convolution and pooling: each reshape pads so that the output's size is the input's divided by the stride, rounded
+/// up. An odd pixel goes to the bottom or right. The explicit padding must be 0.
 #define XNN_FLAG_TENSORFLOW_SAME_PADDING 0x00000004
+/// For graphs, where it flattens the input of a fully connected node. Operators ignore it.
 #define XNN_FLAG_TENSORFLOW_RESHAPE_2D 0x00000004
+/// Resize: output pixel i samples the input at i × input size / output size, as in TensorFlow 1.
 #define XNN_FLAG_TENSORFLOW_LEGACY_MODE 0x00000004
+/// FP16 operators: create is given the weights and the bias in FP32.
 #define XNN_FLAG_FP32_STATIC_WEIGHTS 0x00000008
+/// Resize: the centres of the input's and the output's corner pixels coincide.
 #define XNN_FLAG_ALIGN_CORNERS 0x00000008
+/// Any operator: after a run the pool's workers sleep, where otherwise they would spin for the next one.
 #define XNN_FLAG_YIELD_WORKERS 0x00000010
+/// Asks XNNPACK to keep its tables of pointers in the workspace. Weebill ignores it.
 #define XNN_FLAG_TRANSIENT_INDIRECTION_BUFFER 0x00000020
+/// For graphs, where reduced axes stay in the shape with size 1. An operator's output is the same without it.
 #define XNN_FLAG_KEEP_DIMS 0x00000040
+
 #define XNN_DEPRECATED __attribute__((deprecated))
 
+/// What a call returns. After any but success, weebill_last_error() says why.
 enum xnn_status {
   xnn_status_success = 0,
-  xnn_status_uninitialized = 1,
-  xnn_status_invalid_parameter = 2,
-  xnn_status_invalid_state = 3,
-  xnn_status_unsupported_parameter = 4,
+  xnn_status_uninitialized = 1,          ///< xnn_initialize has not succeeded yet.
+  xnn_status_invalid_parameter = 2,      ///< A bad value, a size that overflows, or an operator of another type.
+  xnn_status_invalid_state = 3,          ///< The step before this one is missing, or has failed.
+  xnn_status_unsupported_parameter = 4,  ///< The arguments make sense, but no operator implements them.
   xnn_status_unsupported_hardware = 5,
-  xnn_status_out_of_memory = 6,
+  xnn_status_out_of_memory = 6,  ///< The allocator returned NULL.
   xnn_status_reallocation_required = 7,
   xnn_status_deprecated = 8,
 };
 
+/// The type of a tensor's elements. A q marks a quantized type, with one scale for the tensor, for each channel (qc),
+/// for each block (qb), or for each row and found at run time (qd). A p marks a layout private to XNNPACK.
 enum xnn_datatype {
   xnn_datatype_invalid = 0,
   xnn_datatype_fp32 = 1,
@@ -61,11 +116,14 @@ enum xnn_datatype {
   xnn_datatype_bf16 = 14,
 };
 
+/// A quantized value q stands for (q − zero_point) × scale. The scale is positive and finite.
 struct xnn_quantization_params {
   int32_t zero_point;
   float scale;
 };
 
+/// Where the library gets all of its memory. Weebill calls only the two aligned functions, from any thread, with
+/// `context` and an alignment of 64. aligned_allocate returns NULL to fail.
 struct xnn_allocator {
   void* context;
   void* (*allocate)(void* context, size_t size);
@@ -75,6 +133,8 @@ struct xnn_allocator {
   void (*aligned_deallocate)(void* context, void* pointer);
 };
 
+/// The function that a unary elementwise operator applies. Convert changes only the type or the quantization, and
+/// banker's rounding takes ties to even.
 enum xnn_unary_operator {
   xnn_unary_invalid = -1,
   xnn_unary_convert,
@@ -104,6 +164,7 @@ enum xnn_unary_operator {
   xnn_unary_sign,
 };
 
+/// The attributes of the three unary functions that have any.
 union xnn_unary_params {
   struct {
     float min;
@@ -117,6 +178,8 @@ union xnn_unary_params {
   } leaky_relu;
 };
 
+/// The function that a binary elementwise operator applies. PReLU multiplies the first input by the second where the
+/// first is negative. The bitwise functions and the shifts are for INT32.
 enum xnn_binary_operator {
   xnn_binary_invalid = -1,
   xnn_binary_add,
@@ -139,38 +202,49 @@ enum xnn_binary_operator {
   xnn_binary_shift_right_arithmetic,
 };
 
+/// The clamp of a binary node in a graph. No operator takes it.
 struct xnn_binary_params {
   double output_min;
   double output_max;
 };
 
+/// What a reduce operator computes.
 enum xnn_reduce_operator {
   xnn_reduce_invalid = -1,
   xnn_reduce_sum,
   xnn_reduce_mean,
 };
 
+/// Whether attention limits its logits before it adds the mask.
 enum xnn_attention_logits_cap_type { xnn_attention_logits_cap_type_none = 0, xnn_attention_logits_cap_type_tanh };
 
+/// A logit x becomes cap × tanh(x / cap).
 struct xnn_attention_logits_cap_tanh_params {
   float cap;
 };
 
+/// What a finalized cache still allows: no new operators (hard), or those whose weights it already holds (soft).
 enum xnn_weights_cache_finalization_kind {
   xnn_weights_cache_finalization_kind_hard,
   xnn_weights_cache_finalization_kind_soft,
 };
 
+/// Names packed weights by the addresses that create was given, and by a seed that stands for the way of packing them.
 struct xnn_weights_cache_look_up_key {
   uint32_t seed;
   const void* kernel;
   const void* bias;
 };
 
+/// A store of packed weights that operators share: the library's, or the caller's own. Create calls look_up, and on a
+/// miss reserve_space and then look_up_or_insert. Reshape calls offset_to_addr. Each function is passed `context`.
 struct xnn_weights_cache_provider {
   void* context;
+  /// The entry's offset, or SIZE_MAX if there is none.
   size_t (*look_up)(void* context, const struct xnn_weights_cache_look_up_key* cache_key);
+  /// Room for create to pack `n` bytes into, or NULL.
   void* (*reserve_space)(void* context, size_t n);
+  /// Makes an entry of the bytes just packed, unless it has their like. Returns the offset, or SIZE_MAX to fail.
   size_t (*look_up_or_insert)(void* context, const struct xnn_weights_cache_look_up_key* cache_key, void* ptr,
                               size_t size);
   bool (*is_finalized)(void* context);
@@ -178,22 +252,38 @@ struct xnn_weights_cache_provider {
   enum xnn_status (*delete_cache)(void* context);
 };
 
+/// With NULL for a weights cache, an operator keeps its weights to itself. A cache must outlive its operators.
 typedef struct xnn_weights_cache_provider* xnn_weights_cache_t;
+/// Unused: pass NULL.
 typedef struct xnn_code_cache* xnn_code_cache_t;
+/// An operator of any family.
 typedef struct xnn_operator* xnn_operator_t;
+/// Never defined, here or in XNNPACK.
 struct xnn_post_operation;
 
 // General
 
+/// Detects the CPU and keeps a copy of `allocator`, for which NULL means the C library's. Any thread may call it any
+/// number of times, and the first call to succeed decides. Fails if WEEBILL_ISA is unknown: see weebill.h.
 enum xnn_status xnn_initialize(const struct xnn_allocator* allocator);
+/// Has nothing to release. Live operators go on working.
 enum xnn_status xnn_deinitialize(void);
+
+/// Bytes that change whenever the library's code does. Store them with packed weights that outlive the process, and
+/// check them before using those weights again.
 const void* xnn_experimental_get_build_identifier_data(void);
 size_t xnn_experimental_get_build_identifier_size(void);
 bool xnn_experimental_check_build_identifier(const void* data, size_t size);
+
+/// Computes the output of an operator that is set up, and returns when it is complete.
 enum xnn_status xnn_run_operator(xnn_operator_t op, pthreadpool_t threadpool);
+/// Frees an operator in any state. NULL is refused.
 enum xnn_status xnn_delete_operator(xnn_operator_t op);
 
 // Weights cache
+//
+// Operators that are created with the same weights and the same cache share one packed copy. Create them all, then
+// finalize the cache: until then their setup gives xnn_status_invalid_state. `size` is a first capacity in bytes.
 
 enum xnn_status xnn_create_weights_cache_with_size(size_t size, xnn_weights_cache_t* weights_cache_out);
 enum xnn_status xnn_create_weights_cache(xnn_weights_cache_t* weights_cache_out);
@@ -203,6 +293,11 @@ bool xnn_weights_cache_is_finalized(xnn_weights_cache_t cache);
 enum xnn_status xnn_delete_weights_cache(xnn_weights_cache_t weights_cache);
 
 // Convolution
+//
+// The weights are [groups × group_output_channels, kernel_height, kernel_width, group_input_channels]. Subsampling is
+// the stride. Groups of one input channel run on the depthwise kernels, with or without the flag. Reshape refuses a
+// dilated kernel that doesn't fit the padded input. An integer bias has the scale input_scale × kernel_scale. A qd8
+// input has one xnn_quantization_params for each image, and its padding is real zero.
 
 enum xnn_status xnn_create_convolution2d_nhwc_f16(
     uint32_t input_padding_top, uint32_t input_padding_right, uint32_t input_padding_bottom,
@@ -224,6 +319,7 @@ enum xnn_status xnn_create_convolution2d_nhwc_f32(
     size_t group_input_channels, size_t group_output_channels, size_t input_channel_stride,
     size_t output_channel_stride, const float* kernel, const float* bias, float output_min, float output_max,
     uint32_t flags, xnn_code_cache_t code_cache, xnn_weights_cache_t weights_cache, xnn_operator_t* convolution_op_out);
+/// An FP32 convolution without a clamp. num_post_operations must be 0.
 enum xnn_status xnn_create_fused_convolution2d_nhwc_f32(
     uint32_t input_padding_top, uint32_t input_padding_right, uint32_t input_padding_bottom,
     uint32_t input_padding_left, uint32_t kernel_height, uint32_t kernel_width, uint32_t subsampling_height,
@@ -316,6 +412,10 @@ enum xnn_status xnn_setup_convolution2d_nhwc_qu8(xnn_operator_t convolution_op, 
                                                  uint8_t* output);
 
 // Deconvolution
+//
+// Transposed convolution, with weights laid out as for convolution. Along each axis the output's size is (input − 1) ×
+// stride + (kernel − 1) × dilation + 1 + adjustment − padding, and reshape refuses an empty one.
+// XNN_FLAG_TENSORFLOW_SAME_PADDING is ignored.
 
 enum xnn_status xnn_create_deconvolution2d_nhwc_f16(
     uint32_t output_padding_top, uint32_t output_padding_right, uint32_t output_padding_bottom,
@@ -407,6 +507,8 @@ enum xnn_status xnn_setup_deconvolution2d_nhwc_qu8(xnn_operator_t deconvolution_
                                                    uint8_t* output);
 
 // Dynamic fully connected
+//
+// Fully connected, with weights and a bias that setup is given and that may change between runs.
 
 enum xnn_status xnn_create_dynamic_fully_connected_nc_f16(float output_min, float output_max, uint32_t flags,
                                                           xnn_operator_t* dynamic_fully_connected_op_out);
@@ -430,6 +532,15 @@ enum xnn_status xnn_setup_dynamic_fully_connected_nc_f32(xnn_operator_t dynamic_
                                                          float* output);
 
 // Fully connected
+//
+// output = clamp(input × weightsᵀ + bias), for weights of [output_channels, input_channels].
+//
+// - f32_f16 has FP32 tensors, with weights and a bias in FP16.
+// - A qd8 input has one xnn_quantization_params for each row.
+// - 4-bit weights come low nibble first, and each row is padded to a whole byte. For f32_qc4w a weight is the unsigned
+//   nibble minus kernel_zero_point. With a qd8 input, kernel_zero_point is 8 for the same, or 0 for two's complement.
+// - For qb4w the scales are BF16, [output_channels, input_channels / block_size], and kernel_zero_point is 8.
+//   block_size divides input_channels.
 
 enum xnn_status xnn_create_fully_connected_nc_f16(size_t input_channels, size_t output_channels, size_t input_stride,
                                                   size_t output_stride, const void* kernel, const void* bias,
@@ -567,6 +678,9 @@ enum xnn_status xnn_setup_fully_connected_nc_qu8(xnn_operator_t fully_connected_
                                                  uint8_t* output);
 
 // Batch matrix multiply
+//
+// [..., m, k] × [..., k, n] gives [..., m, n]. A batch axis of size 1 is broadcast. The const_weights and qc8w forms
+// take B at create, and the others at setup.
 
 enum xnn_status xnn_create_batch_matrix_multiply_nc_f16(uint32_t flags, xnn_operator_t* batch_matrix_multiply_op);
 enum xnn_status xnn_reshape_batch_matrix_multiply_nc_f16(xnn_operator_t batch_matrix_multiply_op, size_t num_batch_dims,
@@ -598,6 +712,15 @@ enum xnn_status xnn_setup_batch_matrix_multiply_nc_qd8_f32_qc8w(
     const struct xnn_quantization_params* quantization_params, float* output);
 
 // Attention
+//
+// output = softmax(cap((query × scale) keyᵀ) + mask) value, where key_value_heads is query_heads or 1:
+//
+//   query   [batch, query_heads, query_tokens, query_key_channels]
+//   key     [batch, key_value_heads, key_value_tokens, query_key_channels]
+//   value   [batch, key_value_heads, key_value_tokens, value_channels]
+//   scale   [query_key_channels]
+//   mask    [query_tokens, key_value_tokens]
+//   output  [batch, query_heads, query_tokens, value_channels]
 
 enum xnn_status xnn_create_scaled_dot_product_attention_nhtc_f16(enum xnn_attention_logits_cap_type cap_type,
                                                                  const void* cap_params, uint32_t flags,
@@ -626,6 +749,8 @@ enum xnn_status xnn_setup_scaled_dot_product_attention_nhtc_f32(xnn_operator_t a
                                                                 const float* mask, float* output);
 
 // Average pooling
+//
+// Floating-point types leave padding out of the divisor. QU8 counts it.
 
 enum xnn_status xnn_create_average_pooling2d_nhwc_f16(uint32_t input_padding_top, uint32_t input_padding_right,
                                                       uint32_t input_padding_bottom, uint32_t input_padding_left,
@@ -670,6 +795,9 @@ enum xnn_status xnn_setup_average_pooling2d_nhwc_qu8(xnn_operator_t average_pool
                                                      const uint8_t* input, uint8_t* output);
 
 // Argmax pooling and unpooling
+//
+// The windows lie side by side. An index is a place within its window, x × pooling_height + y. Unpooling writes each
+// input to its place and zero to the others, and crops its padding from the output.
 
 enum xnn_status xnn_create_argmax_pooling2d_nhwc_f32(uint32_t input_padding_top, uint32_t input_padding_right,
                                                      uint32_t input_padding_bottom, uint32_t input_padding_left,
@@ -695,6 +823,8 @@ enum xnn_status xnn_setup_unpooling2d_nhwc_x32(xnn_operator_t unpooling_op, cons
                                                void* output);
 
 // Max pooling
+//
+// Padding is never the maximum. A NaN anywhere in the window gives NaN.
 
 enum xnn_status xnn_create_max_pooling2d_nhwc_f16(uint32_t input_padding_top, uint32_t input_padding_right,
                                                   uint32_t input_padding_bottom, uint32_t input_padding_left,
@@ -745,6 +875,8 @@ enum xnn_status xnn_reshape_max_pooling2d_nhwc_u8(xnn_operator_t max_pooling_op,
 enum xnn_status xnn_setup_max_pooling2d_nhwc_u8(xnn_operator_t max_pooling_op, const uint8_t* input, uint8_t* output);
 
 // Bilinear resize
+//
+// Without a flag, the outer edges of the input and the output coincide, and pixels are sampled at their centres.
 
 enum xnn_status xnn_create_resize_bilinear2d_nhwc_f16(size_t output_height, size_t output_width, uint32_t flags,
                                                       xnn_operator_t* resize_op_out);
@@ -780,6 +912,9 @@ enum xnn_status xnn_setup_resize_bilinear2d_nhwc_u8(xnn_operator_t resize_op, vo
                                                     uint8_t* output);
 
 // Reduce
+//
+// The sum or the mean over the listed axes, of FP32, FP16, QS8 or QU8. A negative axis counts from the end. The output
+// is dense. Quantization parameters may be NULL for types that have none.
 
 enum xnn_status xnn_create_reduce_nd(enum xnn_reduce_operator reduce_operator_type, enum xnn_datatype datatype,
                                      const struct xnn_quantization_params* input_quantization,
@@ -791,6 +926,9 @@ enum xnn_status xnn_reshape_reduce_nd(xnn_operator_t reduce_op, size_t num_reduc
 enum xnn_status xnn_setup_reduce_nd(xnn_operator_t reduce_op, void* workspace, const void* input, void* output);
 
 // Softmax
+//
+// Over each row, in place if you like. −infinity gives 0, entries of +infinity share 1 equally, and a row that is all
+// −infinity gives NaN. A QU8 output has the scale 1/256 and the zero point 0.
 
 enum xnn_status xnn_create_softmax_nc_f16(uint32_t flags, xnn_operator_t* softmax_op_out);
 enum xnn_status xnn_reshape_softmax_nc_f16(xnn_operator_t softmax_op, size_t channels, size_t input_stride,
@@ -807,6 +945,9 @@ enum xnn_status xnn_reshape_softmax_nc_qu8(xnn_operator_t softmax_op, size_t cha
 enum xnn_status xnn_setup_softmax_nc_qu8(xnn_operator_t softmax_op, const uint8_t* input, uint8_t* output);
 
 // RoPE
+//
+// Rotary position embedding. The two halves of a head's channels are real and imaginary parts, and are multiplied by
+// the token's row of the [tokens, channels] weights: cosines, then sines.
 
 enum xnn_status xnn_create_rope_nthc_f16(uint32_t flags, xnn_operator_t* rope_op_out);
 enum xnn_status xnn_reshape_rope_nthc_f16(xnn_operator_t rope_op, size_t batch_size, size_t tokens, size_t heads,
@@ -819,6 +960,9 @@ enum xnn_status xnn_setup_rope_nthc_f32(xnn_operator_t rope_op, const float* inp
                                         float* output);
 
 // Binary elementwise
+//
+// Shapes broadcast as in NumPy. The output may be an input that has its shape. Quantization parameters may be NULL for
+// types that have none.
 
 enum xnn_status xnn_create_binary_elementwise_nd(enum xnn_binary_operator type, enum xnn_datatype datatype,
                                                  const struct xnn_quantization_params* input1_quantization,
@@ -839,6 +983,8 @@ enum xnn_status xnn_run_binary_elementwise_nd(enum xnn_binary_operator type, enu
                                               const void* input2, void* output, pthreadpool_t threadpool);
 
 // Unary elementwise
+//
+// The output may be the input. `params` and quantization parameters may be NULL where the function or type has none.
 
 enum xnn_status xnn_create_unary_elementwise_nc(enum xnn_unary_operator op_type, enum xnn_datatype input_datatype,
                                                 enum xnn_datatype output_datatype, const union xnn_unary_params* params,
@@ -857,6 +1003,9 @@ enum xnn_status xnn_run_unary_elementwise_nc(enum xnn_unary_operator op_type, en
                                              void* output);
 
 // Conversion
+//
+// The qd8 operators quantize each row over its own range, widened to include 0, and write one xnn_quantization_params
+// for each row. A row of zeros gets the scale 1 and the zero point 127. Other conversions are xnn_unary_convert.
 
 enum xnn_status xnn_create_convert_nc_f16_qd8(uint32_t flags, xnn_operator_t* convert_op_out);
 enum xnn_status xnn_reshape_convert_nc_f16_qd8(xnn_operator_t convert_op, size_t batch_size, size_t channels,
@@ -873,6 +1022,8 @@ XNN_DEPRECATED enum xnn_status xnn_run_convert_nc_f32_f16(size_t channels, size_
                                                           uint32_t flags, pthreadpool_t threadpool);
 
 // Copy
+//
+// Copies rows from one stride to another.
 
 enum xnn_status xnn_create_copy_nc_x8(uint32_t flags, xnn_operator_t* copy_op_out);
 enum xnn_status xnn_reshape_copy_nc_x8(xnn_operator_t copy_op, size_t batch_size, size_t channels, size_t input_stride,
@@ -890,6 +1041,8 @@ enum xnn_status xnn_run_copy_nc_x32(size_t channels, size_t input_stride, size_t
                                     const uint32_t* input, uint32_t* output, uint32_t flags, pthreadpool_t threadpool);
 
 // Pad
+//
+// Surrounds a tensor with copies of the element at `padding_value`, by a number before and after on each axis.
 
 enum xnn_status xnn_create_constant_pad_nd_x8(const void* padding_value, uint32_t flags,
                                               xnn_operator_t* constant_pad_op_out);
@@ -920,6 +1073,8 @@ enum xnn_status xnn_run_constant_pad_nd_x32(uint32_t flags, size_t num_dims, con
                                             void* output, const void* padding_value, pthreadpool_t threadpool);
 
 // Slice
+//
+// Takes sizes[i] elements from offsets[i] on each axis. A size of 0 takes the rest of the axis.
 
 enum xnn_status xnn_create_slice_nd_x16(uint32_t flags, xnn_operator_t* slice_op_out);
 enum xnn_status xnn_reshape_slice_nd_x16(xnn_operator_t slice_op, size_t num_dims, const size_t* input_shape,
@@ -938,6 +1093,8 @@ enum xnn_status xnn_reshape_slice_nd_x8(xnn_operator_t slice_op, size_t num_dims
 enum xnn_status xnn_setup_slice_nd_x8(xnn_operator_t slice_op, const void* input, void* output);
 
 // Transpose
+//
+// Axis i of the output is axis output_perm[i] of the input.
 
 enum xnn_status xnn_create_transpose_nd_x8(uint32_t flags, xnn_operator_t* transpose_op_out);
 enum xnn_status xnn_reshape_transpose_nd_x8(xnn_operator_t transpose_op, size_t num_dims, const size_t* input_shape,
@@ -965,6 +1122,8 @@ enum xnn_status xnn_run_transpose_nd_x64(const void* input, void* output, size_t
                                          const size_t* output_perm, uint32_t flags, pthreadpool_t threadpool);
 
 // Depth to space
+//
+// Spreads each pixel's channels, read as [block_size, block_size, output channels], over a square of pixels.
 
 enum xnn_status xnn_create_depth_to_space_nhwc_x8(uint32_t block_size, uint32_t flags,
                                                   xnn_operator_t* depth_to_space_op_out);
@@ -989,6 +1148,8 @@ enum xnn_status xnn_reshape_depth_to_space_nhwc_x32(xnn_operator_t depth_to_spac
 enum xnn_status xnn_setup_depth_to_space_nhwc_x32(xnn_operator_t depth_to_space_op, const void* input, void* output);
 
 // Space to depth
+//
+// The inverse of depth to space.
 
 enum xnn_status xnn_create_space_to_depth_nhwc_x16(uint32_t block_size, uint32_t flags,
                                                    xnn_operator_t* space_to_depth_op_out);
@@ -1013,6 +1174,8 @@ enum xnn_status xnn_reshape_space_to_depth_nhwc_x8(xnn_operator_t space_to_depth
 enum xnn_status xnn_setup_space_to_depth_nhwc_x8(xnn_operator_t space_to_depth_op, const void* input, void* output);
 
 // Channel shuffle
+//
+// Transposes each row from [groups, group_channels] to [group_channels, groups].
 
 enum xnn_status xnn_create_channel_shuffle_nc_x8(size_t groups, size_t group_channels, size_t input_stride,
                                                  size_t output_stride, uint32_t flags,
@@ -1028,6 +1191,9 @@ enum xnn_status xnn_reshape_channel_shuffle_nc_x32(xnn_operator_t channel_shuffl
 enum xnn_status xnn_setup_channel_shuffle_nc_x32(xnn_operator_t channel_shuffle_op, const void* input, void* output);
 
 // NCHW
+//
+// Convolution, depth to space and resize for tensors that hold each channel as a plane. Weights are laid out as for
+// NHWC, and a stride counts the planes from one image to the next.
 
 enum xnn_status xnn_create_convolution2d_nchw_f16(
     uint32_t input_padding_top, uint32_t input_padding_right, uint32_t input_padding_bottom,
