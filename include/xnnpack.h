@@ -6,7 +6,7 @@
 //   create    takes attributes and weights, and copies them: the caller may free them at once. A NULL bias is zero.
 //   reshape   takes the input's shape. It needs a new setup afterwards, even for the same shape.
 //   setup     takes the tensors' addresses.
-//   run       computes and allocates nothing, as often as you like.
+//   run       computes the output, as often as you like. It allocates nothing.
 //
 // A one-shot xnn_run_*_nc or xnn_run_*_nd function does all four. Different operators may be used on different threads
 // at once.
@@ -16,10 +16,10 @@
 //
 //   f32, f16             FP32 and IEEE FP16. FP16 is summed in FP32.
 //   qs8, qu8             Signed and unsigned 8-bit integers with one xnn_quantization_params for the tensor.
-//   qd8                  Signed 8-bit input, quantized at run time by xnn_*_convert_nc_*_qd8. The output's type
-//   follows. qc8w, qc4w           8-bit and 4-bit weights with a scale for each output channel. qb4w 4-bit weights with
-//   a scale for each block of input channels. s8, u8, x8 to x64    Integers that need no scale, and elements of any
-//   type of that many bits.
+//   qd8                  Signed 8-bit input, quantized at run time. The output's type follows.
+//   qc8w, qc4w           8-bit and 4-bit weights with a scale for each output channel.
+//   qb4w                 4-bit weights with a scale for each block of input channels.
+//   s8, u8, x8 to x64    Integers that need no scale, and elements of any type of that many bits.
 //
 // These rules hold for every operator:
 //

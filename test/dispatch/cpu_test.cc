@@ -33,13 +33,15 @@ bool has_cpuid_bit(unsigned leaf, unsigned subleaf, size_t reg, unsigned bit) {
 }
 
 std::vector<Expected> expected_sets() {
+  const bool sse41 = __builtin_cpu_supports("sse4.1");
+  const bool avx = __builtin_cpu_supports("avx");
   const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && has_cpuid_bit(1, 0, 2, bit_F16C);
   const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
                       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
   return {{Isa::kScalar, "scalar", true},
           {Isa::kSse2, "sse2", true},
-          {Isa::kSse41, "sse41", static_cast<bool>(__builtin_cpu_supports("sse4.1"))},
-          {Isa::kAvx, "avx", static_cast<bool>(__builtin_cpu_supports("avx"))},
+          {Isa::kSse41, "sse41", sse41},
+          {Isa::kAvx, "avx", avx},
           {Isa::kAvx2, "avx2", avx2},
           {Isa::kAvxVnni, "avxvnni", avx2 && has_cpuid_bit(7, 1, 0, bit_AVXVNNI)},
           {Isa::kAvx512, "avx512", avx512},
