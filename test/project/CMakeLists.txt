@@ -25,7 +25,7 @@ xnnpack_header=${XNNPACK_HEADER}
 ")
 
 function(add_project_test name labels)
-  add_test(NAME project_${name}_test COMMAND Python3::Interpreter -B -m unittest ${name}_test
+  add_test(NAME project_${name}_test COMMAND ${Python3_EXECUTABLE} -B -m unittest ${name}_test
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(project_${name}_test PROPERTIES LABELS "${labels}" ENVIRONMENT WEEBILL_BUILD_FACTS=${facts})
 endfunction()
