@@ -1,0 +1,8 @@
+#include "microkernels/pooling_kernel.h"
+#include "microkernels/simd/avx2.h"
+
+namespace weebill {
+
+extern constinit const PoolingKernels kPoolingAvx2 = pooling_kernels<Avx2>();
+
+}  // namespace weebill

@@ -1,0 +1,8 @@
+#include "microkernels/pooling_kernel.h"
+#include "microkernels/simd/neon.h"
+
+namespace weebill {
+
+extern constinit const PoolingKernels kPoolingNeon = pooling_kernels<Neon>();
+
+}  // namespace weebill

@@ -1,0 +1,8 @@
+#include "microkernels/resize_kernel.h"
+#include "microkernels/simd/neon.h"
+
+namespace weebill {
+
+extern constinit const ResizeKernels kResizeNeon = resize_kernels<Neon>();
+
+}  // namespace weebill

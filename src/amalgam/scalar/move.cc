@@ -1,0 +1,7 @@
+#include "microkernels/move_kernel.h"
+
+namespace weebill {
+
+extern constinit const MoveKernels kMoveScalar = move_kernels<8>();
+
+}  // namespace weebill

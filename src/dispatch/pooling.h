@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dispatch/family.h"
+#include "microkernels/pooling.h"
+
+namespace weebill {
+
+extern const Family<PoolingKernels> kPooling;
+
+}  // namespace weebill

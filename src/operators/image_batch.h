@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+
+#include "base/arithmetic.h"
+#include "base/status.h"
+#include "operators/validation.h"
+
+namespace weebill {
+
+/// The shape that pooling and resizing are given, in the order in which their reshape functions take it.
+struct ImageBatch {
+  size_t size;
+  size_t height;
+  size_t width;
+  size_t channels;
+  size_t input_stride;
+  size_t output_stride;
+
+  [[nodiscard]] Status validate_channels() const {
+    WEEBILL_TRY(require_nonzero("channels", channels));
+    WEEBILL_TRY(require_stride("input_pixel_stride", input_stride, channels));
+    return require_stride("output_pixel_stride", output_stride, channels);
+  }
+
+  [[nodiscard]] Status validate_sizes(size_t output_height, size_t output_width, size_t element_bytes) const {
+    WEEBILL_TRY(require_addressable("the input", {size, height, width, input_stride, element_bytes}));
+    return require_addressable("the output", {size, output_height, output_width, output_stride, element_bytes});
+  }
+};
+
+/// Takes `rows` counted through images of `height` rows each, and calls visit(image, its rows) for each image they
+/// touch.
+template <class Visit>
+void for_each_image(Range rows, size_t height, Visit visit) {
+  for (size_t image = rows.begin / height; image * height < rows.end; ++image) {
+    visit(image, Range{subtract_or_zero(rows.begin, image * height), lesser(rows.end - image * height, height)});
+  }
+}
+
+}  // namespace weebill
