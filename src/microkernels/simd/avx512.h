@@ -63,6 +63,12 @@ struct Avx512 : SimdDefaults<Avx512, 16> {
   static WEEBILL_INLINE Int round_to_int(Float value) { return bits_as<Int>(_mm512_cvtps_epi32(value)); }
   static WEEBILL_INLINE Float sqrt(Float value) { return _mm512_sqrt_ps(value); }
 
+  // Only this set has these two. Vector math uses them where they exist.
+  /// value × 2^exponent.
+  static WEEBILL_INLINE Float scale(Float value, Float exponent) { return _mm512_scalef_ps(value, exponent); }
+  /// Good to 14 bits.
+  static WEEBILL_INLINE Float estimate_reciprocal_sqrt(Float value) { return _mm512_rsqrt14_ps(value); }
+
  private:
   static constexpr __mmask16 kAll = 0xFFFF;
 

@@ -1,0 +1,7 @@
+#include "microkernels/lookup_avx2.h"
+
+namespace weebill {
+
+extern constinit const LookupKernels kLookupAvx2 = lookup_kernels<Avx2>();
+
+}  // namespace weebill

@@ -1,0 +1,7 @@
+#include "microkernels/lookup_avx512.h"
+
+namespace weebill {
+
+extern constinit const LookupKernels kLookupAvx512 = lookup_kernels<Avx512>();
+
+}  // namespace weebill

@@ -1,0 +1,8 @@
+#include "microkernels/extremes_kernel.h"
+#include "microkernels/simd/neon.h"
+
+namespace weebill {
+
+extern constinit const ExtremesKernels kExtremesNeon = extremes_kernels<Neon>();
+
+}  // namespace weebill

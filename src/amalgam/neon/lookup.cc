@@ -1,0 +1,7 @@
+#include "microkernels/lookup_neon.h"
+
+namespace weebill {
+
+extern constinit const LookupKernels kLookupNeon = lookup_kernels<Neon>();
+
+}  // namespace weebill

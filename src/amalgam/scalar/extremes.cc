@@ -1,0 +1,8 @@
+#include "microkernels/extremes_kernel.h"
+#include "microkernels/simd/scalar.h"
+
+namespace weebill {
+
+extern constinit const ExtremesKernels kExtremesScalar = extremes_kernels<Scalar>();
+
+}  // namespace weebill

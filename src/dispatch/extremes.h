@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dispatch/family.h"
+#include "microkernels/extremes.h"
+
+namespace weebill {
+
+extern const Family<ExtremesKernels> kExtremes;
+
+}  // namespace weebill

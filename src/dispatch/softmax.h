@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dispatch/family.h"
+#include "microkernels/softmax.h"
+
+namespace weebill {
+
+extern const Family<SoftmaxKernels> kSoftmax;
+
+}  // namespace weebill

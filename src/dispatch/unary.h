@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dispatch/family.h"
+#include "microkernels/unary.h"
+
+namespace weebill {
+
+extern const Family<UnaryKernels> kUnary;
+
+}  // namespace weebill
