@@ -4,7 +4,7 @@ if(PkgConfig_FOUND)
   pkg_check_modules(image_libraries QUIET IMPORTED_TARGET stb libexif)
 endif()
 if(NOT nlohmann_json_FOUND OR NOT image_libraries_FOUND)
-  message(WARNING "examples/classify and its tests are left out: they need nlohmann/json, stb and libexif, which "
+  message(STATUS "examples/classify and its tests are left out: they need nlohmann/json, stb and libexif, which "
     "scripts/install-packages installs.")
   return()
 endif()

@@ -79,7 +79,7 @@ double Tensor::get(size_t index) const {
   });
 }
 
-void Tensor::set(size_t index, double value) {
+void Tensor::set(size_t index, double value) const {
   visit(*this, [&]<class T>(T* values) { values[index] = nearest<T>(value); });
 }
 

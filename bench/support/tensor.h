@@ -48,7 +48,7 @@ class Tensor {
 
   double get(size_t index) const;
   /// Rounds to the nearest value that the element can hold.
-  void set(size_t index, double value);
+  void set(size_t index, double value) const;
 
   /// Uniform from `low` to `high`. A seed gives the same values everywhere.
   void randomize(uint64_t seed, double low, double high);

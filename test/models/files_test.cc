@@ -126,8 +126,7 @@ TEST(Labels, EveryFormGivesTheSameNames) {
   for (const char* text : {
            "background\ntench, Tinca tinca\ncafé\n",
            "background\ntench, Tinca tinca\ncafé",
-           "\xEF\xBB\xBF"
-           "background\r\ntench, Tinca tinca\r\ncafé\r\n",
+           "\uFEFFbackground\r\ntench, Tinca tinca\r\ncafé\r\n",
            "background\rtench, Tinca tinca\rcafé\r",
            "\n\nbackground \n \t\n  tench, Tinca tinca\t\n\ncafé \n\n",
            "tench, Tinca tinca\ncafé\n",
