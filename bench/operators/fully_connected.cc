@@ -1,4 +1,4 @@
-#include <span>
+#include <string_view>
 #include <tuple>
 
 #include "bench/operators/cases.h"
@@ -83,22 +83,28 @@ constexpr Type kTypes[] = {
          kInfinity),
 };
 
-std::vector<Case> cases_of(std::span<const Type> types, std::span<const MatrixShape> shapes) {
+Case case_of(const Type& type, const MatrixShape& shape) {
+  const auto prepare = [&type, shape](Workload& w) {
+    type.prepare({w, shape});
+    if (shape.rows == 1) w.weight_bytes = static_cast<size_t>(shape.inputs * shape.outputs * type.bits / 8);
+  };
+  return {std::string(type.name) + "/" + shape.name, prepare};
+}
+
+std::vector<Case> fully_connected_cases() {
   std::vector<Case> cases;
-  for (const Type& type : types) {
-    for (const MatrixShape& shape : shapes) {
-      const auto prepare = [&](Workload& w) {
-        type.prepare({w, shape});
-        if (shape.rows == 1) w.weight_bytes = static_cast<size_t>(shape.inputs * shape.outputs * type.bits / 8);
-      };
-      cases.push_back({std::string(type.name) + "/" + shape.name, prepare});
+  for (const Type& type : kTypes) {
+    for (const MatrixShape& shape : kShapes) cases.push_back(case_of(type, shape));
+    // A language model's last layer. With 64 MB of weights or more it leaves the caches, as one_row_large does in FP32.
+    if (type.bits < 16 && std::string_view(type.name).find("f32") != std::string_view::npos) {
+      cases.push_back(case_of(type, {"one_row_large_vocabulary", 1, type.bits < 8 ? 4096U : 2048U, 32000}));
     }
   }
+  for (const MatrixShape& shape : kSquares) cases.push_back(case_of(kTypes[0], shape));
   return cases;
 }
 
-const Cases kLayers("fully_connected", cases_of(kTypes, kShapes));
-const Cases kLargeProducts("fully_connected", cases_of(std::span(kTypes).first(1), kSquares));
+const Cases kFullyConnected("fully_connected", fully_connected_cases());
 
 }  // namespace
 }  // namespace weebill::bench
