@@ -1,16 +1,8 @@
 // AVX-512 F, BW, DQ and VL: 32 registers of sixteen lanes, with masks.
 #pragma once
 
-// GCC 12 warns about the deliberately undefined operands inside its own intrinsics (GCC bug 105593).
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
-#include <immintrin.h>
-#pragma GCC diagnostic pop
-
 #include "microkernels/simd/defaults.h"
+#include "microkernels/simd/x86_intrinsics.h"
 
 namespace weebill {
 namespace {

@@ -32,6 +32,11 @@ struct Neon : SimdDefaults<Neon, 4> {
   static WEEBILL_INLINE void store_halves(Half* target, Float value) { store_unaligned(target, vcvt_f16_f32(value)); }
 
   static WEEBILL_INLINE Float fma(Float a, Float b, Float c) { return vfmaq_f32(c, a, b); }
+  /// a × b[Lane] + c.
+  template <size_t Lane>
+  static WEEBILL_INLINE Float fma_lane(Float a, Float b, Float c) {
+    return vfmaq_laneq_f32(c, a, b, Lane);
+  }
   static WEEBILL_INLINE Float min(Float bound, Float value) { return vminq_f32(bound, value); }
   static WEEBILL_INLINE Float max(Float bound, Float value) { return vmaxq_f32(bound, value); }
   static WEEBILL_INLINE Float round(Float value) { return vrndnq_f32(value); }

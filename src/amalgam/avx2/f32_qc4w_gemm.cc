@@ -1,0 +1,10 @@
+#include "microkernels/gemm_float.h"
+#include "microkernels/simd/avx2.h"
+
+namespace weebill {
+
+using P = FloatProduct<Avx2, NibblePair, 2>;
+
+extern constinit const GemmKernels kF32Qc4wGemmAvx2 = float_gemm<Avx2, NibblePair>(tile<P, 5, 2>());
+
+}  // namespace weebill

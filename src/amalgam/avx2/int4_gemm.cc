@@ -1,0 +1,12 @@
+#include "microkernels/dot/x86.h"
+#include "microkernels/gemm_integer.h"
+#include "microkernels/simd/avx2.h"
+
+namespace weebill {
+
+using Dot = SmallWeightDot<Avx2>;
+using P = IntegerProduct<Dot, 4>;
+
+extern constinit const GemmKernels kInt4GemmAvx2 = integer_gemm<Dot, P>(tile<P, 4, 2>());
+
+}  // namespace weebill

@@ -1,0 +1,12 @@
+#include "microkernels/dot/x86.h"
+#include "microkernels/gemm_integer.h"
+#include "microkernels/simd/avx2.h"
+
+namespace weebill {
+
+using Dot = VnniDot<Avx2, int8_t>;
+using P = IntegerProduct<Dot, 4>;
+
+extern constinit const GemmKernels kInt4GemmAvxVnni = integer_gemm<Dot, P>(tile<P, 5, 2>());
+
+}  // namespace weebill

@@ -1,0 +1,10 @@
+#include "microkernels/gemm_float.h"
+#include "microkernels/simd/neon.h"
+
+namespace weebill {
+
+using P = FloatProduct<Neon, NibblePair, 2>;
+
+extern constinit const GemmKernels kF32Qc4wGemmNeon = float_gemm<Neon, NibblePair>(tile<P, 4, 4>());
+
+}  // namespace weebill

@@ -1,0 +1,10 @@
+#include "microkernels/gemm_float.h"
+#include "microkernels/simd/neon.h"
+
+namespace weebill {
+
+using P = FloatLaneProduct<Neon, int8_t>;
+
+extern constinit const GemmKernels kF32Qc8wGemmNeon = float_gemm<Neon, int8_t>(tile<P, 4, 4>());
+
+}  // namespace weebill

@@ -1,0 +1,11 @@
+#include "microkernels/dot/neon.h"
+#include "microkernels/gemm_integer.h"
+
+namespace weebill {
+
+using Dot = WideningDot;
+using P = BlockwiseProduct<Dot>;
+
+extern constinit const GemmKernels kInt4BlockGemmNeon = integer_gemm<Dot, P>(tile<P, 3, 4>());
+
+}  // namespace weebill

@@ -1,0 +1,11 @@
+#include "microkernels/dot/neon.h"
+#include "microkernels/gemm_integer.h"
+
+namespace weebill {
+
+using Dot = WideningDot;
+using P = IntegerProduct<Dot, 4>;
+
+extern constinit const GemmKernels kInt4GemmNeon = integer_gemm<Dot, P>(tile<P, 4, 4>());
+
+}  // namespace weebill

@@ -1,0 +1,8 @@
+#include "microkernels/depthwise_integer.h"
+#include "microkernels/dot/neon.h"
+
+namespace weebill {
+
+extern constinit const DepthwiseKernels kInt8DepthwiseNeon = integer_depthwise<WideningDot>();
+
+}  // namespace weebill

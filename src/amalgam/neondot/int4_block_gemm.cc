@@ -1,0 +1,11 @@
+#include "microkernels/dot/neon.h"
+#include "microkernels/gemm_integer.h"
+
+namespace weebill {
+
+using Dot = SignedDot;
+using P = BlockwiseProduct<Dot>;
+
+extern constinit const GemmKernels kInt4BlockGemmNeonDot = integer_gemm<Dot, P>(tile<P, 3, 4>());
+
+}  // namespace weebill

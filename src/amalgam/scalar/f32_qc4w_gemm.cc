@@ -1,0 +1,10 @@
+#include "microkernels/gemm_float.h"
+#include "microkernels/simd/scalar.h"
+
+namespace weebill {
+
+using P = FloatProduct<Scalar, NibblePair, 2>;
+
+extern constinit const GemmKernels kF32Qc4wGemmScalar = float_gemm<Scalar, NibblePair>(tile<P, 3, 3>());
+
+}  // namespace weebill

@@ -1,0 +1,11 @@
+#include "microkernels/dot/scalar.h"
+#include "microkernels/gemm_integer.h"
+
+namespace weebill {
+
+using Dot = ScalarDot;
+using P = BlockwiseProduct<Dot>;
+
+extern constinit const GemmKernels kInt4BlockGemmScalar = integer_gemm<Dot, P>(tile<P, 2, 2>());
+
+}  // namespace weebill

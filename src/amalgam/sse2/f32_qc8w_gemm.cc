@@ -1,0 +1,10 @@
+#include "microkernels/gemm_float.h"
+#include "microkernels/simd/sse2.h"
+
+namespace weebill {
+
+using P = FloatProduct<Sse2, int8_t>;
+
+extern constinit const GemmKernels kF32Qc8wGemmSse2 = float_gemm<Sse2, int8_t>(tile<P, 4, 2>());
+
+}  // namespace weebill

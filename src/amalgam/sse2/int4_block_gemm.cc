@@ -1,0 +1,12 @@
+#include "microkernels/dot/x86.h"
+#include "microkernels/gemm_integer.h"
+#include "microkernels/simd/sse2.h"
+
+namespace weebill {
+
+using Dot = WordDot<Sse2>;
+using P = BlockwiseProduct<Dot>;
+
+extern constinit const GemmKernels kInt4BlockGemmSse2 = integer_gemm<Dot, P>(tile<P, 3, 2>());
+
+}  // namespace weebill

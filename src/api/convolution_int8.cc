@@ -1,0 +1,186 @@
+// Convolution of 8-bit inputs.
+#include "api/life_cycle.h"
+#include "operators/convolution.h"
+
+using namespace weebill;
+
+namespace {
+
+constexpr Kind<Convolution> kQs8{"convolution2d_nhwc_qs8"};
+constexpr Kind<Convolution> kQs8Qc8w{"convolution2d_nhwc_qs8_qc8w"};
+constexpr Kind<Convolution> kQu8{"convolution2d_nhwc_qu8"};
+constexpr Kind<Convolution> kQd8F32Qc8w{"convolution2d_nhwc_qd8_f32_qc8w"};
+constexpr Kind<Convolution> kQd8F16Qc8w{"convolution2d_nhwc_qd8_f16_qc8w"};
+
+}  // namespace
+
+xnn_status xnn_create_convolution2d_nhwc_qs8(uint32_t pad_top, uint32_t pad_right, uint32_t pad_bottom,
+                                             uint32_t pad_left, uint32_t kernel_height, uint32_t kernel_width,
+                                             uint32_t stride_height, uint32_t stride_width, uint32_t dilation_height,
+                                             uint32_t dilation_width, uint32_t groups, size_t group_input_channels,
+                                             size_t group_output_channels, size_t input_stride, size_t output_stride,
+                                             int8_t input_zero_point, float input_scale, float kernel_scale,
+                                             const int8_t* kernel, const int32_t* bias, int8_t output_zero_point,
+                                             float output_scale, int8_t output_min, int8_t output_max, uint32_t flags,
+                                             xnn_code_cache_t, xnn_weights_cache_t cache, xnn_operator_t* op_out) {
+  const ConvolutionShape shape{{pad_top, pad_right, pad_bottom, pad_left, kernel_height, kernel_width, stride_height,
+                                stride_width, dilation_height, dilation_width},
+                               groups,
+                               group_input_channels,
+                               group_output_channels,
+                               input_stride,
+                               output_stride};
+  return create(kQs8, flags, op_out, shape,
+                quantized_arguments(product_types::kQs8, {input_zero_point, input_scale}, 0, &kernel_scale, kernel,
+                                    bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache),
+                &kInt8Depthwise);
+}
+
+xnn_status xnn_reshape_convolution2d_nhwc_qs8(xnn_operator_t op, size_t batch_size, size_t input_height,
+                                              size_t input_width, size_t* workspace_size, size_t* workspace_alignment,
+                                              size_t* output_height_out, size_t* output_width_out, pthreadpool_t) {
+  return without_workspace(
+      reshape(kQs8, op, batch_size, input_height, input_width, output_height_out, output_width_out), workspace_size,
+      workspace_alignment);
+}
+
+xnn_status xnn_setup_convolution2d_nhwc_qs8(xnn_operator_t op, void*, const int8_t* input, int8_t* output) {
+  return setup(kQs8, op, input, output);
+}
+
+xnn_status xnn_create_convolution2d_nhwc_qs8_qc8w(
+    uint32_t pad_top, uint32_t pad_right, uint32_t pad_bottom, uint32_t pad_left, uint32_t kernel_height,
+    uint32_t kernel_width, uint32_t stride_height, uint32_t stride_width, uint32_t dilation_height,
+    uint32_t dilation_width, uint32_t groups, size_t group_input_channels, size_t group_output_channels,
+    size_t input_stride, size_t output_stride, int8_t input_zero_point, float input_scale, const float* kernel_scale,
+    const int8_t* kernel, const int32_t* bias, int8_t output_zero_point, float output_scale, int8_t output_min,
+    int8_t output_max, uint32_t flags, xnn_code_cache_t, xnn_weights_cache_t cache, xnn_operator_t* op_out) {
+  const ConvolutionShape shape{{pad_top, pad_right, pad_bottom, pad_left, kernel_height, kernel_width, stride_height,
+                                stride_width, dilation_height, dilation_width},
+                               groups,
+                               group_input_channels,
+                               group_output_channels,
+                               input_stride,
+                               output_stride};
+  return create(kQs8Qc8w, flags, op_out, shape,
+                quantized_arguments(product_types::kQs8Qc8w, {input_zero_point, input_scale}, 0, kernel_scale, kernel,
+                                    bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache),
+                &kInt8Depthwise);
+}
+
+xnn_status xnn_reshape_convolution2d_nhwc_qs8_qc8w(xnn_operator_t op, size_t batch_size, size_t input_height,
+                                                   size_t input_width, size_t* workspace_size,
+                                                   size_t* workspace_alignment, size_t* output_height_out,
+                                                   size_t* output_width_out, pthreadpool_t) {
+  return without_workspace(
+      reshape(kQs8Qc8w, op, batch_size, input_height, input_width, output_height_out, output_width_out), workspace_size,
+      workspace_alignment);
+}
+
+xnn_status xnn_setup_convolution2d_nhwc_qs8_qc8w(xnn_operator_t op, void*, const int8_t* input, int8_t* output) {
+  return setup(kQs8Qc8w, op, input, output);
+}
+
+xnn_status xnn_create_convolution2d_nhwc_qu8(uint32_t pad_top, uint32_t pad_right, uint32_t pad_bottom,
+                                             uint32_t pad_left, uint32_t kernel_height, uint32_t kernel_width,
+                                             uint32_t stride_height, uint32_t stride_width, uint32_t dilation_height,
+                                             uint32_t dilation_width, uint32_t groups, size_t group_input_channels,
+                                             size_t group_output_channels, size_t input_stride, size_t output_stride,
+                                             uint8_t input_zero_point, float input_scale, uint8_t kernel_zero_point,
+                                             float kernel_scale, const uint8_t* kernel, const int32_t* bias,
+                                             uint8_t output_zero_point, float output_scale, uint8_t output_min,
+                                             uint8_t output_max, uint32_t flags, xnn_code_cache_t,
+                                             xnn_weights_cache_t cache, xnn_operator_t* op_out) {
+  const ConvolutionShape shape{{pad_top, pad_right, pad_bottom, pad_left, kernel_height, kernel_width, stride_height,
+                                stride_width, dilation_height, dilation_width},
+                               groups,
+                               group_input_channels,
+                               group_output_channels,
+                               input_stride,
+                               output_stride};
+  return create(
+      kQu8, flags, op_out, shape,
+      quantized_arguments(product_types::kQu8, {input_zero_point, input_scale}, kernel_zero_point, &kernel_scale,
+                          kernel, bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache),
+      &kInt8Depthwise);
+}
+
+xnn_status xnn_reshape_convolution2d_nhwc_qu8(xnn_operator_t op, size_t batch_size, size_t input_height,
+                                              size_t input_width, size_t* workspace_size, size_t* workspace_alignment,
+                                              size_t* output_height_out, size_t* output_width_out, pthreadpool_t) {
+  return without_workspace(
+      reshape(kQu8, op, batch_size, input_height, input_width, output_height_out, output_width_out), workspace_size,
+      workspace_alignment);
+}
+
+xnn_status xnn_setup_convolution2d_nhwc_qu8(xnn_operator_t op, void*, const uint8_t* input, uint8_t* output) {
+  return setup(kQu8, op, input, output);
+}
+
+xnn_status xnn_create_convolution2d_nhwc_qd8_f32_qc8w(
+    uint32_t pad_top, uint32_t pad_right, uint32_t pad_bottom, uint32_t pad_left, uint32_t kernel_height,
+    uint32_t kernel_width, uint32_t stride_height, uint32_t stride_width, uint32_t dilation_height,
+    uint32_t dilation_width, uint32_t groups, size_t group_input_channels, size_t group_output_channels,
+    size_t input_stride, size_t output_stride, const float* kernel_scale, const int8_t* kernel, const float* bias,
+    float output_min, float output_max, uint32_t flags, xnn_code_cache_t, xnn_weights_cache_t cache,
+    xnn_operator_t* op_out) {
+  const ConvolutionShape shape{{pad_top, pad_right, pad_bottom, pad_left, kernel_height, kernel_width, stride_height,
+                                stride_width, dilation_height, dilation_width},
+                               groups,
+                               group_input_channels,
+                               group_output_channels,
+                               input_stride,
+                               output_stride};
+  return create(kQd8F32Qc8w, flags, op_out, shape,
+                scaled_arguments(product_types::kQd8F32Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max,
+                                 flags, cache),
+                nullptr);
+}
+
+xnn_status xnn_reshape_convolution2d_nhwc_qd8_f32_qc8w(xnn_operator_t op, size_t batch_size, size_t input_height,
+                                                       size_t input_width, size_t* workspace_size,
+                                                       size_t* workspace_alignment, size_t* output_height_out,
+                                                       size_t* output_width_out, pthreadpool_t) {
+  return without_workspace(
+      reshape(kQd8F32Qc8w, op, batch_size, input_height, input_width, output_height_out, output_width_out),
+      workspace_size, workspace_alignment);
+}
+
+xnn_status xnn_setup_convolution2d_nhwc_qd8_f32_qc8w(xnn_operator_t op, void*, const int8_t* input, float* output,
+                                                     const xnn_quantization_params* quantization) {
+  return setup(kQd8F32Qc8w, op, input, output, quantization);
+}
+
+xnn_status xnn_create_convolution2d_nhwc_qd8_f16_qc8w(
+    uint32_t pad_top, uint32_t pad_right, uint32_t pad_bottom, uint32_t pad_left, uint32_t kernel_height,
+    uint32_t kernel_width, uint32_t stride_height, uint32_t stride_width, uint32_t dilation_height,
+    uint32_t dilation_width, uint32_t groups, size_t group_input_channels, size_t group_output_channels,
+    size_t input_stride, size_t output_stride, const float* kernel_scale, const int8_t* kernel, const float* bias,
+    float output_min, float output_max, uint32_t flags, xnn_code_cache_t, xnn_weights_cache_t cache,
+    xnn_operator_t* op_out) {
+  const ConvolutionShape shape{{pad_top, pad_right, pad_bottom, pad_left, kernel_height, kernel_width, stride_height,
+                                stride_width, dilation_height, dilation_width},
+                               groups,
+                               group_input_channels,
+                               group_output_channels,
+                               input_stride,
+                               output_stride};
+  return create(kQd8F16Qc8w, flags, op_out, shape,
+                scaled_arguments(product_types::kQd8F16Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max,
+                                 flags, cache),
+                nullptr);
+}
+
+xnn_status xnn_reshape_convolution2d_nhwc_qd8_f16_qc8w(xnn_operator_t op, size_t batch_size, size_t input_height,
+                                                       size_t input_width, size_t* workspace_size,
+                                                       size_t* workspace_alignment, size_t* output_height_out,
+                                                       size_t* output_width_out, pthreadpool_t) {
+  return without_workspace(
+      reshape(kQd8F16Qc8w, op, batch_size, input_height, input_width, output_height_out, output_width_out),
+      workspace_size, workspace_alignment);
+}
+
+xnn_status xnn_setup_convolution2d_nhwc_qd8_f16_qc8w(xnn_operator_t op, void*, const int8_t* input, void* output,
+                                                     const xnn_quantization_params* quantization) {
+  return setup(kQd8F16Qc8w, op, input, output, quantization);
+}

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "dispatch/family.h"
+#include "microkernels/depthwise.h"
+
+namespace weebill {
+
+extern const Family<DepthwiseKernels> kF32Depthwise;
+extern const Family<DepthwiseKernels> kF16Depthwise;
+extern const Family<DepthwiseKernels> kInt8Depthwise;
+
+}  // namespace weebill

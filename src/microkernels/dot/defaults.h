@@ -1,0 +1,101 @@
+// A Dot is one way of multiplying 8-bit integers into exact 32-bit sums. It derives from DotDefaults and adds:
+//
+//   Element                              an input as it is multiplied: uint8_t, int8_t, or widened to int16_t
+//   kGroup                               how many products go into a lane at once
+//   Operand                              kGroup elements for each lane
+//   Operand widen_weights(address)       from kGroup signed bytes for each lane
+//   Sum multiply_add(Sum, Operand inputs, Operand weights)
+//   Bytes narrow(const Int (&)[4], uint32_t zero_point)     adds the zero point, and saturates to unsigned bytes
+//
+// and what gemm_kernel.h asks for to read inputs. Sums wrap round, so corrections may be added in any order.
+//
+// x86 shuffles within 128 bits. So where a vector of Bytes turns into four of sums, or back, every Dot uses the order
+// that comes free there: sum v holds bytes 4v to 4v + 3 of each 16.
+#pragma once
+
+#include <utility>
+
+#include "microkernels/gemm_kernel.h"
+#include "microkernels/simd/defaults.h"
+
+namespace weebill {
+namespace {
+
+/// Converts each lane, as a cast would.
+template <class To, size_t Lanes, class V>
+WEEBILL_INLINE Vector<To, Lanes> convert_lanes(V value) {
+  if constexpr (Lanes == 1) {
+    return static_cast<To>(value);
+  } else {
+    return __builtin_convertvector(value, Vector<To, Lanes>);
+  }
+}
+
+/// Alternates the Units of a and b, taken from the low or the high half of each 128 bits.
+template <class Unit, bool High, class V>
+WEEBILL_INLINE V zip(V a, V b) {
+  constexpr size_t kUnits = sizeof(V) / sizeof(Unit);
+  constexpr size_t kRun = 16 / sizeof(Unit);
+  using Units = Vector<Unit, kUnits>;
+  return [&]<size_t... I>(std::index_sequence<I...>) WEEBILL_INLINE_LAMBDA {
+    return bits_as<V>(__builtin_shufflevector(bits_as<Units>(a), bits_as<Units>(b),
+                                              I / kRun * kRun + High * kRun / 2 + I % kRun / 2 + I % 2 * kUnits...));
+  }(std::make_index_sequence<kUnits>());
+}
+
+template <class Traits>
+struct DotDefaults : ProductDefaults {
+  using Simd = Traits;
+  using Int = typename Simd::Int;
+  using Sum = typename Simd::Uint;
+  using Bytes = Vector<uint8_t, 4 * Simd::kLanes>;
+
+  /// Reads only `count` bytes, from 1 to sizeof(V). The others are zero.
+  template <class V>
+  static WEEBILL_INLINE V load_first(const void* source, size_t count) {
+    const auto padded = load_short<sizeof(V), 1>(source, count);
+    return load_unaligned<V>(&padded);
+  }
+
+  /// Writes only `count` bytes, from 1 to Max.
+  template <size_t Max>
+  static WEEBILL_INLINE void store_first(void* target, Bytes bytes, size_t count) {
+    if (count == Max) {
+      __builtin_memcpy(target, &bytes, Max);
+    } else {
+      const Bytes spilled = bytes;
+      copy_short<sizeof(Bytes), 1>(target, &spilled, count);
+    }
+  }
+
+  /// Puts bytes that were narrowed from four consecutive vectors of columns back in the columns' order.
+  static WEEBILL_INLINE Bytes in_order(Bytes bytes) {
+    if constexpr (constexpr size_t kRuns = Simd::kLanes / 4; kRuns > 1) {
+      return [&]<size_t... I>(std::index_sequence<I...>) WEEBILL_INLINE_LAMBDA {
+        return bits_as<Bytes>(__builtin_shufflevector(bits_as<Int>(bytes), Int{}, I % kRuns * 4 + I / kRuns...));
+      }(std::make_index_sequence<Simd::kLanes>());
+    } else {
+      return bytes;
+    }
+  }
+};
+
+/// Requantizes sums that are already scaled, and below 2^31.
+template <class Dot>
+WEEBILL_INLINE typename Dot::Bytes to_output_bytes(const typename Dot::Simd::Float (&values)[4],
+                                                   const OutputStage& stage) {
+  using Simd = typename Dot::Simd;
+  using Bytes = typename Dot::Bytes;
+  const auto repeated = [](uint32_t word) WEEBILL_INLINE_LAMBDA { return bits_as<Bytes>(word + typename Dot::Sum{}); };
+  Bytes bytes = Dot::narrow({Simd::round_to_int(values[0]), Simd::round_to_int(values[1]),
+                             Simd::round_to_int(values[2]), Simd::round_to_int(values[3])},
+                            stage.zero_point);
+  const Bytes low = repeated(stage.lowest_byte);
+  const Bytes high = repeated(stage.highest_byte);
+  bytes = bytes < low ? low : bytes;
+  bytes = bytes > high ? high : bytes;
+  return bytes ^ repeated(stage.flip);
+}
+
+}  // namespace
+}  // namespace weebill

@@ -1,0 +1,87 @@
+// The ways in which AArch64 multiplies 8-bit integers.
+#pragma once
+
+#include "microkernels/dot/defaults.h"
+#include "microkernels/simd/neon.h"
+
+namespace weebill {
+namespace {
+
+struct NeonDotDefaults : DotDefaults<Neon> {
+  static constexpr bool kByLane = true;
+
+  static WEEBILL_INLINE Bytes narrow(const Int (&values)[4], uint32_t zero_point) {
+    const int16x8_t offset = vreinterpretq_s16_u32(vdupq_n_u32(zero_point));
+    const int16x8_t low = vqaddq_s16(vqmovn_high_s32(vqmovn_s32(values[0]), values[1]), offset);
+    const int16x8_t high = vqaddq_s16(vqmovn_high_s32(vqmovn_s32(values[2]), values[3]), offset);
+    return vqmovun_high_s16(vqmovun_s16(low), high);
+  }
+};
+
+/// smlal, on elements widened to 16 bits.
+struct WideningDot : NeonDotDefaults {
+  using Element = int16_t;
+  using Operand = Vector<int16_t, 4>;
+  static constexpr size_t kGroup = 1;
+  static constexpr size_t kPhases = 4;
+
+  static WEEBILL_INLINE Operand widen_weights(const std::byte* weights) {
+    return vget_low_s16(vmovl_s8(vcreate_s8(load_unaligned<uint32_t>(weights))));
+  }
+  static WEEBILL_INLINE Operand load_lanes(const Element* input, const Element* /*same_row*/) {
+    return vld1_s16(input);
+  }
+  static WEEBILL_INLINE Sum multiply_add(Sum sum, Operand inputs, Operand weights) {
+    return bits_as<Sum>(vmlal_s16(bits_as<Int>(sum), weights, inputs));
+  }
+  template <size_t Phase>
+  static WEEBILL_INLINE Sum multiply_add_lane(Sum sum, Operand inputs, Operand weights) {
+    return bits_as<Sum>(vmlal_lane_s16(bits_as<Int>(sum), weights, inputs, Phase));
+  }
+};
+
+#if defined(__ARM_FEATURE_DOTPROD)
+/// sdot.
+struct SignedDot : NeonDotDefaults {
+  using Element = int8_t;
+  using Operand = Vector<int8_t, 16>;
+  static constexpr size_t kGroup = 4;
+  static constexpr size_t kPhases = 2;
+
+  static WEEBILL_INLINE Operand widen_weights(const std::byte* weights) { return vld1q_s8(at<int8_t>(weights)); }
+  static WEEBILL_INLINE int8x8_t load_lanes(const Element* input, const Element* /*same_row*/) {
+    return vld1_s8(input);
+  }
+  static WEEBILL_INLINE Sum multiply_add(Sum sum, Operand inputs, Operand weights) {
+    return bits_as<Sum>(vdotq_s32(bits_as<Int>(sum), weights, inputs));
+  }
+  template <size_t Phase>
+  static WEEBILL_INLINE Sum multiply_add_lane(Sum sum, int8x8_t inputs, Operand weights) {
+    return bits_as<Sum>(vdotq_lane_s32(bits_as<Int>(sum), weights, inputs, Phase));
+  }
+};
+#endif
+
+#if defined(__ARM_FEATURE_MATMUL_INT8)
+/// smmla: eight elements of two rows by eight of two columns.
+struct MatrixDot : SignedDot {
+  static constexpr size_t kGroup = 8;
+  static constexpr size_t kPhases = 1;
+  static constexpr size_t kLanesPerColumn = 2;
+  static constexpr size_t kRowsPerSum = 2;
+
+  static WEEBILL_INLINE Operand load_lanes(const Element* row, const Element* next_row) {
+    return vcombine_s8(vld1_s8(row), vld1_s8(next_row));
+  }
+  template <size_t Phase>
+  static WEEBILL_INLINE Sum multiply_add_lane(Sum sum, Operand inputs, Operand weights) {
+    return bits_as<Sum>(vmmlaq_s32(bits_as<Int>(sum), inputs, weights));
+  }
+  static WEEBILL_INLINE Sum fold(Sum low, Sum high, size_t row) {
+    return row % 2 == 0 ? zip<uint64_t, false>(low, high) : zip<uint64_t, true>(low, high);
+  }
+};
+#endif
+
+}  // namespace
+}  // namespace weebill

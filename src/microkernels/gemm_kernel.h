@@ -1,0 +1,258 @@
+// The one matrix-product tile. What it multiplies, and how, comes from a Product, which derives from ProductDefaults:
+//
+//   Simd, Element, Sum   the traits, an input element, and a vector of sums
+//   kGroup               the depth that one multiply-add takes
+//   kWeightBits          the size of a packed weight
+//   load_weights<Phase>(address)
+//
+// and either  broadcast(const Element*)  and  multiply_add(sum, input, weights),
+// or, if kByLane,  load_lanes(const Element*, const Element*)  and  multiply_add_lane<Phase>(sum, inputs, weights).
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include "base/arithmetic.h"
+#include "base/compiler.h"
+#include "microkernels/gemm.h"
+#include "microkernels/simd/defaults.h"
+
+namespace weebill {
+namespace {
+
+struct ProductDefaults {
+  /// Multiply-adds per sum each time round the inner loop.
+  static constexpr size_t kPhases = 1;
+  /// Whether inputs wait in registers while weights pass by, not the other way round.
+  static constexpr bool kByLane = false;
+  /// Lanes that share a column, and rows that share a vector. With more than one of either, fold() sorts them out.
+  static constexpr size_t kLanesPerColumn = 1;
+  static constexpr size_t kRowsPerSum = 1;
+  /// Whether the product has an accumulate() of its own, for a whole segment.
+  static constexpr bool kAccumulates = false;
+  /// Whether it has finish(block, sums, row, column, columns), for sums that are still in registers.
+  static constexpr bool kFinishes = false;
+  /// A product of one phase, for a depth that is no multiple of the step. Without one, the rows must be padded.
+  using Remainder = void;
+};
+
+template <class P>
+constexpr size_t kColumnsPerSum = P::Simd::kLanes / P::kLanesPerColumn;
+
+/// Two phases of 4-bit weights share their bytes.
+template <class P>
+constexpr size_t kPhasesPerLoad = P::kWeightBits == 4 ? 2 : 1;
+
+template <class P>
+constexpr size_t kWeightVectorBytes = kColumnsPerSum<P> * P::kGroup * P::kWeightBits * kPhasesPerLoad<P> / 8;
+
+template <size_t Phase = 0, class P, class Input, size_t Rows, size_t Vectors>
+WEEBILL_INLINE void multiply_phases(const P& product, typename P::Sum (&sums)[Rows][Vectors],
+                                    const Input (&inputs)[Rows], const std::byte* weights) {
+  const std::byte* line = weights + Phase / kPhasesPerLoad<P> * Vectors * kWeightVectorBytes<P>;
+  if constexpr (P::kByLane) {
+    WEEBILL_UNROLL
+    for (size_t v = 0; v < Vectors; ++v) {
+      const auto loaded = product.template load_weights<Phase>(line + v * kWeightVectorBytes<P>);
+      WEEBILL_UNROLL
+      for (size_t r = 0; r < Rows; ++r)
+        sums[r][v] = P::template multiply_add_lane<Phase>(sums[r][v], inputs[r], loaded);
+    }
+  } else {
+    decltype(product.template load_weights<Phase>(line)) loaded[Vectors];
+    WEEBILL_UNROLL
+    for (size_t v = 0; v < Vectors; ++v) {
+      loaded[v] = product.template load_weights<Phase>(line + v * kWeightVectorBytes<P>);
+    }
+    WEEBILL_UNROLL
+    for (size_t r = 0; r < Rows; ++r) {
+      const auto input = P::broadcast(inputs[r] + Phase * P::kGroup);
+      WEEBILL_UNROLL
+      for (size_t v = 0; v < Vectors; ++v) sums[r][v] = P::multiply_add(sums[r][v], input, loaded[v]);
+    }
+  }
+  if constexpr (Phase + 1 < P::kPhases) multiply_phases<Phase + 1>(product, sums, inputs, weights);
+}
+
+/// Where the inner loop has got to. Inputs are at rows[r] + offset.
+struct Cursor {
+  size_t offset;
+  const std::byte* weights;
+  Prefetch prefetch;
+};
+
+/// Adds whole steps to `sums` until the cursor's offset reaches `end`, which it must not have done yet.
+template <class P, size_t Rows, size_t SumRows, size_t Vectors>
+WEEBILL_INLINE void multiply_steps(const P& product, typename P::Sum (&sums)[SumRows][Vectors],
+                                   const std::byte* const (&rows)[Rows], Cursor& cursor, size_t end) {
+  using Element = typename P::Element;
+  do {
+    __builtin_prefetch(bits_as<const void*>(cursor.prefetch.address), 0, 2);
+    cursor.prefetch.address += cursor.prefetch.step;
+    const auto input = [&](size_t r) WEEBILL_INLINE_LAMBDA {
+      const auto* first = at<Element>(rows[r * P::kRowsPerSum], cursor.offset);
+      if constexpr (P::kByLane) {
+        return P::load_lanes(first, at<Element>(rows[lesser((r + 1) * P::kRowsPerSum, Rows) - 1], cursor.offset));
+      } else {
+        return first;
+      }
+    };
+    decltype(input(0)) inputs[SumRows];
+    WEEBILL_UNROLL
+    for (size_t r = 0; r < SumRows; ++r) inputs[r] = input(r);
+    multiply_phases(product, sums, inputs, cursor.weights);
+    cursor.weights += divide_up(P::kPhases, kPhasesPerLoad<P>) * Vectors * kWeightVectorBytes<P>;
+    cursor.offset += P::kPhases * P::kGroup * sizeof(Element);
+  } while (cursor.offset < end);
+}
+
+/// Adds the products of the tile whose first row is `row`.
+template <class P, size_t Rows, size_t SumRows, size_t Vectors>
+WEEBILL_INLINE void multiply_segments(const GemmBlock& block, typename P::Sum (&sums)[SumRows][Vectors], size_t row,
+                                      Cursor& cursor) {
+  const P product(block);
+  const size_t begin = row * block.input_stride;
+  const size_t end = begin + block.depth * sizeof(typename P::Element);
+  const std::byte* const* table = block.inputs;
+  size_t segments = block.segments;
+  do {
+    const std::byte* rows[Rows];
+    WEEBILL_UNROLL
+    for (size_t r = 0; r < Rows; ++r) rows[r] = table[r];
+    cursor.offset = begin;
+    if constexpr (P::kAccumulates) {
+      product.accumulate(sums, rows, cursor, end);
+    } else if constexpr (P::kPhases == 1 || std::is_void_v<typename P::Remainder>) {
+      multiply_steps(product, sums, rows, cursor, end);
+    } else {
+      const size_t whole_steps = begin + round_down(block.depth, P::kPhases) * sizeof(typename P::Element);
+      if (cursor.offset < whole_steps) multiply_steps(product, sums, rows, cursor, whole_steps);
+      if (cursor.offset < end) multiply_steps(typename P::Remainder(block), sums, rows, cursor, end);
+    }
+    table += kMaxTileRows;
+  } while (--segments != 0);
+}
+
+template <class P, size_t Rows, size_t Vectors>
+WEEBILL_INLINE void multiply_tile(const GemmBlock& block, size_t row, size_t column, Cursor& cursor) {
+  using Sum = typename P::Sum;
+  constexpr size_t kLanes = P::Simd::kLanes;
+  constexpr size_t kColumns = Vectors * kColumnsPerSum<P>;
+  constexpr size_t kWidth = divide_up(kColumns, kLanes);
+  static_assert(Rows <= kMaxTileRows && kColumns <= kMaxTileColumns);
+
+  Sum sums[Rows][kWidth];
+  const auto start_from_initial = [&](auto start) WEEBILL_INLINE_LAMBDA {
+    const std::byte* initial = block.initial + row * block.initial_stride + column * kSumBytes;
+    WEEBILL_UNROLL
+    for (size_t r = 0; r < Rows; ++r, initial += block.initial_stride) {
+      WEEBILL_UNROLL
+      for (size_t v = 0; v < kWidth; ++v) sums[r][v] = start(load_unaligned<Sum>(initial + v * sizeof(Sum)), r, v);
+    }
+  };
+  if constexpr (P::kLanesPerColumn == 1) {
+    start_from_initial([](Sum initial, size_t, size_t) WEEBILL_INLINE_LAMBDA { return initial; });
+    multiply_segments<P, Rows>(block, sums, row, cursor);
+  } else {
+    Sum unfolded[divide_up(Rows, P::kRowsPerSum)][Vectors] = {};
+    multiply_segments<P, Rows>(block, unfolded, row, cursor);
+    start_from_initial([&](Sum initial, size_t r, size_t v) WEEBILL_INLINE_LAMBDA {
+      const auto& line = unfolded[r / P::kRowsPerSum];
+      return initial + P::fold(line[2 * v], 2 * v + 1 < Vectors ? line[(2 * v + 1) % Vectors] : Sum{}, r);
+    });
+  }
+
+  const size_t columns = lesser(block.columns - column, kColumns);
+  if constexpr (P::kFinishes) {
+    constexpr size_t kFewestColumns = P::Simd::kPartialIsFree ? (kWidth - 1) * kLanes + 1 : kColumns;
+    if (block.finish_in_registers && columns >= kFewestColumns) [[likely]] {
+      P::finish(block, sums, row, column, columns);
+      return;
+    }
+  }
+  alignas(kCacheLineBytes) std::byte spilled[Rows * kMaxTileColumns * kSumBytes];
+  const bool is_partial = block.partial != nullptr;
+  const size_t stride = is_partial ? block.partial_stride : kMaxTileColumns * kSumBytes;
+  std::byte* target = is_partial ? block.partial + row * stride + column * kSumBytes : spilled;
+  WEEBILL_UNROLL
+  for (size_t r = 0; r < Rows; ++r, target += stride) {
+    WEEBILL_UNROLL
+    for (size_t v = 0; v < kWidth; ++v) store_unaligned(target + v * sizeof(Sum), sums[r][v]);
+  }
+  if (!is_partial) block.finish(block, {spilled, row, Rows, column, columns});
+}
+
+template <class P, size_t Rows, size_t Vectors>
+void multiply_block(const GemmBlock& block) {
+  Cursor cursor{0, nullptr, block.prefetch};
+  for (size_t row = 0; row < block.rows; row += Rows) {
+    const std::byte* panel = block.weights;
+    for (size_t column = 0; column < block.columns; column += Vectors * kColumnsPerSum<P>) {
+      cursor.weights = panel;
+      multiply_tile<P, Rows, Vectors>(block, row, column, cursor);
+      panel += block.panel_stride;
+    }
+  }
+}
+
+/// The kernels for tiles of `Vectors` sums across, and of every height up to `Rows`.
+template <class P, size_t Rows, size_t Vectors>
+consteval TileShape tile() {
+  return []<size_t... Less>(std::index_sequence<Less...>) {
+    return TileShape{Vectors * kColumnsPerSum<P>, Rows,
+                     Vectors / P::kRowsPerSum,    P::kGroup,
+                     P::kGroup * P::kPhases,      {multiply_block<P, Less + 1, Vectors>...}};
+  }(std::make_index_sequence<Rows>());
+}
+
+/// For narrow outputs. Two neighbouring groups of the input are broadcast as one 64-bit element, and each column takes
+/// two lanes, so that 8, 24 or 40 columns leave no lane empty and 16 need half the broadcasts.
+template <class P>
+struct Paired : P {
+  using P::P;
+  using typename P::Sum;
+  static constexpr size_t kPhases = 1;
+  static constexpr size_t kGroup = 2 * P::kGroup;
+  static constexpr size_t kLanesPerColumn = 2;
+
+  static WEEBILL_INLINE auto broadcast(const typename P::Element* input) {
+    using Pairs = Vector<uint64_t, P::Simd::kLanes / 2>;
+    return bits_as<decltype(P::broadcast(input))>(load_unaligned<uint64_t>(input) + Pairs{});
+  }
+
+  static WEEBILL_INLINE Sum fold(Sum low, Sum high, size_t /*row*/) {
+    return [&]<size_t... Lane>(std::index_sequence<Lane...>) WEEBILL_INLINE_LAMBDA {
+      return __builtin_shufflevector(low, high, 2 * Lane...) + __builtin_shufflevector(low, high, 2 * Lane + 1 ...);
+    }(std::make_index_sequence<P::Simd::kLanes>());
+  }
+};
+
+/// Finish::kScaledToFloat and kScaledToHalf, from sums of type T. It fuses nothing, so every set gives the same bits.
+template <class Simd, class T, class Output>
+void finish_scaled(const GemmBlock& block, const TileSums& tile) {
+  const auto low = Simd::broadcast(block.stage.min);
+  const auto high = Simd::broadcast(block.stage.max);
+  for (size_t r = 0; r < tile.rows; ++r) {
+    const RowTerms terms = block.row_terms == nullptr ? RowTerms{0, 0, 1} : block.row_terms[tile.row + r];
+    const T* sums = at<T>(tile.sums) + r * kMaxTileColumns;
+    Output* output = at<Output>(block.output, (tile.row + r) * block.output_stride) + tile.column;
+    for_each_vector<Simd>(tile.columns, [&](size_t c, auto lanes) WEEBILL_INLINE_LAMBDA {
+      const size_t column = tile.column + c;
+      auto sum = Simd::load(sums + c);
+      sum += static_cast<T>(terms.correction) -
+             static_cast<T>(terms.zero_point) * Simd::load(at<T>(block.column_sums) + column);
+      typename Simd::Float value;
+      if constexpr (std::is_integral_v<T>) {
+        value = Simd::to_float(bits_as<typename Simd::Int>(sum));
+      } else {
+        value = sum;
+      }
+      value = value * terms.scale * Simd::load(block.scales + column) + Simd::load(block.offsets + column);
+      lanes.store(output + c, Simd::clamp(value, low, high));
+    });
+  }
+}
+
+}  // namespace
+}  // namespace weebill

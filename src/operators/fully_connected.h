@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+
+#include "operators/gemm_loops.h"
+#include "operators/operator.h"
+#include "operators/packed_weights.h"
+
+namespace weebill {
+
+/// The members are in the order in which the C API takes them. Strides count elements.
+struct FullyConnectedShape {
+  size_t input_channels;
+  size_t output_channels;
+  size_t input_stride;
+  size_t output_stride;
+
+  [[nodiscard]] Status validate() const;
+  [[nodiscard]] Status validate_batch(const ProductType& type, size_t batch_size) const;
+
+  /// The weights are [output][input], or the other way round with XNN_FLAG_TRANSPOSE_WEIGHTS.
+  WeightMatrix weights(const ProductArguments& arguments) const;
+};
+
+class FullyConnected final : public Operator {
+ public:
+  Status create(const FullyConnectedShape& shape, const ProductArguments& arguments);
+  Status reshape(size_t batch_size);
+  /// `quantization` has an entry for each row of a dynamically quantized input.
+  Status setup(const void* input, void* output, const xnn_quantization_params* quantization = nullptr);
+
+  bool is_empty() const override { return operands_.input.images == 0; }
+  void run(const Threads& threads) const override;
+
+ private:
+  FullyConnectedShape shape_{};
+  Gemm gemm_{};
+  PackedWeights weights_;
+  GemmOperands operands_{};
+};
+
+}  // namespace weebill

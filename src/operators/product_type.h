@@ -1,0 +1,56 @@
+// What tells one type of convolution or matrix product from another. Below the C API, this is all there is of a type.
+#pragma once
+
+#include <cstdint>
+
+#include "dispatch/gemm.h"
+#include "microkernels/weight_matrix.h"
+
+namespace weebill {
+
+enum class WeightScales : uint8_t { kNone, kPerTensor, kPerChannel, kPerBlock };
+
+struct ProductType {
+  const Family<GemmKernels>* kernels;
+  Encoding input;
+  Encoding weights;
+  Encoding output;
+  WeightScales scales;
+
+  constexpr size_t input_bytes() const { return bits_of(input) / 8; }
+  constexpr size_t output_bytes() const { return bits_of(output) / 8; }
+
+  /// Whether each image or row comes with a zero point and a scale of its own.
+  constexpr bool is_dynamic() const { return is_integer(input) && !is_integer(output); }
+
+  /// The kernels read FP32 inputs where they lie, and others from a converted copy on the stack.
+  constexpr bool is_staged() const { return input != Encoding::kFloat; }
+
+  constexpr Finish finish() const {
+    if (is_integer(output) || weights == output) return Finish::kNative;
+    return output == Encoding::kFloat ? Finish::kScaledToFloat : Finish::kScaledToHalf;
+  }
+};
+
+namespace product_types {
+
+using enum Encoding;
+using enum WeightScales;
+
+inline constexpr ProductType kF32{&kF32Gemm, kFloat, kFloat, kFloat, kNone};
+inline constexpr ProductType kF16{&kF16Gemm, kHalf, kHalf, kHalf, kNone};
+inline constexpr ProductType kF32F16{&kF16Gemm, kFloat, kHalf, kFloat, kNone};
+inline constexpr ProductType kF32Qc8w{&kF32Qc8wGemm, kFloat, kInt8, kFloat, kPerChannel};
+inline constexpr ProductType kF32Qc4w{&kF32Qc4wGemm, kFloat, kNibble, kFloat, kPerChannel};
+inline constexpr ProductType kQs8{&kInt8Gemm, kInt8, kInt8, kInt8, kPerTensor};
+inline constexpr ProductType kQs8Qc8w{&kInt8Gemm, kInt8, kInt8, kInt8, kPerChannel};
+inline constexpr ProductType kQu8{&kInt8Gemm, kUint8, kUint8, kUint8, kPerTensor};
+inline constexpr ProductType kQd8F32Qc8w{&kInt8Gemm, kInt8, kInt8, kFloat, kPerChannel};
+inline constexpr ProductType kQd8F16Qc8w{&kInt8Gemm, kInt8, kInt8, kHalf, kPerChannel};
+inline constexpr ProductType kQd8F32Qc4w{&kInt4Gemm, kInt8, kNibble, kFloat, kPerChannel};
+inline constexpr ProductType kQd8F16Qc4w{&kInt4Gemm, kInt8, kNibble, kHalf, kPerChannel};
+inline constexpr ProductType kQd8F32Qb4w{&kInt4BlockGemm, kInt8, kNibble, kFloat, kPerBlock};
+inline constexpr ProductType kQd8F16Qb4w{&kInt4BlockGemm, kInt8, kNibble, kHalf, kPerBlock};
+
+}  // namespace product_types
+}  // namespace weebill
