@@ -283,7 +283,7 @@ enum xnn_status xnn_delete_operator(xnn_operator_t op);
 // Weights cache
 //
 // Operators that are created with the same weights and the same cache share one packed copy. Create them all, then
-// finalize the cache: until then their setup gives xnn_status_invalid_state. `size` is a first capacity in bytes.
+// finalize the cache: until then their setup gives xnn_status_invalid_state. `size` is ignored.
 
 enum xnn_status xnn_create_weights_cache_with_size(size_t size, xnn_weights_cache_t* weights_cache_out);
 enum xnn_status xnn_create_weights_cache(xnn_weights_cache_t* weights_cache_out);

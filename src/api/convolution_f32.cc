@@ -1,4 +1,5 @@
 // FP32 convolution. It has an object file of its own, so that an app links no kernels of other types with it.
+#include "api/convolution_parameters.h"
 #include "api/life_cycle.h"
 #include "operators/convolution.h"
 
@@ -10,35 +11,17 @@ constexpr Kind<Convolution> kF32{"convolution2d_nhwc_f32"};
 
 }  // namespace
 
-xnn_status xnn_create_convolution2d_nhwc_f32(uint32_t pad_top, uint32_t pad_right, uint32_t pad_bottom,
-                                             uint32_t pad_left, uint32_t kernel_height, uint32_t kernel_width,
-                                             uint32_t stride_height, uint32_t stride_width, uint32_t dilation_height,
-                                             uint32_t dilation_width, uint32_t groups, size_t group_input_channels,
-                                             size_t group_output_channels, size_t input_stride, size_t output_stride,
-                                             const float* kernel, const float* bias, float output_min, float output_max,
-                                             uint32_t flags, xnn_code_cache_t, xnn_weights_cache_t cache,
-                                             xnn_operator_t* op_out) {
-  const ConvolutionShape shape{{pad_top, pad_right, pad_bottom, pad_left, kernel_height, kernel_width, stride_height,
-                                stride_width, dilation_height, dilation_width},
-                               groups,
-                               group_input_channels,
-                               group_output_channels,
-                               input_stride,
-                               output_stride};
-  return create(kF32, flags, op_out, shape,
+xnn_status xnn_create_convolution2d_nhwc_f32(WEEBILL_SHAPE_PARAMETERS, const float* kernel, const float* bias,
+                                             float output_min, float output_max, WEEBILL_LAST_PARAMETERS) {
+  return create(kF32, flags, op_out, WEEBILL_SHAPE,
                 float_arguments(product_types::kF32, kernel, bias, output_min, output_max, flags, cache),
                 &kF32Depthwise);
 }
 
-xnn_status xnn_create_fused_convolution2d_nhwc_f32(uint32_t pad_top, uint32_t pad_right, uint32_t pad_bottom,
-                                                   uint32_t pad_left, uint32_t kernel_height, uint32_t kernel_width,
-                                                   uint32_t stride_height, uint32_t stride_width,
-                                                   uint32_t dilation_height, uint32_t dilation_width, uint32_t groups,
-                                                   size_t group_input_channels, size_t group_output_channels,
-                                                   size_t input_stride, size_t output_stride, const float* kernel,
-                                                   const float* bias, size_t num_post_operations, xnn_post_operation*,
-                                                   uint32_t flags, xnn_code_cache_t code_cache,
-                                                   xnn_weights_cache_t cache, xnn_operator_t* op_out) {
+xnn_status xnn_create_fused_convolution2d_nhwc_f32(WEEBILL_SHAPE_PARAMETERS, const float* kernel, const float* bias,
+                                                   size_t num_post_operations, xnn_post_operation*, uint32_t flags,
+                                                   xnn_code_cache_t code_cache, xnn_weights_cache_t cache,
+                                                   xnn_operator_t* op_out) {
   WEEBILL_TRY(in_context(kF32, require_initialized()));
   if (num_post_operations != 0) {
     return in_context(

@@ -1,4 +1,5 @@
 // Convolution of 8-bit inputs.
+#include "api/convolution_parameters.h"
 #include "api/life_cycle.h"
 #include "operators/convolution.h"
 
@@ -14,23 +15,11 @@ constexpr Kind<Convolution> kQd8F16Qc8w{"convolution2d_nhwc_qd8_f16_qc8w"};
 
 }  // namespace
 
-xnn_status xnn_create_convolution2d_nhwc_qs8(uint32_t pad_top, uint32_t pad_right, uint32_t pad_bottom,
-                                             uint32_t pad_left, uint32_t kernel_height, uint32_t kernel_width,
-                                             uint32_t stride_height, uint32_t stride_width, uint32_t dilation_height,
-                                             uint32_t dilation_width, uint32_t groups, size_t group_input_channels,
-                                             size_t group_output_channels, size_t input_stride, size_t output_stride,
-                                             int8_t input_zero_point, float input_scale, float kernel_scale,
-                                             const int8_t* kernel, const int32_t* bias, int8_t output_zero_point,
-                                             float output_scale, int8_t output_min, int8_t output_max, uint32_t flags,
-                                             xnn_code_cache_t, xnn_weights_cache_t cache, xnn_operator_t* op_out) {
-  const ConvolutionShape shape{{pad_top, pad_right, pad_bottom, pad_left, kernel_height, kernel_width, stride_height,
-                                stride_width, dilation_height, dilation_width},
-                               groups,
-                               group_input_channels,
-                               group_output_channels,
-                               input_stride,
-                               output_stride};
-  return create(kQs8, flags, op_out, shape,
+xnn_status xnn_create_convolution2d_nhwc_qs8(WEEBILL_SHAPE_PARAMETERS, int8_t input_zero_point, float input_scale,
+                                             float kernel_scale, const int8_t* kernel, const int32_t* bias,
+                                             int8_t output_zero_point, float output_scale, int8_t output_min,
+                                             int8_t output_max, WEEBILL_LAST_PARAMETERS) {
+  return create(kQs8, flags, op_out, WEEBILL_SHAPE,
                 quantized_arguments(product_types::kQs8, {input_zero_point, input_scale}, 0, &kernel_scale, kernel,
                                     bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache),
                 &kInt8Depthwise);
@@ -48,21 +37,11 @@ xnn_status xnn_setup_convolution2d_nhwc_qs8(xnn_operator_t op, void*, const int8
   return setup(kQs8, op, input, output);
 }
 
-xnn_status xnn_create_convolution2d_nhwc_qs8_qc8w(
-    uint32_t pad_top, uint32_t pad_right, uint32_t pad_bottom, uint32_t pad_left, uint32_t kernel_height,
-    uint32_t kernel_width, uint32_t stride_height, uint32_t stride_width, uint32_t dilation_height,
-    uint32_t dilation_width, uint32_t groups, size_t group_input_channels, size_t group_output_channels,
-    size_t input_stride, size_t output_stride, int8_t input_zero_point, float input_scale, const float* kernel_scale,
-    const int8_t* kernel, const int32_t* bias, int8_t output_zero_point, float output_scale, int8_t output_min,
-    int8_t output_max, uint32_t flags, xnn_code_cache_t, xnn_weights_cache_t cache, xnn_operator_t* op_out) {
-  const ConvolutionShape shape{{pad_top, pad_right, pad_bottom, pad_left, kernel_height, kernel_width, stride_height,
-                                stride_width, dilation_height, dilation_width},
-                               groups,
-                               group_input_channels,
-                               group_output_channels,
-                               input_stride,
-                               output_stride};
-  return create(kQs8Qc8w, flags, op_out, shape,
+xnn_status xnn_create_convolution2d_nhwc_qs8_qc8w(WEEBILL_SHAPE_PARAMETERS, int8_t input_zero_point, float input_scale,
+                                                  const float* kernel_scale, const int8_t* kernel, const int32_t* bias,
+                                                  int8_t output_zero_point, float output_scale, int8_t output_min,
+                                                  int8_t output_max, WEEBILL_LAST_PARAMETERS) {
+  return create(kQs8Qc8w, flags, op_out, WEEBILL_SHAPE,
                 quantized_arguments(product_types::kQs8Qc8w, {input_zero_point, input_scale}, 0, kernel_scale, kernel,
                                     bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache),
                 &kInt8Depthwise);
@@ -81,25 +60,12 @@ xnn_status xnn_setup_convolution2d_nhwc_qs8_qc8w(xnn_operator_t op, void*, const
   return setup(kQs8Qc8w, op, input, output);
 }
 
-xnn_status xnn_create_convolution2d_nhwc_qu8(uint32_t pad_top, uint32_t pad_right, uint32_t pad_bottom,
-                                             uint32_t pad_left, uint32_t kernel_height, uint32_t kernel_width,
-                                             uint32_t stride_height, uint32_t stride_width, uint32_t dilation_height,
-                                             uint32_t dilation_width, uint32_t groups, size_t group_input_channels,
-                                             size_t group_output_channels, size_t input_stride, size_t output_stride,
-                                             uint8_t input_zero_point, float input_scale, uint8_t kernel_zero_point,
-                                             float kernel_scale, const uint8_t* kernel, const int32_t* bias,
-                                             uint8_t output_zero_point, float output_scale, uint8_t output_min,
-                                             uint8_t output_max, uint32_t flags, xnn_code_cache_t,
-                                             xnn_weights_cache_t cache, xnn_operator_t* op_out) {
-  const ConvolutionShape shape{{pad_top, pad_right, pad_bottom, pad_left, kernel_height, kernel_width, stride_height,
-                                stride_width, dilation_height, dilation_width},
-                               groups,
-                               group_input_channels,
-                               group_output_channels,
-                               input_stride,
-                               output_stride};
+xnn_status xnn_create_convolution2d_nhwc_qu8(WEEBILL_SHAPE_PARAMETERS, uint8_t input_zero_point, float input_scale,
+                                             uint8_t kernel_zero_point, float kernel_scale, const uint8_t* kernel,
+                                             const int32_t* bias, uint8_t output_zero_point, float output_scale,
+                                             uint8_t output_min, uint8_t output_max, WEEBILL_LAST_PARAMETERS) {
   return create(
-      kQu8, flags, op_out, shape,
+      kQu8, flags, op_out, WEEBILL_SHAPE,
       quantized_arguments(product_types::kQu8, {input_zero_point, input_scale}, kernel_zero_point, &kernel_scale,
                           kernel, bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache),
       &kInt8Depthwise);
@@ -117,21 +83,10 @@ xnn_status xnn_setup_convolution2d_nhwc_qu8(xnn_operator_t op, void*, const uint
   return setup(kQu8, op, input, output);
 }
 
-xnn_status xnn_create_convolution2d_nhwc_qd8_f32_qc8w(
-    uint32_t pad_top, uint32_t pad_right, uint32_t pad_bottom, uint32_t pad_left, uint32_t kernel_height,
-    uint32_t kernel_width, uint32_t stride_height, uint32_t stride_width, uint32_t dilation_height,
-    uint32_t dilation_width, uint32_t groups, size_t group_input_channels, size_t group_output_channels,
-    size_t input_stride, size_t output_stride, const float* kernel_scale, const int8_t* kernel, const float* bias,
-    float output_min, float output_max, uint32_t flags, xnn_code_cache_t, xnn_weights_cache_t cache,
-    xnn_operator_t* op_out) {
-  const ConvolutionShape shape{{pad_top, pad_right, pad_bottom, pad_left, kernel_height, kernel_width, stride_height,
-                                stride_width, dilation_height, dilation_width},
-                               groups,
-                               group_input_channels,
-                               group_output_channels,
-                               input_stride,
-                               output_stride};
-  return create(kQd8F32Qc8w, flags, op_out, shape,
+xnn_status xnn_create_convolution2d_nhwc_qd8_f32_qc8w(WEEBILL_SHAPE_PARAMETERS, const float* kernel_scale,
+                                                      const int8_t* kernel, const float* bias, float output_min,
+                                                      float output_max, WEEBILL_LAST_PARAMETERS) {
+  return create(kQd8F32Qc8w, flags, op_out, WEEBILL_SHAPE,
                 scaled_arguments(product_types::kQd8F32Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max,
                                  flags, cache),
                 nullptr);
@@ -151,21 +106,10 @@ xnn_status xnn_setup_convolution2d_nhwc_qd8_f32_qc8w(xnn_operator_t op, void*, c
   return setup(kQd8F32Qc8w, op, input, output, quantization);
 }
 
-xnn_status xnn_create_convolution2d_nhwc_qd8_f16_qc8w(
-    uint32_t pad_top, uint32_t pad_right, uint32_t pad_bottom, uint32_t pad_left, uint32_t kernel_height,
-    uint32_t kernel_width, uint32_t stride_height, uint32_t stride_width, uint32_t dilation_height,
-    uint32_t dilation_width, uint32_t groups, size_t group_input_channels, size_t group_output_channels,
-    size_t input_stride, size_t output_stride, const float* kernel_scale, const int8_t* kernel, const float* bias,
-    float output_min, float output_max, uint32_t flags, xnn_code_cache_t, xnn_weights_cache_t cache,
-    xnn_operator_t* op_out) {
-  const ConvolutionShape shape{{pad_top, pad_right, pad_bottom, pad_left, kernel_height, kernel_width, stride_height,
-                                stride_width, dilation_height, dilation_width},
-                               groups,
-                               group_input_channels,
-                               group_output_channels,
-                               input_stride,
-                               output_stride};
-  return create(kQd8F16Qc8w, flags, op_out, shape,
+xnn_status xnn_create_convolution2d_nhwc_qd8_f16_qc8w(WEEBILL_SHAPE_PARAMETERS, const float* kernel_scale,
+                                                      const int8_t* kernel, const float* bias, float output_min,
+                                                      float output_max, WEEBILL_LAST_PARAMETERS) {
+  return create(kQd8F16Qc8w, flags, op_out, WEEBILL_SHAPE,
                 scaled_arguments(product_types::kQd8F16Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max,
                                  flags, cache),
                 nullptr);

@@ -5,10 +5,11 @@
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
-#include <thread>
+#include <mutex>
 
 #include "api/life_cycle.h"
 #include "base/memory.h"
+#include "base/spin_lock.h"
 #include "dispatch/cpu.h"
 
 namespace weebill {
@@ -19,8 +20,7 @@ extern const unsigned char kSourceDigest[32];
 namespace {
 
 constinit std::atomic<bool> initialized = false;
-// Not a std::mutex, which would make a C program link the C++ runtime.
-constinit std::atomic_flag initializing;
+constinit SpinLock initializing;
 
 Status initialize_once(const xnn_allocator* allocator) {
   if (initialized) return kSuccess;
@@ -44,10 +44,8 @@ Status require_initialized() {
 using namespace weebill;
 
 xnn_status xnn_initialize(const xnn_allocator* allocator) {
-  while (initializing.test_and_set()) std::this_thread::yield();
-  const Status status = initialize_once(allocator);
-  initializing.clear();
-  return status;
+  const std::lock_guard guard(initializing);
+  return initialize_once(allocator);
 }
 
 xnn_status xnn_deinitialize() { return kSuccess; }

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "microkernels/move.h"
 #include "microkernels/output_stage.h"
 
 namespace weebill {
@@ -113,6 +114,8 @@ struct TileShape {
   uint8_t group;
   /// The depth that the inner loop takes each time round. Panels, and staged integer rows, are padded to it.
   uint8_t step;
+  /// Transposes groups of weights, for the packer, if they fill a piece each way. It may be NULL.
+  MoveKernel transpose;
   /// Indexed by the tile's height − 1.
   GemmKernel kernels[kMaxTileRows];
 };

@@ -10,13 +10,14 @@
 #pragma once
 
 #include <cstddef>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
 #include "base/arithmetic.h"
 #include "base/compiler.h"
 #include "microkernels/gemm.h"
-#include "microkernels/simd/defaults.h"
+#include "microkernels/transpose_kernel.h"
 
 namespace weebill {
 namespace {
@@ -196,13 +197,28 @@ void multiply_block(const GemmBlock& block) {
   }
 }
 
+template <class P>
+consteval MoveKernel group_transposer() {
+  if constexpr (P::Simd::kLanes == 1 || P::kWeightBits == 4) {
+    return nullptr;
+  } else {
+    constexpr size_t kIndex = __builtin_ctzl(P::kGroup * P::kWeightBits / 8);
+    using Group = std::tuple_element_t<kIndex, std::tuple<uint8_t, uint16_t, uint32_t, uint64_t>>;
+    return transpose_tiles<Group, sizeof(typename P::Sum)>;
+  }
+}
+
 /// The kernels for tiles of `Vectors` sums across, and of every height up to `Rows`.
 template <class P, size_t Rows, size_t Vectors>
 consteval TileShape tile() {
   return []<size_t... Less>(std::index_sequence<Less...>) {
-    return TileShape{Vectors * kColumnsPerSum<P>, Rows,
-                     Vectors / P::kRowsPerSum,    P::kGroup,
-                     P::kGroup * P::kPhases,      {multiply_block<P, Less + 1, Vectors>...}};
+    return TileShape{Vectors * kColumnsPerSum<P>,
+                     Rows,
+                     Vectors / P::kRowsPerSum,
+                     P::kGroup,
+                     P::kGroup * P::kPhases,
+                     group_transposer<P>(),
+                     {multiply_block<P, Less + 1, Vectors>...}};
   }(std::make_index_sequence<Rows>());
 }
 

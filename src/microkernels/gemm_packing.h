@@ -22,54 +22,43 @@ inline size_t panel_bytes(const TileShape& shape, size_t weight_bits, size_t blo
   return shape.columns * (block_depth == 0 ? weights : weights + k / block_depth * sizeof(BFloat16));
 }
 
-/// Calls put(index, column, k) with each weight's index in the panel, in an order that is kind to the caches.
-template <class Put>
-void for_each_packed_weight(size_t width, size_t group, size_t columns, size_t depth, Put put) {
-  constexpr size_t kBand = 64;
-  for (size_t band = 0; band < depth; band += kBand) {
-    for (size_t column = 0; column < columns; ++column) {
-      for (size_t k = band, end = std::min(band + kBand, depth); k < end; ++k) {
-        const size_t in_group = k & (group - 1);
-        put((k - in_group) * width + column * group + in_group, column, k);
-      }
-    }
-  }
-}
-
-template <class T>
-void pack_floats(const TileShape& shape, const WeightMatrix& weights, size_t columns, size_t depth, T* panel) {
-  if (bits_of(weights.encoding) != 8 * sizeof(T)) {
-    weights.read_floats([&](auto read) {
-      for_each_packed_weight(shape.columns, shape.group, columns, depth,
-                             [=](size_t index, size_t c, size_t k) { panel[index] = from_float<T>(read(c, k)); });
-    });
-    return;
-  }
-  const T* source = static_cast<const T*>(weights.data);
+/// Packs the whole groups of weights that need no conversion, if they lie in an order that has a fast way. Returns the
+/// depth that it has done.
+inline size_t move_whole_groups(const TileShape& shape, size_t weight_bits, const WeightMatrix& weights, size_t columns,
+                                size_t depth, std::byte* panel) {
+  constexpr size_t kFewestBytes = 16;
+  if (bits_of(weights.encoding) != weight_bits || weight_bits == 4) return 0;
+  const size_t bytes = weight_bits / 8;
+  const size_t group_bytes = shape.group * bytes;
+  const size_t groups = depth / shape.group;
+  const size_t line_bytes = shape.columns * group_bytes;
+  const std::byte* source = at(weights.data, weights.first * bytes);
   if (weights.column_stride == 1 && shape.group == 1) {
-    for (size_t k = 0; k < depth; ++k)
-      std::copy_n(source + weights.from(0, k).first, columns, panel + k * shape.columns);
-    return;
+    for (size_t k = 0; k < depth; ++k) {
+      std::memcpy(panel + k * line_bytes, source + k * weights.depth_stride * bytes, columns * bytes);
+    }
+  } else if (weights.depth_stride == 1 && shape.transpose != nullptr &&
+             std::min(columns, groups) * group_bytes >= kFewestBytes) {
+    shape.transpose(matrix_transpose(columns, groups, weights.column_stride * bytes, line_bytes, group_bytes), source,
+                    panel);
+  } else {
+    return 0;
   }
-  for_each_packed_weight(shape.columns, shape.group, columns, depth,
-                         [=](size_t index, size_t c, size_t k) { panel[index] = source[weights.from(c, k).first]; });
+  if (weights.encoding == Encoding::kUint8) {
+    for (size_t index = 0; index < groups * line_bytes; ++index) panel[index] ^= std::byte{0x80};
+  }
+  return groups * shape.group;
 }
 
-inline void pack_integers(const TileShape& shape, const WeightMatrix& weights, size_t columns, size_t depth,
-                          uint8_t* panel) {
-  const size_t width = shape.columns;
-  const size_t group = shape.group;
-  weights.read_integers([&](auto read) {
-    if (bits_of(weights.encoding) == 8) {
-      for_each_packed_weight(width, group, columns, depth,
-                             [=](size_t index, size_t c, size_t k) { panel[index] = read(c, k); });
-    } else {
-      for_each_packed_weight(width, group, columns, depth, [=](size_t, size_t c, size_t k) {
-        const size_t index = (k & -(2 * group)) / 2 * width + c * group + (k & (group - 1));
-        panel[index] |= read(c, k) << ((k & group) != 0 ? 4 : 0);
-      });
+/// Calls put(column, k) for each weight, in an order that is kind to the caches.
+template <class Put>
+void for_each_weight(size_t columns, Range depth, Put put) {
+  constexpr size_t kBand = 64;
+  for (size_t band = depth.begin; band < depth.end; band += kBand) {
+    for (size_t column = 0; column < columns; ++column) {
+      for (size_t k = band, end = std::min(band + kBand, depth.end); k < end; ++k) put(column, k);
     }
-  });
+  }
 }
 
 /// Packs `columns` × `depth` of the weights, in `weight_bits` each, as one panel or as one block of a panel.
@@ -78,13 +67,32 @@ inline void pack_panel(const TileShape& shape, size_t weight_bits, const WeightM
   if (columns < shape.columns || depth % shape.step != 0 || weight_bits == 4) {
     std::memset(panel, 0, panel_bytes(shape, weight_bits, 0, depth));
   }
-  if (weight_bits == 32) {
-    pack_floats(shape, weights, columns, depth, at<float>(panel));
-  } else if (weight_bits == 16) {
-    pack_floats(shape, weights, columns, depth, at<Half>(panel));
-  } else {
-    pack_integers(shape, weights, columns, depth, at<uint8_t>(panel));
+  const Range rest{move_whole_groups(shape, weight_bits, weights, columns, depth, panel), depth};
+  const size_t width = shape.columns;
+  const size_t group = shape.group;
+  const auto index = [=](size_t c, size_t k) { return (k & -group) * width + c * group + (k & (group - 1)); };
+  if (!is_integer(weights.encoding)) {
+    weights.read_floats([&](auto read) {
+      for_each_weight(columns, rest, [=](size_t c, size_t k) {
+        if (weight_bits == 32) {
+          at<float>(panel)[index(c, k)] = read(c, k);
+        } else {
+          at<Half>(panel)[index(c, k)] = to_half(read(c, k));
+        }
+      });
+    });
+    return;
   }
+  weights.read_integers([&](auto read) {
+    for_each_weight(columns, rest, [=](size_t c, size_t k) {
+      if (weight_bits == 8) {
+        at<uint8_t>(panel)[index(c, k)] = read(c, k);
+      } else {
+        const size_t pair = (k & -(2 * group)) / 2 + (k & (group - 1));
+        at<uint8_t>(panel)[index(c, pair)] |= read(c, k) << ((k & group) != 0 ? 4 : 0);
+      }
+    });
+  });
 }
 
 }  // namespace weebill

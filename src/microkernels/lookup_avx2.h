@@ -12,7 +12,8 @@ namespace {
 template <>
 class ByteTable<Avx2> {
  public:
-  using Bytes = Vector<uint8_t, 32>;
+  using Lanes = PackedLanes<Avx2, uint8_t>;
+  using Bytes = Lanes::Packed;
 
   explicit WEEBILL_INLINE ByteTable(const uint8_t* table) {
     for (size_t row = 0; row < 2 * kRows; ++row) {

@@ -11,7 +11,8 @@ namespace {
 template <>
 class ByteTable<Avx512> {
  public:
-  using Bytes = Vector<uint8_t, 64>;
+  using Lanes = PackedLanes<Avx512, uint8_t>;
+  using Bytes = Lanes::Packed;
 
   explicit WEEBILL_INLINE ByteTable(const uint8_t* table) {
     WEEBILL_UNROLL

@@ -10,7 +10,8 @@ namespace {
 template <>
 class ByteTable<Neon> {
  public:
-  using Bytes = uint8x16_t;
+  using Lanes = PackedLanes<Neon, uint8_t>;
+  using Bytes = Lanes::Packed;
 
   explicit WEEBILL_INLINE ByteTable(const uint8_t* table) {
     WEEBILL_UNROLL

@@ -12,6 +12,7 @@ namespace weebill {
 namespace {
 
 constexpr size_t kStripElements = 2048;
+constexpr size_t kNarrowChannels = 4;
 
 /// The pixels and channels of a strip. Its stretched rows hold them without gaps.
 struct Strip {
@@ -57,22 +58,23 @@ void stretch_pixels(Strip strip, const T* row, size_t input_stride, Blended<T>* 
   }
 }
 
-/// The same for one channel, where a vector's lanes are pixels. They are gathered well before they are loaded, because
-/// a wide load stalls on narrow stores that are still under way.
-template <class Simd, class T>
-void stretch_plane(Strip strip, const T* row, size_t input_stride, Blended<T>* stretched) {
-  constexpr size_t kBatch = 256;
-  T first[kBatch];
-  T second[kBatch];
-  for (size_t begin = 0; begin < strip.pixels; begin += kBatch, stretched += kBatch) {
+/// The same for pixels that would leave a vector mostly empty, which are gathered side by side first. That happens well
+/// before they are loaded, because a wide load stalls on narrow stores that are still under way.
+template <class Simd, class T, size_t Channels>
+void stretch_narrow_pixels(Strip strip, const T* row, size_t input_stride, Blended<T>* stretched) {
+  constexpr size_t kBatch = 128;
+  constexpr size_t kWeightLanes = Channels == 1 ? 1 : kNarrowChannels;
+  alignas(kCacheLineBytes) T first[kBatch * Channels];
+  alignas(kCacheLineBytes) T second[kBatch * Channels];
+  for (size_t begin = 0; begin < strip.pixels; begin += kBatch, stretched += kBatch * Channels) {
     const size_t count = lesser(kBatch, strip.pixels - begin);
     for (size_t i = 0; i < count; ++i) {
       const ResizeTap& tap = strip.columns[begin + i];
-      first[i] = row[tap.first * input_stride];
-      second[i] = row[tap.second * input_stride];
-      stretched[i] = weight_of<T>(tap);
+      __builtin_memcpy(first + i * Channels, row + tap.first * input_stride, Channels * sizeof(T));
+      __builtin_memcpy(second + i * Channels, row + tap.second * input_stride, Channels * sizeof(T));
+      store_unaligned(stretched + i * Channels, weight_of<T>(tap) - Vector<Blended<T>, kWeightLanes>{});
     }
-    for_each_vector<Simd>(count, [&](size_t i, auto lanes) WEEBILL_INLINE_LAMBDA {
+    for_each_vector<Simd>(count * Channels, [&](size_t i, auto lanes) WEEBILL_INLINE_LAMBDA {
       Simd::store(stretched + i, blend<Simd>(lanes.load(first + i), lanes.load(second + i), lanes.load(stretched + i)));
     });
   }
@@ -92,9 +94,13 @@ WEEBILL_INLINE void blend_rows(const Blended<T>* upper, const Blended<T>* lower,
 template <class Simd, class T>
 void resize_strip(const ResizeShape& shape, Strip strip, Range rows, const T* input, T* output) {
   // The two rows that an output row needs are neighbours or the same, so each can be kept by its parity.
-  alignas(kCacheLineBytes) Blended<T> stretched[2][kStripElements + Simd::kLanes];
+  alignas(kCacheLineBytes) Blended<T> stretched[2][kStripElements + greater(Simd::kLanes, kNarrowChannels)];
   size_t held[2] = {SIZE_MAX, SIZE_MAX};
-  const auto stretch = strip.channels == 1 ? stretch_plane<Simd, T> : stretch_pixels<Simd, T>;
+  const auto stretch = strip.channels == 1   ? stretch_narrow_pixels<Simd, T, 1>
+                       : strip.channels == 2 ? stretch_narrow_pixels<Simd, T, 2>
+                       : strip.channels == 3 ? stretch_narrow_pixels<Simd, T, 3>
+                       : strip.channels == 4 ? stretch_narrow_pixels<Simd, T, 4>
+                                             : stretch_pixels<Simd, T>;
   const auto stretched_row = [&](size_t row) WEEBILL_INLINE_LAMBDA {
     if (held[row % 2] != row) {
       stretch(strip, input + row * shape.input_width * shape.input_stride, shape.input_stride, stretched[row % 2]);

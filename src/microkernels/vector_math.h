@@ -70,7 +70,9 @@ class VectorMath {
     // Φ(−a) is exp(−a²/2) times a slowly falling ratio.
     const Float ratio = polynomial(a, 0.5F, 0.359606177F, 0.118136153F, 0.0167017411F) /
                         polynomial(a, 1.0F, 1.51708484F, 0.946847022F, 0.295903236F, 0.0418706611F);
-    return Simd::fma(-a * ratio, gaussian(a), Simd::max(Float{}, x));
+    const Float bell = gaussian(a);
+    // Each side multiplies in the order that keeps its products from being flushed.
+    return x < 0.0F ? -a * ratio * bell : x * Simd::fma(-ratio, bell, all(1));
   }
 
   /// x × clamp(x + 3, 0, 6) / 6. 3 ULPs.

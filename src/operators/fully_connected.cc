@@ -11,9 +11,11 @@ Status FullyConnectedShape::validate() const {
   return require_stride("output_stride", output_stride, output_channels);
 }
 
-Status FullyConnectedShape::validate_batch(const ProductType& type, size_t batch_size) const {
+Status FullyConnectedShape::describe_batch(const ProductType& type, size_t batch_size, GemmOperands& operands) const {
   WEEBILL_TRY(require_addressable("the input", {batch_size, input_stride, type.input_bytes()}));
-  return require_addressable("the output", {batch_size, output_stride, type.output_bytes()});
+  WEEBILL_TRY(require_addressable("the output", {batch_size, output_stride, type.output_bytes()}));
+  operands = GemmOperands::matrices(type, batch_size, input_channels, input_stride, output_stride);
+  return kSuccess;
 }
 
 WeightMatrix FullyConnectedShape::weights(const ProductArguments& arguments) const {
@@ -28,35 +30,20 @@ Status FullyConnected::create(const FullyConnectedShape& shape, const ProductArg
   shape_ = shape;
   gemm_ = Gemm::plan(arguments, 1, shape.output_channels, 1, shape.input_channels);
   const WeightMatrix weights = shape.weights(arguments);
-  return weights_.create(
-      arguments, shape.output_channels, shape.input_channels, {gemm_.layout(), weights.depth_stride}, gemm_.bytes(),
-      [&](std::byte* packed) { gemm_.pack(arguments, weights, 0, {0, gemm_.panels.count}, packed); });
+  return weights_.create(arguments, shape.output_channels, shape.input_channels, {gemm_.layout(), weights.depth_stride},
+                         gemm_.bytes(), [&](std::byte* packed) { gemm_.pack_groups(arguments, weights, packed); });
 }
 
 Status FullyConnected::reshape(size_t batch_size) {
-  const ProductType& type = *gemm_.type;
-  WEEBILL_TRY(shape_.validate_batch(type, batch_size));
   weights_.locate();
-  operands_.input = Patches::matrix(nullptr, batch_size, shape_.input_channels, type.input_bytes(),
-                                    shape_.input_stride * type.input_bytes());
-  operands_.output_strides = ImageStrides::dense(shape_.output_stride * type.output_bytes(), 1, 1);
-  return kSuccess;
+  return shape_.describe_batch(*gemm_.type, batch_size, operands_);
 }
 
 Status FullyConnected::setup(const void* input, void* output, const xnn_quantization_params* quantization) {
   WEEBILL_TRY(weights_.require_final());
-  WEEBILL_TRY(require_pointer("input", input));
-  WEEBILL_TRY(require_pointer("output", output));
-  if (gemm_.type->is_dynamic()) WEEBILL_TRY(require_pointer("quantization_params", quantization));
-  operands_.input.data = at(input);
-  operands_.weights = weights_.data();
-  operands_.output = at(output);
-  operands_.quantization = quantization;
-  return kSuccess;
+  return operands_.bind(*gemm_.type, input, weights_.data(), output, quantization);
 }
 
-void FullyConnected::run(const Threads& threads) const {
-  multiply(threads, gemm_, 1, operands_.input.images, [&](size_t) -> const GemmOperands& { return operands_; });
-}
+void FullyConnected::run(const Threads& threads) const { multiply_groups(threads, gemm_, operands_); }
 
 }  // namespace weebill

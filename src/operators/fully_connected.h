@@ -16,7 +16,8 @@ struct FullyConnectedShape {
   size_t output_stride;
 
   [[nodiscard]] Status validate() const;
-  [[nodiscard]] Status validate_batch(const ProductType& type, size_t batch_size) const;
+  /// Gives `operands` the sizes and strides of a batch, unless they overflow.
+  [[nodiscard]] Status describe_batch(const ProductType& type, size_t batch_size, GemmOperands& operands) const;
 
   /// The weights are [output][input], or the other way round with XNN_FLAG_TRANSPOSE_WEIGHTS.
   WeightMatrix weights(const ProductArguments& arguments) const;

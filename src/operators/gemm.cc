@@ -75,6 +75,7 @@ Gemm Gemm::plan(const ProductArguments& arguments, size_t matrices, size_t colum
   Gemm gemm{};
   gemm.type = &type;
   gemm.kernels = &type.kernels->best();
+  gemm.matrices = matrices;
   gemm.channels = channels;
   gemm.depth = taps * channels;
   gemm.panels = Panels::choose(*gemm.kernels, columns, gemm.depth, type.is_staged() ? 0 : channels);
@@ -90,12 +91,13 @@ Gemm Gemm::plan(const ProductArguments& arguments, size_t matrices, size_t colum
   gemm.array_bytes = round_up(padded_columns * kSumBytes + kCacheLineBytes / 2, kCacheLineBytes);
   gemm.panels_offset = array_count(type) * gemm.array_bytes;
   gemm.panel_stride = panel_bytes(*gemm.panels.main, bits_of(type.weights), gemm.block_depth, gemm.depth);
+  gemm.matrix_bytes = round_up(gemm.weights_offset(gemm.panels.count - 1, gemm.depth), kCacheLineBytes);
   return gemm;
 }
 
 CheckedSize Gemm::bytes() const {
   const CheckedSize most = (CheckedSize(depth) + kMaxTileColumns) * (CheckedSize(panels.columns) + kMaxTileColumns) * 8;
-  return most.fits() ? round_up(weights_offset(panels.count - 1, depth), kCacheLineBytes) : most;
+  return most.fits() ? CheckedSize(matrix_bytes) * matrices : most;
 }
 
 uint64_t Gemm::layout() const {
@@ -118,9 +120,10 @@ void Gemm::pack(const ProductArguments& arguments, const WeightMatrix& weights, 
     for (size_t array = 0; array < panels_offset; array += array_bytes) {
       std::fill(packed + array + columns.begin * kSumBytes, packed + array + values_end, std::byte{0});
     }
-    if (is_last) std::fill(packed + weights_offset(panel, depth), packed + bytes().value(), std::byte{0});
+    if (is_last) std::fill(packed + weights_offset(panel, depth), packed + matrix_bytes, std::byte{0});
 
-    for (size_t column = columns.begin; column < columns.end; ++column) {
+    const bool has_values = arguments.bias != nullptr || array_count(*type) > 1;
+    for (size_t column = columns.begin; has_values && column < columns.end; ++column) {
       pack_column_values(*this, arguments, weights.from(column), first_column + column, packed + column * kSumBytes);
     }
     const TileShape& shape = panels.shape(panel);
@@ -131,6 +134,13 @@ void Gemm::pack(const ProductArguments& arguments, const WeightMatrix& weights, 
       pack_blocks(*this, arguments, weights.from(columns.begin), first_column + columns.begin, columns.size(), shape,
                   target);
     }
+  }
+}
+
+void Gemm::pack_groups(const ProductArguments& arguments, const WeightMatrix& weights, std::byte* packed) const {
+  for (size_t group = 0; group < matrices; ++group) {
+    const size_t first = group * panels.columns;
+    pack(arguments, weights.from(first), first, {0, panels.count}, packed + group * matrix_bytes);
   }
 }
 

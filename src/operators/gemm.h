@@ -16,6 +16,7 @@ enum class ColumnArray : uint8_t { kInitial, kScales, kOffsets, kSums };
 struct Gemm {
   const ProductType* type;
   const GemmKernels* kernels;
+  size_t matrices;
   /// The depth is taps × channels. Only a convolution has more than one tap.
   size_t channels;
   size_t depth;
@@ -31,11 +32,13 @@ struct Gemm {
   size_t array_bytes;
   size_t panels_offset;
   size_t panel_stride;
+  /// A multiple of a cache line.
+  size_t matrix_bytes;
 
   /// For `matrices` of `columns` each, whose biases and scales follow one another in `arguments`.
   static Gemm plan(const ProductArguments& arguments, size_t matrices, size_t columns, size_t taps, size_t channels);
 
-  /// Of one packed matrix. A multiple of a cache line.
+  /// Of all the packed matrices.
   CheckedSize bytes() const;
 
   /// What the packed bytes depend on besides the arguments, for PackedWeights.
@@ -44,6 +47,9 @@ struct Gemm {
   /// Packs some `panels` of one matrix. Its first column takes the bias and scale numbered `first_column`.
   void pack(const ProductArguments& arguments, const WeightMatrix& weights, size_t first_column, Range some_panels,
             std::byte* packed) const;
+
+  /// Packs all the matrices, which lie side by side in `weights`.
+  void pack_groups(const ProductArguments& arguments, const WeightMatrix& weights, std::byte* packed) const;
 
   size_t array_offset(ColumnArray array) const { return static_cast<size_t>(array) * array_bytes; }
 

@@ -44,6 +44,7 @@ class GemmTasks {
   };
 
   size_t count() const { return matrix_parts_ * row_parts_ * panel_parts_; }
+  bool share_weights() const { return row_parts_ > 1; }
   Task operator[](size_t index) const;
 
  private:

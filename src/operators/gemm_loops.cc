@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "operators/validation.h"
 #include "tune.h"
 
 namespace weebill {
@@ -270,8 +271,40 @@ class GemmLoops {
 
 }  // namespace
 
+GemmOperands GemmOperands::matrices(const ProductType& type, size_t rows, size_t depth, size_t input_stride,
+                                    size_t output_stride) {
+  return {Patches::matrix(rows, depth, type.input_bytes(), input_stride * type.input_bytes()), nullptr, nullptr,
+          ImageStrides::dense(output_stride * type.output_bytes(), 1, 1), nullptr};
+}
+
+Status GemmOperands::bind(const ProductType& type, const void* inputs, const std::byte* packed, void* outputs,
+                          const xnn_quantization_params* quantization_params) {
+  WEEBILL_TRY(require_pointer("input", inputs));
+  WEEBILL_TRY(require_pointer("output", outputs));
+  if (type.is_dynamic()) WEEBILL_TRY(require_pointer("quantization_params", quantization_params));
+  input.data = at(inputs);
+  weights = packed;
+  output = at(outputs);
+  quantization = quantization_params;
+  return kSuccess;
+}
+
 void multiply(const Gemm& gemm, const GemmOperands& operands, Range rows, Range panels) {
   GemmLoops(gemm, operands).run(rows, panels);
+}
+
+void multiply_groups(const Threads& threads, const Gemm& gemm, const GemmOperands& first_group) {
+  const GemmTasks tasks(threads, gemm, gemm.matrices, first_group.input.count());
+  threads.for_each(tasks.count(), [&](size_t index) {
+    const GemmTasks::Task task = tasks[index];
+    for (size_t group = task.matrices.begin; group < task.matrices.end; ++group) {
+      GemmOperands operands = first_group;
+      operands.input.data += group * gemm.channels * gemm.type->input_bytes();
+      operands.weights += group * gemm.matrix_bytes;
+      operands.output += group * gemm.panels.columns * gemm.type->output_bytes();
+      multiply(gemm, operands, task.rows, task.panels);
+    }
+  });
 }
 
 }  // namespace weebill

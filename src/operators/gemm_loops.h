@@ -21,21 +21,20 @@ struct GemmOperands {
   ImageStrides output_strides;
   /// One for each image, if the input is dynamically quantized.
   const xnn_quantization_params* quantization;
+
+  /// For plain matrices, whose strides count elements. The addresses are left to bind().
+  static GemmOperands matrices(const ProductType& type, size_t rows, size_t depth, size_t input_stride,
+                               size_t output_stride);
+
+  /// Takes the addresses that setup was given, and refuses NULL.
+  [[nodiscard]] Status bind(const ProductType& type, const void* inputs, const std::byte* packed, void* outputs,
+                            const xnn_quantization_params* quantization_params);
 };
 
 /// Computes some rows of some panels on the calling thread, with about 64 KB of its stack.
 void multiply(const Gemm& gemm, const GemmOperands& operands, Range rows, Range panels);
 
-/// Computes `matrices` products of `rows` each. operands(index) gives a GemmOperands.
-template <class Operands>
-void multiply(const Threads& threads, const Gemm& gemm, size_t matrices, size_t rows, const Operands& operands) {
-  const GemmTasks tasks(threads, gemm, matrices, rows);
-  threads.for_each(tasks.count(), [&](size_t index) {
-    const GemmTasks::Task task = tasks[index];
-    for (size_t matrix = task.matrices.begin; matrix < task.matrices.end; ++matrix) {
-      multiply(gemm, operands(matrix), task.rows, task.panels);
-    }
-  });
-}
+/// Computes all the matrices, whose inputs lie side by side within a pixel, as do their outputs.
+void multiply_groups(const Threads& threads, const Gemm& gemm, const GemmOperands& first_group);
 
 }  // namespace weebill

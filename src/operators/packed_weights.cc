@@ -7,6 +7,11 @@ namespace {
 
 constexpr size_t kNotFound = SIZE_MAX;
 
+Status refusal(xnn_weights_cache_t cache, size_t bytes) {
+  return fail(xnn_status_out_of_memory, "could not allocate %zu bytes in the weights cache%s", bytes,
+              cache->is_finalized(cache->context) ? ", which is finalized" : "");
+}
+
 }  // namespace
 
 Status PackedWeights::create(const xnn_weights_cache_look_up_key& key, xnn_weights_cache_t cache, CheckedSize bytes,
@@ -24,12 +29,11 @@ Status PackedWeights::create(const xnn_weights_cache_look_up_key& key, xnn_weigh
   // Whole cache lines keep the next entry aligned in a cache that simply appends.
   const size_t size = round_up(bytes.value(), kCacheLineBytes);
   auto* space = static_cast<std::byte*>(cache->reserve_space(cache->context, size));
-  if (space == nullptr) return fail(xnn_status_out_of_memory, "the weights cache has no room for %zu bytes", size);
+  if (space == nullptr) return refusal(cache, size);
   call(pack, space);
   std::fill(space + bytes.value(), space + size, std::byte{0});
   offset_ = cache->look_up_or_insert(cache->context, &key, space, size);
-  return offset_ != kNotFound ? kSuccess
-                              : fail(xnn_status_out_of_memory, "the weights cache refused %zu bytes of weights", size);
+  return offset_ != kNotFound ? kSuccess : refusal(cache, size);
 }
 
 void PackedWeights::locate() {

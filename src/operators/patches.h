@@ -44,9 +44,9 @@ struct Patches {
   const std::byte* zeros;
 
   /// A plain matrix, each of whose rows counts as an image.
-  static Patches matrix(const void* data, size_t rows, size_t depth, size_t element_bytes, size_t row_stride) {
+  static Patches matrix(size_t rows, size_t depth, size_t element_bytes, size_t row_stride) {
     constexpr WindowAxis kPoint{1, 1, 1, 1, 1, 0};
-    return {at(data), rows, kPoint, kPoint, depth, element_bytes, ImageStrides::dense(row_stride, 1, 1), nullptr};
+    return {nullptr, rows, kPoint, kPoint, depth, element_bytes, ImageStrides::dense(row_stride, 1, 1), nullptr};
   }
 
   size_t count() const { return images * rows.output * columns.output; }

@@ -40,6 +40,7 @@ using enum WeightScales;
 inline constexpr ProductType kF32{&kF32Gemm, kFloat, kFloat, kFloat, kNone};
 inline constexpr ProductType kF16{&kF16Gemm, kHalf, kHalf, kHalf, kNone};
 inline constexpr ProductType kF32F16{&kF16Gemm, kFloat, kHalf, kFloat, kNone};
+inline constexpr ProductType kF32F16ToF16{&kF16Gemm, kFloat, kHalf, kHalf, kNone};
 inline constexpr ProductType kF32Qc8w{&kF32Qc8wGemm, kFloat, kInt8, kFloat, kPerChannel};
 inline constexpr ProductType kF32Qc4w{&kF32Qc4wGemm, kFloat, kNibble, kFloat, kPerChannel};
 inline constexpr ProductType kQs8{&kInt8Gemm, kInt8, kInt8, kInt8, kPerTensor};

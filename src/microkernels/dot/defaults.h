@@ -16,7 +16,7 @@
 #include <utility>
 
 #include "microkernels/gemm_kernel.h"
-#include "microkernels/simd/defaults.h"
+#include "microkernels/simd/zip.h"
 
 namespace weebill {
 namespace {
@@ -29,18 +29,6 @@ WEEBILL_INLINE Vector<To, Lanes> convert_lanes(V value) {
   } else {
     return __builtin_convertvector(value, Vector<To, Lanes>);
   }
-}
-
-/// Alternates the Units of a and b, taken from the low or the high half of each 128 bits.
-template <class Unit, bool High, class V>
-WEEBILL_INLINE V zip(V a, V b) {
-  constexpr size_t kUnits = sizeof(V) / sizeof(Unit);
-  constexpr size_t kRun = 16 / sizeof(Unit);
-  using Units = Vector<Unit, kUnits>;
-  return [&]<size_t... I>(std::index_sequence<I...>) WEEBILL_INLINE_LAMBDA {
-    return bits_as<V>(__builtin_shufflevector(bits_as<Units>(a), bits_as<Units>(b),
-                                              I / kRun * kRun + High * kRun / 2 + I % kRun / 2 + I % 2 * kUnits...));
-  }(std::make_index_sequence<kUnits>());
 }
 
 template <class Traits>

@@ -8,13 +8,13 @@ namespace weebill {
 namespace {
 
 template <size_t Bytes>
-using Register = Vector<long long, Bytes / sizeof(long long)>;
+using IntrinsicVector = Vector<long long, Bytes / sizeof(long long)>;
 
 /// Defines `name` as the intrinsic of its arguments' width.
 #define WEEBILL_AT_ANY_WIDTH(name, intrinsic)                                        \
   template <class V, class... More>                                                  \
   WEEBILL_INLINE V name(V first, More... more) {                                     \
-    using R = Register<sizeof(V)>;                                                   \
+    using R = IntrinsicVector<sizeof(V)>;                                            \
     if constexpr (sizeof(V) == 16) {                                                 \
       return bits_as<V>(_mm_##intrinsic(bits_as<R>(first), bits_as<R>(more)...));    \
     } else if constexpr (sizeof(V) == 32) {                                          \
@@ -45,9 +45,9 @@ struct X86Dot : DotDefaults<Simd> {
     if constexpr (kGroup == 4) {
       return load_unaligned<Operand>(weights);
     } else if constexpr (sizeof(Operand) == 32) {
-      return bits_as<Operand>(_mm256_cvtepi8_epi16(load_unaligned<Register<sizeof(Operand) / 2>>(weights)));
+      return bits_as<Operand>(_mm256_cvtepi8_epi16(load_unaligned<IntrinsicVector<sizeof(Operand) / 2>>(weights)));
     } else {
-      const Register<sizeof(Operand)> bytes = {load_unaligned<long long>(weights), 0};
+      const IntrinsicVector<sizeof(Operand)> bytes = {load_unaligned<long long>(weights), 0};
 #if defined(__SSE4_1__)
       return bits_as<Operand>(_mm_cvtepi8_epi16(bytes));
 #else

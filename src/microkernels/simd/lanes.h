@@ -14,6 +14,9 @@ constexpr bool kConvertsHalves = Simd::kFusesMultiplyAdd;
 template <class Simd>
 constexpr bool kHasWideIntegers = Simd::kLanes <= 4 || Simd::kFusesMultiplyAdd;
 
+template <class Simd>
+constexpr bool kHasMasks = requires { requires Simd::kPartialIsFree; };
+
 /// One element in every lane, widened as load() widens it.
 template <class Simd, class T>
 WEEBILL_INLINE auto load_broadcast(const T* source) {
@@ -61,7 +64,7 @@ struct SharedFirstLanes {
 /// Calls step(index, lanes) for each vector from `begin` to `end`, in as little code as will do for a short remainder.
 template <class Simd, class Step>
 WEEBILL_INLINE void for_each_remaining_vector(size_t begin, size_t end, Step step) {
-  if constexpr (Simd::kPartialIsFree) {
+  if constexpr (kHasMasks<Simd>) {
     for (; begin < end; begin += Simd::kLanes) step(begin, FirstLanes<Simd>{lesser(end - begin, Simd::kLanes)});
   } else {
     for (; begin + Simd::kLanes <= end; begin += Simd::kLanes) step(begin, AllLanes<Simd>{});
@@ -75,7 +78,7 @@ WEEBILL_INLINE void for_each_remaining_vector(size_t begin, size_t end, Step ste
 template <class Simd, size_t Unroll, class Step>
 WEEBILL_INLINE void for_each_vector_unrolled(size_t count, Step step) {
   size_t index = 0;
-  if constexpr ((Unroll > 1 && Simd::kLanes > 1) || Simd::kPartialIsFree) {
+  if constexpr ((Unroll > 1 && Simd::kLanes > 1) || kHasMasks<Simd>) {
     for (; index + Unroll * Simd::kLanes <= count; index += Unroll * Simd::kLanes) {
       WEEBILL_UNROLL
       for (size_t v = 0; v < Unroll; ++v) step(index + v * Simd::kLanes, AllLanes<Simd>{});

@@ -1,0 +1,25 @@
+#include "dispatch/rope.h"
+
+#include "bench/microkernels/kernels.h"
+
+namespace weebill::bench {
+namespace {
+
+void time_rope(const char* name, RopeKernel RopeKernels::* kernel, Element element) {
+  time_kernel(kRope, name, [=](const RopeKernels& kernels, Workload& w) {
+    constexpr size_t kHeads = 32;
+    constexpr size_t kChannels = 128;
+    const void* input = w.input(element, kHeads * kChannels);
+    const void* weights = w.input(element, kChannels);
+    void* output = w.output(element, kHeads * kChannels);
+    w.run = [=] { (kernels.*kernel)(kHeads, kChannels / 2, input, weights, output); };
+  });
+}
+
+const Kernels kRopeKernels([] {
+  time_rope("f32", &RopeKernels::f32, Element::kFloat);
+  time_rope("f16", &RopeKernels::f16, Element::kHalf);
+});
+
+}  // namespace
+}  // namespace weebill::bench

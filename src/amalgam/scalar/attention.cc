@@ -1,0 +1,8 @@
+#include "microkernels/attention_kernel.h"
+#include "microkernels/simd/scalar.h"
+
+namespace weebill {
+
+extern constinit const AttentionKernels kAttentionScalar = attention_kernels<Scalar>();
+
+}  // namespace weebill

@@ -1,0 +1,90 @@
+#include "operators/weights_cache.h"
+
+#include <cstring>
+#include <mutex>
+#include <utility>
+
+#include "base/arithmetic.h"
+#include "base/memory.h"
+
+namespace weebill {
+
+/// The packed bytes follow it. An entry's offset is simply their address.
+struct alignas(kCacheLineBytes) WeightsCache::Entry {
+  Entry* next;
+  size_t bytes;
+  /// False while its bytes are being packed.
+  bool is_inserted;
+
+  void* data() { return this + 1; }
+};
+
+WeightsCache::WeightsCache()
+    : provider_{this,
+                [](void*, const xnn_weights_cache_look_up_key*) { return SIZE_MAX; },
+                reserve_space,
+                look_up_or_insert,
+                is_finalized,
+                [](void*, size_t offset) { return bits_as<void*>(offset); },
+                [](void* context) {
+                  Destroy()(static_cast<WeightsCache*>(context));
+                  return kSuccess;
+                }} {}
+
+WeightsCache::~WeightsCache() {
+  while (entries_ != nullptr) deallocate(std::exchange(entries_, entries_->next));
+}
+
+WeightsCache* WeightsCache::behind(xnn_weights_cache_t provider) {
+  return provider->reserve_space == reserve_space ? static_cast<WeightsCache*>(provider->context) : nullptr;
+}
+
+Status WeightsCache::finalize(xnn_weights_cache_finalization_kind kind) {
+  const std::lock_guard guard(lock_);
+  if (state_ != State::kOpen) return fail(xnn_status_invalid_state, "the weights cache is already finalized");
+  state_ = kind == xnn_weights_cache_finalization_kind_hard ? State::kHardFinal : State::kSoftFinal;
+  return kSuccess;
+}
+
+void* WeightsCache::reserve_space(void* context, size_t bytes) {
+  auto& cache = *static_cast<WeightsCache*>(context);
+  const std::lock_guard guard(cache.lock_);
+  const CheckedSize with_entry = CheckedSize(bytes) + sizeof(Entry);
+  if (cache.state_ == State::kHardFinal || !with_entry.fits()) return nullptr;
+  void* block = allocate(with_entry.value(), "the weights cache");
+  if (block == nullptr) return nullptr;
+  cache.entries_ = ::new (block) Entry{cache.entries_, bytes, false};
+  return cache.entries_->data();
+}
+
+size_t WeightsCache::look_up_or_insert(void* context, const xnn_weights_cache_look_up_key* /*key*/, void* packed,
+                                       size_t bytes) {
+  auto& cache = *static_cast<WeightsCache*>(context);
+  const std::lock_guard guard(cache.lock_);
+  Entry** reserved = nullptr;
+  size_t offset = SIZE_MAX;
+  for (Entry** link = &cache.entries_; *link != nullptr; link = &(*link)->next) {
+    Entry& entry = **link;
+    if (!entry.is_inserted) {
+      if (entry.data() == packed) reserved = link;
+    } else if (offset == SIZE_MAX && entry.bytes == bytes && std::memcmp(entry.data(), packed, bytes) == 0) {
+      offset = bits_as<size_t>(entry.data());
+    }
+  }
+  if (reserved == nullptr) return offset;
+  if (offset != SIZE_MAX || cache.state_ != State::kOpen) {
+    deallocate(std::exchange(*reserved, (*reserved)->next));
+    return offset;
+  }
+  (*reserved)->bytes = bytes;
+  (*reserved)->is_inserted = true;
+  return bits_as<size_t>(packed);
+}
+
+bool WeightsCache::is_finalized(void* context) {
+  auto& cache = *static_cast<WeightsCache*>(context);
+  const std::lock_guard guard(cache.lock_);
+  return cache.state_ != State::kOpen;
+}
+
+}  // namespace weebill

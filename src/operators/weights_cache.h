@@ -1,0 +1,42 @@
+#pragma once
+
+#include <xnnpack.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/spin_lock.h"
+#include "base/status.h"
+
+namespace weebill {
+
+/// The library's own store of packed weights. It tells them apart by content, never by the address that they came
+/// from, which the caller may have freed and used again. Entries never move, and several threads may add them at once.
+class WeightsCache {
+ public:
+  WeightsCache();
+  WeightsCache(const WeightsCache&) = delete;
+  WeightsCache& operator=(const WeightsCache&) = delete;
+  ~WeightsCache();
+
+  xnn_weights_cache_t provider() { return &provider_; }
+  /// NULL if the provider is a caller's own.
+  static WeightsCache* behind(xnn_weights_cache_t provider);
+
+  [[nodiscard]] Status finalize(xnn_weights_cache_finalization_kind kind);
+
+ private:
+  struct Entry;
+  enum class State : uint8_t { kOpen, kSoftFinal, kHardFinal };
+
+  static void* reserve_space(void* context, size_t bytes);
+  static size_t look_up_or_insert(void* context, const xnn_weights_cache_look_up_key* key, void* packed, size_t bytes);
+  static bool is_finalized(void* context);
+
+  xnn_weights_cache_provider provider_;
+  SpinLock lock_;
+  State state_ = State::kOpen;
+  Entry* entries_ = nullptr;
+};
+
+}  // namespace weebill
