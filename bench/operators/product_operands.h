@@ -45,10 +45,12 @@ struct ProductOperands {
 
   /// For `count` dynamically quantized rows or images.
   const xnn_quantization_params* dynamic_quantization(size_t count) const {
-    count += XNN_EXTRA_QUANTIZATION_PARAMS;
-    auto* all = static_cast<xnn_quantization_params*>(w.scratch(count * sizeof(xnn_quantization_params)));
-    for (size_t index = 0; index < count; ++index) {
-      all[index] = {static_cast<int32_t>(index % 7) - 3, kInputScale / static_cast<float>(1 + index % 3)};
+    const size_t padded = count + XNN_EXTRA_QUANTIZATION_PARAMS;
+    auto* all = static_cast<xnn_quantization_params*>(w.scratch(padded * sizeof(xnn_quantization_params)));
+    for (size_t index = 0; index < padded; ++index) {
+      // XNNPACK may finish the last row with any of the entries after it.
+      const size_t row = lesser(index, count - 1);
+      all[index] = {static_cast<int32_t>(row % 7) - 3, kInputScale / static_cast<float>(1 + row % 3)};
     }
     return all;
   }

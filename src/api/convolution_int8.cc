@@ -41,10 +41,11 @@ xnn_status xnn_create_convolution2d_nhwc_qs8_qc8w(WEEBILL_SHAPE_PARAMETERS, int8
                                                   const float* kernel_scale, const int8_t* kernel, const int32_t* bias,
                                                   int8_t output_zero_point, float output_scale, int8_t output_min,
                                                   int8_t output_max, WEEBILL_LAST_PARAMETERS) {
-  return create(kQs8Qc8w, flags, op_out, WEEBILL_SHAPE,
-                quantized_arguments(product_types::kQs8Qc8w, {input_zero_point, input_scale}, 0, kernel_scale, kernel,
-                                    bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache),
-                &kInt8Depthwise);
+  ProductArguments arguments =
+      quantized_arguments(product_types::kQs8Qc8w, {input_zero_point, input_scale}, 0, kernel_scale, kernel, bias,
+                          {output_zero_point, output_scale}, output_min, output_max, flags, cache);
+  arguments.allows_zero_scales = false;
+  return create(kQs8Qc8w, flags, op_out, WEEBILL_SHAPE, arguments, &kInt8Depthwise);
 }
 
 xnn_status xnn_reshape_convolution2d_nhwc_qs8_qc8w(xnn_operator_t op, size_t batch_size, size_t input_height,

@@ -59,11 +59,17 @@ struct Int32Unary {
     if constexpr (Op == xnn_unary_square) return bits_as<Int>(bits * bits);
     if constexpr (Op == xnn_unary_count_leading_zeros) return x == 0 ? 32 : __builtin_clz(bits);
     if constexpr (Op == xnn_unary_bitwise_not) return ~x;
-    if constexpr (Op == xnn_unary_popcount) return __builtin_popcount(bits);
+    if constexpr (Op == xnn_unary_popcount) return count_ones(bits);
     if constexpr (Op == xnn_unary_sign) return clamp(x, -1, 1);
   }
 
  private:
+  /// Where there is no instruction for it, the builtin would make the library need libgcc.
+  static WEEBILL_INLINE int32_t count_ones(uint32_t bits) {
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    return static_cast<int32_t>(((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24);
+  }
   static WEEBILL_INLINE int32_t truncated(float bound) {
     return static_cast<int32_t>(lesser<double>(greater<double>(bound, INT32_MIN), INT32_MAX));
   }

@@ -20,7 +20,7 @@ Status FullyConnectedShape::describe_batch(const ProductType& type, size_t batch
 
 WeightMatrix FullyConnectedShape::weights(const ProductArguments& arguments) const {
   const size_t per_byte = arguments.type->weights == Encoding::kNibble ? 2 : 1;
-  return (arguments.flags & XNN_FLAG_TRANSPOSE_WEIGHTS) != 0 ? arguments.weights(1, round_up(output_channels, per_byte))
+  return (arguments.flags & XNN_FLAG_TRANSPOSE_WEIGHTS) != 0 ? arguments.weights(1, output_channels)
                                                              : arguments.weights(round_up(input_channels, per_byte), 1);
 }
 

@@ -40,7 +40,10 @@ void pack_column_values(const Gemm& gemm, const ProductArguments& arguments, con
     return;
   }
   put(ColumnArray::kScales, arguments.column_scale(column));
-  if (!is_integer(type.output)) put(ColumnArray::kOffsets, arguments.float_bias(column));
+  // As in XNNPACK, the bias of a floating-point input is in the units of the quantized weights.
+  if (!is_integer(type.output)) {
+    put(type.is_dynamic() ? ColumnArray::kOffsets : ColumnArray::kInitial, arguments.float_bias(column));
+  }
   if (gemm.block_depth != 0) {
     double sum = 0;
     for (size_t k = 0; k < gemm.depth; k += gemm.block_depth) {

@@ -32,6 +32,7 @@ Status MatrixMultiply::plan_b(size_t count, size_t k, size_t n) {
 
 Status MatrixMultiply::reshape(size_t num_batch_dims, const size_t* batch_dims_a, const size_t* batch_dims_b, size_t m,
                                size_t k, size_t n) {
+  WEEBILL_TRY(require_nonzero("m", m));
   WEEBILL_TRY(require_nonzero("k", k));
   WEEBILL_TRY(require_nonzero("n", n));
   if (num_batch_dims != 0) {

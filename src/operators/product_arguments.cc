@@ -40,8 +40,10 @@ Status ProductArguments::validate(size_t columns, size_t depth) const {
   if (type->scales == WeightScales::kNone) return kSuccess;
   WEEBILL_TRY(require_pointer("kernel_scale", kernel_scale));
   if (type->scales == WeightScales::kPerTensor) return require_scale("kernel_scale", scale_at(*this, 0));
+  const bool may_be_zero = allows_zero_scales && type->scales == WeightScales::kPerChannel && is_integer(type->input);
   for (size_t index = 0, count = scale_count(columns, depth); index < count; ++index) {
-    if (const float scale = scale_at(*this, index); scale <= 0 || !std::isfinite(scale)) {
+    if (const float scale = scale_at(*this, index);
+        scale < 0 || (scale == 0 && !may_be_zero) || !std::isfinite(scale)) {
       return invalid("kernel_scale[%zu] is %g, and must be positive and finite", index, scale);
     }
   }

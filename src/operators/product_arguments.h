@@ -28,6 +28,8 @@ struct ProductArguments {
   float output_max = INFINITY;
   uint32_t flags = 0;
   xnn_weights_cache_t weights_cache = nullptr;
+  /// With 8-bit inputs XNNPACK lets a pruned channel have a scale of 0, in every operator but one.
+  bool allows_zero_scales = true;
 
   /// `columns` and `depth` are those of all the weights, and not 0.
   [[nodiscard]] Status validate(size_t columns, size_t depth) const;

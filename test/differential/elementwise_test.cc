@@ -39,10 +39,10 @@ void compare(const Encoding& encoding, size_t count, const Prepare& prepare, dou
   const AnyTensor ours = readable_by_xnnpack(encoding, count);
   const AnyTensor theirs = readable_by_xnnpack(encoding, count);
   ASSERT_EQ(run(Library::kWeebill, ours), run(Library::kXnnpack, theirs));
-  // XNNPACK truncates to BF16.
+  // XNNPACK truncates to BF16, after each of up to three steps.
   const double tolerance = encoding.datatype == xnn_datatype_fp32   ? 1e-5
                            : encoding.datatype == xnn_datatype_fp16 ? half_tolerance
-                           : encoding.datatype == xnn_datatype_bf16 ? 0x1p-7
+                           : encoding.datatype == xnn_datatype_bf16 ? 3 * 0x1p-7
                                                                     : 0;
   for (size_t i = 0; i < count; ++i) {
     const double allowed = encoding.is_quantized() ? 1.001 * steps * encoding.quantization.scale
@@ -96,8 +96,9 @@ TEST_F(Differential, Binary) {
     if (random.one_in(2)) std::swap(a_dims, b_dims);
     if (random.one_in(30) && !a_dims.empty() && a_dims.back() > 1) b_dims = {a_dims.back() + 1};
     if (random.one_in(30)) b_dims = Dims(XNN_MAX_TENSOR_DIMS + 1, 1);
-    const AnyTensor a = readable_by_xnnpack(input_encoding(random, datatype), element_count(a_dims)).randomize(random);
+    AnyTensor a = readable_by_xnnpack(input_encoding(random, datatype), element_count(a_dims)).randomize(random);
     AnyTensor b = readable_by_xnnpack(input_encoding(random, datatype), element_count(b_dims)).randomize(random);
+    if (operation == xnn_binary_pow && a.encoding().is_quantized()) make_positive(a, random);
     if (operation == xnn_binary_pow ||
         (datatype != xnn_datatype_int32 && (operation == xnn_binary_divide || operation == xnn_binary_modulus))) {
       make_positive(b, random);
@@ -183,8 +184,9 @@ TEST_F(Differential, Reduce) {
                                                      &to.quantization, 0, op));
       WEEBILL_TRY(XNN(library, xnn_reshape_reduce_nd)(*op, axes.size(), axes.data(), dims.size(), dims.data(), &bytes,
                                                       &alignment, nullptr));
-      return XNN(library, xnn_setup_reduce_nd)(*op, bytes == 0 ? nullptr : workspace.data(), input.data(),
-                                               output.data());
+      // In FP32, XNNPACK crashes if it is given the workspace that it asked for.
+      return XNN(library, xnn_setup_reduce_nd)(*op, datatype == xnn_datatype_fp32 ? nullptr : workspace.data(),
+                                               input.data(), output.data());
     });
   }
 }

@@ -24,7 +24,11 @@ Outcome outcome_of(Library library, const MoveCase& c, const std::vector<uint8_t
     EXPECT_SUCCESS(c.setup(library, op, input.data(), outcome.output.data()));
     EXPECT_SUCCESS(XNN(library, xnn_run_operator)(op, nullptr));
   }
-  if (c.has_one_shot()) {
+  if (library == Library::kXnnpack && c.kind == MoveKind::kTranspose && outcome.status != xnn_status_success) {
+    // XNNPACK frees a transposition that it refuses, even the one-shot form's, which is on its stack.
+    *op.out() = nullptr;
+    outcome.one_shot_status = outcome.status;
+  } else if (c.has_one_shot()) {
     outcome.one_shot_status = c.run_once(library, input.data(), outcome.one_shot_output.data(), nullptr);
   }
   return outcome;
@@ -38,7 +42,6 @@ TEST(MoveBesideXnnpack, GivesTheSameStatusesAndBytes) {
     const std::vector<uint8_t> input = random.values<uint8_t>(c.input_bytes() + XNN_EXTRA_BYTES);
     const size_t output_bytes = c.expected(input.data()).size();
     if (random.one_in(4)) c.spoil(random);
-    fprintf(stderr, "%s\n", c.describe().c_str());  // DBG
     const Outcome ours = outcome_of(Library::kWeebill, c, input, output_bytes);
     const Outcome theirs = outcome_of(Library::kXnnpack, c, input, output_bytes);
     ASSERT_TRUE(ours == theirs) << c.describe() << ": statuses " << ours.status << " and " << theirs.status;

@@ -30,6 +30,15 @@ Outcome run_on(Library library, ProductCase c, uint64_t seed, bool is_spoiled) {
   return {status, trial.output.values(), expected, w.tolerance(expected)};
 }
 
+/// XNNPACK pads by a negative amount where SAME needs none, and can't pack all transposed 4-bit weights.
+bool defeats_xnnpack(const ProductCase& c) {
+  if (c.type->weights == Encoding::kNibble) return c.flags != 0 && (!c.type->is_dynamic() || c.shape.depth() % 2 != 0);
+  const Window& w = c.shape.window;
+  return (c.flags & XNN_FLAG_TENSORFLOW_SAME_PADDING) != 0 &&
+         ((c.output_height() - 1) * w.stride_height + (w.height - 1) * w.dilation_height + 1 < c.height ||
+          (c.output_width() - 1) * w.stride_width + (w.width - 1) * w.dilation_width + 1 < c.width);
+}
+
 void compare(ProductKind kind, size_t count) {
   if (!load_xnnpack()) GTEST_SKIP() << "no XNNPACK";
   Random random(1);
@@ -37,12 +46,13 @@ void compare(ProductKind kind, size_t count) {
     const ProductCase c = ProductCase::draw(random, kind, types_of(kind)[i / count]);
     const bool is_spoiled = random.one_in(4);
     SCOPED_TRACE(c.describe() + (is_spoiled ? ", spoiled" : ""));
-    const Outcome theirs = run_on(kXnnpack, c, i, is_spoiled);
     const Outcome ours = run_on(kWeebill, c, i, is_spoiled);
+    ASSERT_TRUE(is_spoiled || ours.is_right());
+    if (defeats_xnnpack(c)) continue;
+    const Outcome theirs = run_on(kXnnpack, c, i, is_spoiled);
     if (theirs.status == xnn_status_unsupported_hardware) continue;
     EXPECT_EQ(ours.status, theirs.status) << weebill_last_error();
-    if (ours.status != xnn_status_success || theirs.status != xnn_status_success) continue;
-    EXPECT_TRUE(ours.is_right());
+    if (is_spoiled || theirs.status != xnn_status_success) continue;
     EXPECT_TRUE(ours.agrees_with(theirs.actual, c.type->output == Encoding::kHalf ? kHalfSlack : ours.tolerance));
   }
 }

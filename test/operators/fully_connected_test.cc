@@ -43,6 +43,21 @@ TEST(FullyConnected, SumsFullBytesWithoutSaturating) {
   EXPECT_EQ(output, 64770);
 }
 
+TEST(FullyConnected, GivesTheBiasOfAChannelWhoseScaleIsZero) {
+  const int8_t byte = 5;
+  const float zero = 0;
+  const float bias = 3;
+  const xnn_quantization_params quantization{1, 1};
+  float output = 0;
+  ScopedOperator op;
+  ASSERT_SUCCESS(xnn_create_fully_connected_nc_qd8_f32_qc8w(1, 1, 1, 1, &zero, &byte, &bias, -INFINITY, INFINITY, 0,
+                                                            nullptr, nullptr, op.out()));
+  ASSERT_SUCCESS(xnn_reshape_fully_connected_nc_qd8_f32_qc8w(op, 1, nullptr));
+  ASSERT_SUCCESS(xnn_setup_fully_connected_nc_qd8_f32_qc8w(op, &byte, &output, &quantization));
+  ASSERT_SUCCESS(xnn_run_operator(op, nullptr));
+  EXPECT_EQ(output, 3);
+}
+
 TEST(FullyConnected, NamesABadBlockSizeOrScale) {
   Random random(3);
   const ProductCase c = ProductCase::matrix(&product_types::kQd8F32Qb4w, 1, 96, 2);

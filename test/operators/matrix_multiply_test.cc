@@ -25,7 +25,7 @@ TEST(BatchMatrixMultiply, TakesNewShapesAndEmptyOnes) {
   for (const MultiplyCase& c : {MultiplyCase{&kF32, false, {2}, {2}, 3, 4, 5},
                                 {&kF32, false, {3, 1}, {1, 4}, 2, 40, 9},
                                 {&kF32, false, {0, 2}, {1, 2}, 2, 3, 4},
-                                {&kF32, false, {2}, {2}, 0, 3, 4},
+                                {&kF32, false, {0}, {0}, 2, 3, 4},
                                 {&kF32, false, {}, {}, 3, 4, 5}}) {
     EXPECT_TRUE(c.run(kOurs, 1, false, op).is_right());
   }
@@ -43,6 +43,7 @@ TEST(BatchMatrixMultiply, GivesTheSameBitsOnAnyThreads) {
 
 TEST(BatchMatrixMultiply, NamesBadArguments) {
   const auto status_of = [](const MultiplyCase& c) { return c.run(kOurs, 1).status; };
+  EXPECT_TRUE(refused(status_of({&kF32, false, {}, {}, 0, 1, 1}), "m is 0"));
   EXPECT_TRUE(refused(status_of({&kF32, false, {}, {}, 1, 1, 1, 0, 0}), "k is 0"));
   EXPECT_TRUE(refused(status_of({&kF32, false, {}, {}, 1, 1, 1, 0, 1, 0}), "n is 0"));
   EXPECT_TRUE(refused(status_of({&kF32, false, {2}, {3}, 1, 1, 1}), "batch_dims_a[0] is 2 and batch_dims_b[0] is 3"));

@@ -79,13 +79,15 @@ PoolingCase PoolingCase::draw(Random& random, PoolingKind kind, bool tame) {
   PoolingCase c = {kind, {}, {}};
   Window& w = c.window;
   const bool same = kind != kUnpool && random.one_in(4);
+  // XNNPACK reads the wrong pixels if only one axis is dilated, or if the padding is more than one dilated step.
+  const bool is_dilated = c.is_max() && !(tame && same) && random.one_in(2);
   const auto draw_axis = [&](uint32_t& taps, uint32_t& stride, uint32_t& dilation, uint32_t& before, uint32_t& after,
                              size_t longest) {
     taps = random.between(&taps == &w.width && w.height == 1 ? 2 : 1, 4);
     stride = c.has_index() ? taps : random.between(1, tame && (same || c.is_max()) ? std::min(taps, 3U) : 3);
-    dilation = c.is_max() && random.one_in(4) ? 2 : 1;
-    for (uint32_t* pad : {&before, &after})
-      *pad = same || random.one_in(2) ? 0 : random.between(0, tame ? taps - 1 : 5);
+    dilation = is_dilated && (tame || random.one_in(2)) ? 2 : 1;
+    const size_t most_padding = !tame ? 5 : std::min(taps - 1, is_dilated ? dilation : taps);
+    for (uint32_t* pad : {&before, &after}) *pad = same || random.one_in(2) ? 0 : random.between(0, most_padding);
     const size_t reach = (taps - 1) * dilation + 1;
     const size_t shortest = kind == kUnpool ? (before + after) / taps + 1
                             : tame          ? reach

@@ -136,7 +136,12 @@ Refusal ProductCase::spoil(Random& random, Weights& w) {
       arguments.output_max = NAN;
       return {"output_max is NaN"};
     case 13:
-      if (type->scales == WeightScales::kPerTensor) return zero(w.tensor_scale, "kernel_scale is 0");
+      if (type->scales == WeightScales::kPerTensor && kind != kDeconvolution)
+        return zero(w.tensor_scale, "kernel_scale is 0");
+      if (type->scales == WeightScales::kPerChannel && !type->is_dynamic() &&
+          (kind == kConvolution || !type->is_staged())) {
+        return zero(*static_cast<float*>(w.scales()), "kernel_scale[0] is 0");
+      }
       if (type->weights == Encoding::kNibble && type->is_dynamic()) {
         arguments.kernel_zero_point = 5;
         return {"kernel_zero_point is 5"};

@@ -37,6 +37,10 @@ Weights::Weights(Random& random, const ProductType& product, size_t columns, siz
     biases_ = random_values(random, product.weights == Encoding::kHalf ? PixelType::kF16 : PixelType::kF32, columns);
   }
 
+  if (!is_integer(product.input) && is_integer(product.weights)) {
+    for (double& bias : biases_) bias *= 32;
+  }
+
   if (random.one_in(5)) {
     biases_.assign(columns, 0);
   } else if (is_integer(product.output)) {
@@ -62,9 +66,10 @@ void Weights::draw_kernel(Random& random, bool depth_first, size_t matrices) {
   if (type.scales == WeightScales::kPerBlock) zero_point = 8;
 
   const size_t width = columns_ / matrices;
-  const size_t line = round_up(depth_first ? width : depth_, is_nibbles ? 2 : 1);
+  const size_t line = depth_first ? width : round_up(depth_, is_nibbles ? 2 : 1);
   const size_t lines = matrices * (depth_first ? depth_ : width);
-  std::vector<double> stored = random_values(random, pixel_type(type.weights), lines * line / (is_nibbles ? 2 : 1));
+  std::vector<double> stored =
+      random_values(random, pixel_type(type.weights), divide_up(lines * line, is_nibbles ? 2 : 1));
   if (!is_integer(type.weights)) {
     // A power of two keeps them exact in FP16.
     const double amplitude = std::exp2(-std::min(std::floor(std::log2(depth_) / 2), 4.0));
@@ -78,6 +83,10 @@ void Weights::draw_kernel(Random& random, bool depth_first, size_t matrices) {
       if (is_nibbles && type.is_dynamic() && zero_point == 0 && value >= 8) value -= 16;
       values_[column * depth_ + k] = value - zero_point;
     }
+  }
+  // XNNPACK multiplies by the nibble that pads a row, which must therefore stand for 0.
+  for (size_t row = 1; row <= lines && !depth_first && line != depth_ && library_ == Library::kXnnpack; ++row) {
+    stored[row * line / 2 - 1] = std::fmod(stored[row * line / 2 - 1], 16) + 16 * zero_point;
   }
   arguments.kernel = keep(random, pixel_type(type.weights), stored);
 }
@@ -111,11 +120,12 @@ void Weights::drop_bias_and_clamp() {
 }
 
 std::vector<xnn_quantization_params> Weights::draw_quantization(Random& random, size_t count) const {
-  std::vector<xnn_quantization_params> all(count + XNN_EXTRA_QUANTIZATION_PARAMS, arguments.input);
+  std::vector<xnn_quantization_params> all(count, arguments.input);
   if (arguments.type->is_dynamic()) {
     for (auto& row : all) row = {random.integer(-128, 127), random.real(0.5F, 1) / 256};
   }
-  if (library_ == Library::kWeebill) all.resize(count);
+  // XNNPACK may finish the last row with any of the entries after it.
+  if (library_ == Library::kXnnpack && count != 0) all.resize(count + XNN_EXTRA_QUANTIZATION_PARAMS, all.back());
   return all;
 }
 
@@ -133,7 +143,7 @@ double Weights::output_for(std::span<const double> inputs, size_t column, float 
     sum += std::inner_product(weights + k, weights + k + block, &inputs[k], 0.0) *
            (is_requantized ? 1 : scale_at(column, k) * input_scale);
   }
-  sum += biases_[column];
+  sum += biases_[column] * (is_integer(arguments.type->input) ? 1 : scale_at(column, 0));
   if (is_requantized) {
     const float scale = input_scale * static_cast<float>(scale_at(column, 0)) / arguments.output.scale;
     sum = double{std::nearbyint(static_cast<float>(sum) * scale)} + arguments.output.zero_point;
