@@ -21,13 +21,19 @@ else()
   message(FATAL_ERROR "Weebill runs on x86-64 and AArch64, not on ${CMAKE_SYSTEM_PROCESSOR}")
 endif()
 
+# Link-time optimization would mix instruction sets across units.
+set(kernel_flags -fno-lto -fno-tree-vectorize)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # Regrouping integer sums, or moving loads before registers are allocated, would spill a full tile.
+  list(APPEND kernel_flags -fno-tree-reassoc -fno-schedule-insns $<$<STREQUAL:${architecture},x86_64>:-fno-tree-ter>)
+endif()
+
 # Gives the units of src/amalgam their flags, for the calling folder's targets, and lists them in `result`.
 function(weebill_amalgam_units result)
   set(all_units "")
   foreach(isa IN LISTS instruction_sets)
     file(GLOB units CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/amalgam/${isa}/*.cc)
-    # Link-time optimization would mix instruction sets across units.
-    set_source_files_properties(${units} PROPERTIES COMPILE_OPTIONS "${flags_${isa}};-fno-lto;-fno-tree-vectorize")
+    set_source_files_properties(${units} PROPERTIES COMPILE_OPTIONS "${flags_${isa}};${kernel_flags}")
     list(APPEND all_units ${units})
   endforeach()
   set(${result} ${all_units} PARENT_SCOPE)

@@ -96,8 +96,9 @@ auto reduce(xnn_reduce_operator operation, Type type, const Dims& dims, const st
     Dims kept = dims;
     for (const int64_t axis : axes) kept[axis] = 1;
     const void* input = w.input(type.element, count_of(dims));
-    XNN_CALL(w.library, xnn_setup_reduce_nd, w.op, w.workspace_size == 0 ? nullptr : w.workspace(), input,
-             w.output(type.element, count_of(kept)));
+    // In FP32, XNNPACK crashes if it is given the workspace that it asked for.
+    void* workspace = type.element == Element::kFloat ? nullptr : w.workspace();
+    XNN_CALL(w.library, xnn_setup_reduce_nd, w.op, workspace, input, w.output(type.element, count_of(kept)));
   };
 }
 

@@ -10,3 +10,18 @@
 #else
 #define WEEBILL_UNROLL _Pragma("GCC unroll 64")
 #endif
+
+namespace weebill {
+
+/// An address or an integer that the compiler must take as it comes. A running address that passes through here stays
+/// in one register, where the compiler would keep each of its values on the stack.
+template <class T>
+static WEEBILL_INLINE T opaque(T value) {
+  asm("" : "+r"(value));
+  return value;
+}
+
+/// The compiler may move no load or store past this.
+static WEEBILL_INLINE void keep_order() { asm volatile("" ::: "memory"); }
+
+}  // namespace weebill

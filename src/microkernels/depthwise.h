@@ -29,6 +29,8 @@ struct DepthwiseJob {
   const std::byte* weights;
   size_t block_bytes;
   OutputStage stage;
+  /// Whether the thread has all the channels, of an image large enough to repay prefetching.
+  bool fetches_ahead;
 
   // For integers, whose scaled sums must stay below 2^31.
   uint8_t input_zero_point;

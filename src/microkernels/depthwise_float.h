@@ -18,26 +18,40 @@ template <class Simd, class T, size_t Width, size_t Stride, size_t Pixels>
   const size_t first_column = x * Stride - job.columns.pad_before;
   const size_t input_stride = job.input_stride;
   const size_t output_stride = job.output_stride;
-  const size_t row_step = job.rows.dilation * input_width * input_stride;
-  const size_t corner = (job.rows.input_index(y, taps.begin) * input_width + first_column) * input_stride;
+  const size_t line_bytes = input_width * input_stride;
+  const size_t row_step = job.rows.dilation * line_bytes - kSpan * input_stride;
+  const size_t corner = job.rows.input_index(y, taps.begin) * line_bytes + first_column * input_stride;
   std::byte* const outputs = job.output + (y * job.columns.output + x) * output_stride;
 
+  // The blocks hop about in a way that the hardware can't foresee. Between them they fetch the next pixels in order.
+  constexpr size_t kShare = Pixels * Simd::kLanes * sizeof(T);
+  const size_t next_inputs =
+      job.rows.input_index(y, job.rows.taps - Stride) * line_bytes + (x + Pixels + 1) * Stride * input_stride;
+
   for (size_t block = blocks.begin; block < blocks.end; ++block) {
+    if (job.fetches_ahead) {
+      WEEBILL_UNROLL
+      for (size_t line = 0; line < Stride; ++line) {
+        prefetch_to_read<Stride * kShare>(job.input, next_inputs + line * line_bytes + block * Stride * kShare);
+      }
+      prefetch_to_write<kShare>(outputs, Pixels * output_stride + block * kShare);
+    }
     const size_t channel_offset = lesser(block * Simd::kLanes, job.channels - Simd::kLanes) * sizeof(T);
-    const auto* packed = at<Float>(job.weights, block * job.block_bytes);
+    const auto* packed = at<float>(job.weights, block * job.block_bytes);
     Float sums[Pixels];
     WEEBILL_UNROLL
-    for (size_t p = 0; p < Pixels; ++p) sums[p] = packed[0];
-    size_t row = corner + channel_offset;
-    for (size_t tap = taps.begin; tap < taps.end; ++tap, row += row_step) {
+    for (size_t p = 0; p < Pixels; ++p) sums[p] = Simd::load(packed);
+    packed += (1 + taps.begin * Width) * Simd::kLanes;
+    uintptr_t pixel = bits_as<uintptr_t>(job.input) + corner + channel_offset;
+    for (size_t tap = taps.begin; tap < taps.end; ++tap, pixel += row_step) {
       Float weights[Width];
       WEEBILL_UNROLL
-      for (size_t k = 0; k < Width; ++k) weights[k] = packed[1 + tap * Width + k];
+      for (size_t k = 0; k < Width; ++k, packed += Simd::kLanes) weights[k] = Simd::load(packed);
       WEEBILL_UNROLL
-      for (size_t i = 0; i < kSpan; ++i) {
+      for (size_t i = 0; i < kSpan; ++i, pixel = opaque(pixel + input_stride)) {
         const bool near_an_edge = i < Width / 2 || i >= kSpan - Width / 2;
         if (near_an_edge && first_column + i >= input_width) continue;
-        const Float input = Simd::load(at<T>(job.input, row + i * input_stride));
+        const Float input = Simd::load(bits_as<const T*>(pixel));
         WEEBILL_UNROLL
         for (size_t p = 0; p < Pixels; ++p) {
           if (const size_t k = i - p * Stride; k < Width) sums[p] = Simd::fma(input, weights[k], sums[p]);
@@ -46,9 +60,10 @@ template <class Simd, class T, size_t Width, size_t Stride, size_t Pixels>
     }
     const Float low = Simd::broadcast(job.stage.min);
     const Float high = Simd::broadcast(job.stage.max);
+    std::byte* output = outputs + channel_offset;
     WEEBILL_UNROLL
-    for (size_t p = 0; p < Pixels; ++p) {
-      Simd::store(at<T>(outputs, channel_offset + p * output_stride), Simd::clamp(sums[p], low, high));
+    for (size_t p = 0; p < Pixels; ++p, output = opaque(output + output_stride)) {
+      Simd::store(at<T>(output), Simd::clamp(sums[p], low, high));
     }
   }
 }
@@ -78,14 +93,14 @@ WEEBILL_INLINE void sum_window(const DepthwiseJob& job, size_t y, size_t x, size
   using Float = typename Simd::Float;
   const Range tap_rows = job.rows.inside_taps(y);
   const Range tap_columns = job.columns.inside_taps(x);
-  const Float* packed[Blocks];
+  const float* packed[Blocks];
   size_t channels[Blocks];
   Float sums[Blocks];
   WEEBILL_UNROLL
   for (size_t b = 0; b < Blocks; ++b) {
-    packed[b] = at<Float>(job.weights, (first_block + b) * job.block_bytes);
+    packed[b] = at<float>(job.weights, (first_block + b) * job.block_bytes);
     channels[b] = lesser((first_block + b) * Simd::kLanes, job.channels - lanes.count);
-    sums[b] = packed[b][0];
+    sums[b] = Simd::load(packed[b]);
   }
   for (size_t i = tap_rows.begin; i < tap_rows.end; ++i) {
     const size_t row = job.rows.input_index(y, i) * job.columns.input;
@@ -93,7 +108,8 @@ WEEBILL_INLINE void sum_window(const DepthwiseJob& job, size_t y, size_t x, size
       const T* pixel = at<T>(job.input, (row + job.columns.input_index(x, j)) * job.input_stride);
       WEEBILL_UNROLL
       for (size_t b = 0; b < Blocks; ++b) {
-        sums[b] = Simd::fma(lanes.load(pixel + channels[b]), packed[b][1 + i * job.columns.taps + j], sums[b]);
+        const Float weights = Simd::load(packed[b] + (1 + i * job.columns.taps + j) * Simd::kLanes);
+        sums[b] = Simd::fma(lanes.load(pixel + channels[b]), weights, sums[b]);
       }
     }
   }

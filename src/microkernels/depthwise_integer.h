@@ -78,6 +78,7 @@ class IntegerDepthwise {
   using Simd = typename Dot::Simd;
   using Bytes = typename Dot::Bytes;
   using Sum = typename Dot::Sum;
+  using Operand = typename Dot::Operand;
   using Column = Interleaved<Dot>;
   static constexpr size_t kChannels = sizeof(Bytes);
   static constexpr size_t kPixels = Simd::kRegisters / 8 / OutputRows;
@@ -129,8 +130,8 @@ class IntegerDepthwise {
 
   static WEEBILL_INLINE void multiply(const DepthwiseJob& job, size_t block, size_t y, size_t output_rows,
                                       Range outputs, const Column* staged, const uint16_t* offsets, size_t steps) {
-    const auto* initial = at<Sum>(job.weights, block * job.block_bytes);
-    const auto* scales = at<typename Simd::Float>(initial + 4);
+    const auto* initial = at<uint32_t>(job.weights, block * job.block_bytes);
+    const auto* scales = at<float>(initial + kChannels);
     const size_t channels = lesser(job.channels - block * kChannels, kChannels);
     const size_t stride = job.columns.stride;
     const size_t output_stride = job.output_stride;
@@ -141,9 +142,10 @@ class IntegerDepthwise {
     for (size_t x = outputs.begin; x < outputs.end; x += kPixels, staged += kPixels * stride) {
       Sum sums[kPixels][OutputRows][4];
       WEEBILL_UNROLL
-      for (size_t i = 0; i < kPixels * OutputRows * 4; ++i)
-        sums[i / 4 / OutputRows][i / 4 % OutputRows][i % 4] = initial[i % 4];
-      const auto* weights = at<Column>(scales + 4);
+      for (size_t i = 0; i < kPixels * OutputRows * 4; ++i) {
+        sums[i / 4 / OutputRows][i / 4 % OutputRows][i % 4] = Simd::load(initial + i % 4 * Simd::kLanes);
+      }
+      const std::byte* weights = at(scales + kChannels);
       size_t step = 0;
       do {
         const auto* inputs = at<Column>(staged, offsets[step]);
@@ -152,10 +154,12 @@ class IntegerDepthwise {
           const size_t v = i / (kPixels * OutputRows);
           const size_t p = i / OutputRows % kPixels;
           const size_t r = i % OutputRows;
-          sums[p][r][v] = Dot::multiply_add(sums[p][r][v], inputs[p * stride].quarters[v], weights[r].quarters[v]);
+          const auto weight = load_unaligned<Operand>(weights + (r * 4 + v) * sizeof(Operand));
+          sums[p][r][v] = Dot::multiply_add(sums[p][r][v], inputs[p * stride].quarters[v], weight);
         }
-        weights += OutputRows;
+        weights += OutputRows * sizeof(Column);
       } while (++step < steps);
+      pin_all(sums);
 
       WEEBILL_UNROLL
       for (size_t p = 0; p < kPixels; ++p, output += output_stride) {
@@ -163,7 +167,7 @@ class IntegerDepthwise {
         for (size_t r = 0; r < OutputRows; ++r) {
           if (x + p >= outputs.end || r >= output_rows) continue;
           const auto scaled = [&](size_t v) WEEBILL_INLINE_LAMBDA {
-            return Simd::to_float(bits_as<typename Dot::Int>(sums[p][r][v])) * scales[v];
+            return Simd::to_float(bits_as<typename Dot::Int>(sums[p][r][v])) * Simd::load(scales + v * Simd::kLanes);
           };
           const Bytes bytes = to_output_bytes<Dot>({scaled(0), scaled(1), scaled(2), scaled(3)}, output_stage);
           Dot::template store_first<kChannels>(output + r * line_stride, bytes, channels);

@@ -4,7 +4,6 @@
 #include "base/half.h"
 #include "microkernels/dot/defaults.h"
 #include "microkernels/gemm_kernel.h"
-#include "microkernels/prefetch.h"
 
 namespace weebill {
 namespace {
@@ -17,6 +16,7 @@ struct IntegerProduct : Dot {
   static constexpr size_t kWeightBits = Bits;
   static constexpr size_t kPhases = greater(Dot::kPhases, 8 / Bits);
   static constexpr bool kFinishes = Bits == 8;
+  static constexpr bool kAccumulates = Dot::kMaxNarrowDepth != 0;
 
   explicit WEEBILL_INLINE IntegerProduct(const GemmBlock& /*block*/) {}
 
@@ -31,6 +31,23 @@ struct IntegerProduct : Dot {
       using Words = Vector<uint16_t, sizeof(Operand) / 2>;
       constexpr uint16_t kMask = sizeof(typename Dot::Element) == 1 ? 0x0F0F : 0x000F;
       return bits_as<Operand>(static_cast<Words>(bits_as<Words>(widened) >> (Phase % 2 * 4) & kMask));
+    }
+  }
+
+  template <size_t Rows, size_t SumRows, size_t Vectors>
+  WEEBILL_INLINE void accumulate(Sum (&sums)[SumRows][Vectors], const std::byte* const (&rows)[Rows], auto& cursor,
+                                 size_t end) const {
+    if constexpr (Dot::kMaxNarrowDepth == 0) {
+      multiply_steps(*this, sums, rows, cursor, end);
+    } else {
+      do {
+        Sum narrow[Rows][Vectors] = {};
+        multiply_steps(*this, narrow, rows, cursor, lesser(cursor.offset + Dot::kMaxNarrowDepth, end));
+        WEEBILL_UNROLL
+        for (size_t i = 0; i < Rows * Vectors; ++i) {
+          sums[i / Vectors][i % Vectors] += Dot::widen_sums(narrow[i / Vectors][i % Vectors]);
+        }
+      } while (cursor.offset < end);
     }
   }
 
@@ -73,7 +90,7 @@ struct BlockwiseProduct : IntegerProduct<Dot, 4> {
       : IntegerProduct<Dot, 4>(block), block_bytes_(block.block_depth * sizeof(typename Dot::Element)) {}
 
   template <size_t Rows, size_t Vectors>
-  WEEBILL_INLINE void accumulate(Sum (&sums)[Rows][Vectors], const std::byte* const (&rows)[Rows], Cursor& cursor,
+  WEEBILL_INLINE void accumulate(Sum (&sums)[Rows][Vectors], const std::byte* const (&rows)[Rows], auto& cursor,
                                  size_t end) const {
     using Scales = Vector<uint16_t, Simd::kLanes>;
     for (size_t correction = end; cursor.offset < end; correction += sizeof(int32_t)) {
@@ -83,15 +100,17 @@ struct BlockwiseProduct : IntegerProduct<Dot, 4> {
         exact[i / Vectors][i % Vectors] =
             load_unaligned<uint32_t>(rows[i / Vectors] + correction) + typename Dot::Sum{};
       }
-      multiply_steps<IntegerProduct<Dot, 4>>(*this, exact, rows, cursor, cursor.offset + block_bytes_);
+      IntegerProduct<Dot, 4>::accumulate(exact, rows, cursor, cursor.offset + block_bytes_);
       WEEBILL_UNROLL
-      for (size_t v = 0; v < Vectors; ++v, cursor.weights += sizeof(Scales)) {
-        const auto scale =
-            bits_as<Sum>(convert_lanes<uint32_t, Simd::kLanes>(load_unaligned<Scales>(cursor.weights)) << 16);
+      for (size_t v = 0; v < Vectors; ++v) {
+        const auto scale = bits_as<Sum>(
+            convert_lanes<uint32_t, Simd::kLanes>(load_unaligned<Scales>(cursor.vector(0, v, sizeof(Scales)))) << 16);
         WEEBILL_UNROLL
-        for (size_t r = 0; r < Rows; ++r)
+        for (size_t r = 0; r < Rows; ++r) {
           sums[r][v] += Simd::to_float(bits_as<typename Simd::Int>(exact[r][v])) * scale;
+        }
       }
+      cursor.weights += cursor.kPanelVectors * sizeof(Scales);
     }
   }
 
@@ -151,12 +170,17 @@ int32_t sum_row(const std::byte* row, size_t count) {
   const auto ones = bits_as<Operand>(static_cast<Vector<Element, sizeof(Operand) / sizeof(Element)>>(
       Element{1} + Vector<Element, sizeof(Operand) / sizeof(Element)>{}));
   typename Dot::Sum sum{};
+  const auto add = [&](Operand inputs) WEEBILL_INLINE_LAMBDA {
+    if constexpr (Dot::kMaxNarrowDepth == 0) {
+      sum = Dot::multiply_add(sum, inputs, ones);
+    } else {
+      sum += Dot::widen_sums(Dot::multiply_add(Operand{}, inputs, ones));
+    }
+  };
   size_t left = count * sizeof(Element);
-  for (; left >= sizeof(Operand); left -= sizeof(Operand), row += sizeof(Operand)) {
-    sum = Dot::multiply_add(sum, load_unaligned<Operand>(row), ones);
-  }
-  if (left != 0) sum = Dot::multiply_add(sum, Dot::template load_first<Operand>(row, left), ones);
-  return static_cast<int32_t>(Dot::Simd::sum_lanes(sum));
+  for (; left >= sizeof(Operand); left -= sizeof(Operand), row += sizeof(Operand)) add(load_unaligned<Operand>(row));
+  if (left != 0) add(Dot::template load_first<Operand>(row, left));
+  return static_cast<int32_t>(Dot::Simd::sum_lanes(pinned(sum)));
 }
 
 /// The table for tiles of P, an IntegerProduct or a BlockwiseProduct of Dot.
@@ -164,7 +188,7 @@ template <class Dot, class P, class... Shapes>
 consteval GemmKernels integer_gemm(Shapes... shapes) {
   using Simd = typename Dot::Simd;
   using Element = typename Dot::Element;
-  using Sum = std::conditional_t<P::kAccumulates, float, uint32_t>;
+  using Sum = std::conditional_t<std::is_same_v<typename P::Sum, typename Simd::Float>, float, uint32_t>;
   GemmKernels kernels{{shapes...},
                       {nullptr, finish_scaled<Simd, Sum, float>, finish_scaled<Simd, Sum, Half>},
                       sizeof(Element),

@@ -17,6 +17,7 @@
 #include "base/arithmetic.h"
 #include "base/compiler.h"
 #include "microkernels/gemm.h"
+#include "microkernels/prefetch.h"
 #include "microkernels/transpose_kernel.h"
 
 namespace weebill {
@@ -38,6 +39,9 @@ struct ProductDefaults {
   using Remainder = void;
 };
 
+/// How far ahead a tile that spans panels fetches each of them.
+constexpr size_t kStreamAhead = 512;
+
 template <class P>
 constexpr size_t kColumnsPerSum = P::Simd::kLanes / P::kLanesPerColumn;
 
@@ -48,70 +52,96 @@ constexpr size_t kPhasesPerLoad = P::kWeightBits == 4 ? 2 : 1;
 template <class P>
 constexpr size_t kWeightVectorBytes = kColumnsPerSum<P> * P::kGroup * P::kWeightBits * kPhasesPerLoad<P> / 8;
 
-template <size_t Phase = 0, class P, class Input, size_t Rows, size_t Vectors>
-WEEBILL_INLINE void multiply_phases(const P& product, typename P::Sum (&sums)[Rows][Vectors],
-                                    const Input (&inputs)[Rows], const std::byte* weights) {
-  const std::byte* line = weights + Phase / kPhasesPerLoad<P> * Vectors * kWeightVectorBytes<P>;
-  if constexpr (P::kByLane) {
-    WEEBILL_UNROLL
-    for (size_t v = 0; v < Vectors; ++v) {
-      const auto loaded = product.template load_weights<Phase>(line + v * kWeightVectorBytes<P>);
-      WEEBILL_UNROLL
-      for (size_t r = 0; r < Rows; ++r)
-        sums[r][v] = P::template multiply_add_lane<Phase>(sums[r][v], inputs[r], loaded);
-    }
-  } else {
-    decltype(product.template load_weights<Phase>(line)) loaded[Vectors];
-    WEEBILL_UNROLL
-    for (size_t v = 0; v < Vectors; ++v) {
-      loaded[v] = product.template load_weights<Phase>(line + v * kWeightVectorBytes<P>);
-    }
-    WEEBILL_UNROLL
-    for (size_t r = 0; r < Rows; ++r) {
-      const auto input = P::broadcast(inputs[r] + Phase * P::kGroup);
-      WEEBILL_UNROLL
-      for (size_t v = 0; v < Vectors; ++v) sums[r][v] = P::multiply_add(sums[r][v], input, loaded[v]);
-    }
-  }
-  if constexpr (Phase + 1 < P::kPhases) multiply_phases<Phase + 1>(product, sums, inputs, weights);
-}
-
-/// Where the inner loop has got to. Inputs are at rows[r] + offset.
+/// Where the inner loop has got to. Inputs are at rows[r] + offset. A tile may span several panels of PanelVectors.
+template <size_t PanelVectors>
 struct Cursor {
+  static constexpr size_t kPanelVectors = PanelVectors;
+
   size_t offset;
   const std::byte* weights;
+  size_t panel_stride;
   Prefetch prefetch;
+
+  /// Vector v of the tile, `line` lines on, if each takes `bytes`.
+  WEEBILL_INLINE const std::byte* vector(size_t line, size_t v, size_t bytes) const {
+    return weights + v / PanelVectors * panel_stride + (line * PanelVectors + v % PanelVectors) * bytes;
+  }
 };
 
+template <size_t Phase, class P>
+WEEBILL_INLINE auto load_weights(const P& product, const auto& cursor, size_t v) {
+  return product.template load_weights<Phase>(cursor.vector(Phase / kPhasesPerLoad<P>, v, kWeightVectorBytes<P>));
+}
+
+/// One step, in which a line of weights waits in registers while the inputs pass by.
+template <size_t Phase = 0, class P, size_t Rows, size_t Vectors>
+WEEBILL_INLINE void multiply_phases(const P& product, typename P::Sum (&sums)[Rows][Vectors],
+                                    const std::byte* const (&rows)[Rows], const auto& cursor) {
+  decltype(load_weights<Phase>(product, cursor, 0)) weights[Vectors];
+  WEEBILL_UNROLL
+  for (size_t r = 0; r < Rows; ++r) {
+    const auto input = P::broadcast(at<typename P::Element>(rows[r], cursor.offset) + Phase * P::kGroup);
+    WEEBILL_UNROLL
+    for (size_t v = 0; v < Vectors; ++v) {
+      if (r == 0) weights[v] = load_weights<Phase>(product, cursor, v);
+      sums[r][v] = P::multiply_add(sums[r][v], input, weights[v]);
+    }
+  }
+  if constexpr (Phase + 1 < P::kPhases) multiply_phases<Phase + 1>(product, sums, rows, cursor);
+}
+
+/// One step, in which the inputs wait while the weights pass by. Each vector of them is loaded a turn before it is
+/// needed, for cores that run in order.
+template <size_t Turn = 0, class P, class Input, size_t Rows, size_t Vectors>
+WEEBILL_INLINE void multiply_lanes(const P& product, typename P::Sum (&sums)[Rows][Vectors],
+                                   const Input (&inputs)[Rows], const auto& cursor, auto weights) {
+  constexpr size_t kNext = (Turn + 1) % (P::kPhases * Vectors);
+  const auto next = kNext == 0 ? weights : load_weights<kNext / Vectors>(product, cursor, kNext % Vectors);
+  keep_order();
+  WEEBILL_UNROLL
+  for (size_t r = 0; r < Rows; ++r) {
+    auto& sum = sums[r][Turn % Vectors];
+    sum = P::template multiply_add_lane<Turn / Vectors>(sum, inputs[r], weights);
+  }
+  if constexpr (kNext != 0) multiply_lanes<kNext>(product, sums, inputs, cursor, next);
+}
+
 /// Adds whole steps to `sums` until the cursor's offset reaches `end`, which it must not have done yet.
-template <class P, size_t Rows, size_t SumRows, size_t Vectors>
+template <class P, size_t Rows, size_t SumRows, size_t Vectors, size_t PanelVectors>
 WEEBILL_INLINE void multiply_steps(const P& product, typename P::Sum (&sums)[SumRows][Vectors],
-                                   const std::byte* const (&rows)[Rows], Cursor& cursor, size_t end) {
+                                   const std::byte* const (&rows)[Rows], Cursor<PanelVectors>& cursor, size_t end) {
   using Element = typename P::Element;
   do {
-    __builtin_prefetch(bits_as<const void*>(cursor.prefetch.address), 0, 2);
-    cursor.prefetch.address += cursor.prefetch.step;
-    const auto input = [&](size_t r) WEEBILL_INLINE_LAMBDA {
-      const auto* first = at<Element>(rows[r * P::kRowsPerSum], cursor.offset);
-      if constexpr (P::kByLane) {
-        return P::load_lanes(first, at<Element>(rows[lesser((r + 1) * P::kRowsPerSum, Rows) - 1], cursor.offset));
-      } else {
-        return first;
+    if constexpr (Vectors == PanelVectors) {
+      __builtin_prefetch(bits_as<const void*>(cursor.prefetch.address), 0, 2);
+      cursor.prefetch.address += cursor.prefetch.step;
+    } else {
+      WEEBILL_UNROLL
+      for (size_t v = 0; v < Vectors; v += PanelVectors) prefetch_to_read(cursor.vector(0, v, 0), kStreamAhead);
+    }
+    if constexpr (P::kByLane) {
+      const auto first_weights = load_weights<0>(product, cursor, 0);
+      const auto input = [&](size_t r)
+                             WEEBILL_INLINE_LAMBDA { return at<Element>(rows[lesser(r, Rows - 1)], cursor.offset); };
+      decltype(P::load_lanes(input(0), input(0))) inputs[SumRows];
+      WEEBILL_UNROLL
+      for (size_t r = 0; r < SumRows; ++r) {
+        inputs[r] = P::load_lanes(input(r * P::kRowsPerSum), input((r + 1) * P::kRowsPerSum - 1));
       }
-    };
-    decltype(input(0)) inputs[SumRows];
-    WEEBILL_UNROLL
-    for (size_t r = 0; r < SumRows; ++r) inputs[r] = input(r);
-    multiply_phases(product, sums, inputs, cursor.weights);
-    cursor.weights += divide_up(P::kPhases, kPhasesPerLoad<P>) * Vectors * kWeightVectorBytes<P>;
+      multiply_lanes(product, sums, inputs, cursor, first_weights);
+    } else {
+      multiply_phases(product, sums, rows, cursor);
+    }
+    cursor.weights += divide_up(P::kPhases, kPhasesPerLoad<P>) * PanelVectors * kWeightVectorBytes<P>;
     cursor.offset += P::kPhases * P::kGroup * sizeof(Element);
   } while (cursor.offset < end);
+  pin_all(sums);
 }
 
 /// Adds the products of the tile whose first row is `row`.
 template <class P, size_t Rows, size_t SumRows, size_t Vectors>
 WEEBILL_INLINE void multiply_segments(const GemmBlock& block, typename P::Sum (&sums)[SumRows][Vectors], size_t row,
-                                      Cursor& cursor) {
+                                      auto& cursor) {
   const P product(block);
   const size_t begin = row * block.input_stride;
   const size_t end = begin + block.depth * sizeof(typename P::Element);
@@ -136,7 +166,7 @@ WEEBILL_INLINE void multiply_segments(const GemmBlock& block, typename P::Sum (&
 }
 
 template <class P, size_t Rows, size_t Vectors>
-WEEBILL_INLINE void multiply_tile(const GemmBlock& block, size_t row, size_t column, Cursor& cursor) {
+WEEBILL_INLINE void multiply_tile(const GemmBlock& block, size_t row, size_t column, auto& cursor) {
   using Sum = typename P::Sum;
   constexpr size_t kLanes = P::Simd::kLanes;
   constexpr size_t kColumns = Vectors * kColumnsPerSum<P>;
@@ -165,7 +195,7 @@ WEEBILL_INLINE void multiply_tile(const GemmBlock& block, size_t row, size_t col
   }
 
   const size_t columns = lesser(block.columns - column, kColumns);
-  if constexpr (P::kFinishes) {
+  if constexpr (P::kFinishes && kWidth <= 4) {
     constexpr size_t kFewestColumns = P::Simd::kPartialIsFree ? (kWidth - 1) * kLanes + 1 : kColumns;
     if (block.finish_in_registers && columns >= kFewestColumns) [[likely]] {
       P::finish(block, sums, row, column, columns);
@@ -186,13 +216,26 @@ WEEBILL_INLINE void multiply_tile(const GemmBlock& block, size_t row, size_t col
 
 template <class P, size_t Rows, size_t Vectors>
 void multiply_block(const GemmBlock& block) {
-  Cursor cursor{0, nullptr, block.prefetch};
+  constexpr size_t kColumns = Vectors * kColumnsPerSum<P>;
+  // One row takes several panels abreast: its few sums would wait on each other, and memory serves several streams
+  // faster than one.
+  constexpr bool kCanSpan = Rows == 1 && P::kLanesPerColumn == 1 && P::Simd::kLanes > 1 && Vectors > 1;
+  constexpr size_t kMostVectors = P::kWeightBits != 4 ? 8 : P::Simd::kFusesMultiplyAdd ? 4 : Vectors;
+  constexpr size_t kAbreast = kCanSpan ? lesser(kMaxTileColumns / kColumns, kMostVectors / Vectors) : 1;
+  Cursor<Vectors> cursor{0, nullptr, block.panel_stride, block.prefetch};
   for (size_t row = 0; row < block.rows; row += Rows) {
     const std::byte* panel = block.weights;
-    for (size_t column = 0; column < block.columns; column += Vectors * kColumnsPerSum<P>) {
+    size_t column = 0;
+    if constexpr (kAbreast > 1) {
+      for (; column + kAbreast * kColumns <= block.columns; column += kAbreast * kColumns) {
+        cursor.weights = panel;
+        multiply_tile<P, Rows, kAbreast * Vectors>(block, row, column, cursor);
+        panel += kAbreast * block.panel_stride;
+      }
+    }
+    for (; column < block.columns; column += kColumns, panel += block.panel_stride) {
       cursor.weights = panel;
       multiply_tile<P, Rows, Vectors>(block, row, column, cursor);
-      panel += block.panel_stride;
     }
   }
 }
@@ -226,6 +269,7 @@ consteval TileShape tile() {
 /// two lanes, so that 8, 24 or 40 columns leave no lane empty and 16 need half the broadcasts.
 template <class P>
 struct Paired : P {
+  static_assert(!P::kAccumulates, "its accumulate() would take single groups");
   using P::P;
   using typename P::Sum;
   static constexpr size_t kPhases = 1;

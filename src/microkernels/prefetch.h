@@ -9,12 +9,22 @@
 
 namespace weebill {
 
-static WEEBILL_INLINE void prefetch_to_read(const void* base, size_t bytes_ahead) {
-  __builtin_prefetch(bits_as<const void*>(bits_as<uintptr_t>(base) + bytes_ahead), 0);
+template <size_t Bytes, bool ForWriting>
+static WEEBILL_INLINE void prefetch_lines(const void* base, size_t bytes_ahead) {
+  WEEBILL_UNROLL
+  for (size_t line = 0; line < Bytes; line += kCacheLineBytes) {
+    __builtin_prefetch(bits_as<const void*>(bits_as<uintptr_t>(base) + bytes_ahead + line), ForWriting ? 1 : 0);
+  }
 }
 
+template <size_t Bytes = 1>
+static WEEBILL_INLINE void prefetch_to_read(const void* base, size_t bytes_ahead) {
+  prefetch_lines<Bytes, false>(base, bytes_ahead);
+}
+
+template <size_t Bytes = 1>
 static WEEBILL_INLINE void prefetch_to_write(const void* base, size_t bytes_ahead) {
-  __builtin_prefetch(bits_as<const void*>(bits_as<uintptr_t>(base) + bytes_ahead), 1);
+  prefetch_lines<Bytes, true>(base, bytes_ahead);
 }
 
 }  // namespace weebill

@@ -115,6 +115,7 @@ void Depthwise::run(const Threads& threads, size_t images, const std::byte* inpu
     const Range blocks = by_channel ? even_part(blocks_, parts, part) : Range{0, blocks_};
     DepthwiseJob job = job_;
     job.weights = weights;
+    job.fetches_ahead = !by_channel;
     for (size_t image = some_bands.begin / image_bands; image * image_bands < some_bands.end; ++image) {
       job.input = input + image * job.rows.input * job.columns.input * job.input_stride;
       job.output = output + image * job.rows.output * job.columns.output * job.output_stride;

@@ -50,6 +50,8 @@ GemmBlocking::GemmBlocking(const Gemm& gemm, const Patches& input)
       partial_stride(0),
       pass_panels(std::max<size_t>(kPassBytes / gemm.panel_stride, 1)),
       staged_stride(staged_row_bytes(gemm, piece_depth)) {
+  // A single tile of rows reads each weight only once.
+  if (block_rows <= gemm.panels.main->max_rows) band_panels = pass_panels = gemm.panels.count;
   if (gemm.type->is_staged()) {
     block_rows = std::min({block_rows, kStagedBytes / staged_stride, kMaxStagedRows});
   } else if (pass_panels < gemm.panels.count || gemm.panels.last != gemm.panels.main) {

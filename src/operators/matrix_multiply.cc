@@ -109,7 +109,7 @@ void MatrixMultiply::run(const Threads& threads) const {
         continue;
       }
       const GemmOperands operands = operands_of(product, task.matrices.begin);
-      const size_t band = GemmBlocking(gemm, operands.input).band_panels;
+      const size_t band = divide_up(l2_cache_bytes() / 4, gemm.panel_stride);
       for (size_t panel = task.panels.begin; panel < task.panels.end; panel += band) {
         const Range panels{panel, lesser(panel + band, task.panels.end)};
         b_.pack(product, panels, task.matrices.begin);

@@ -71,9 +71,9 @@ void Weights::draw_kernel(Random& random, bool depth_first, size_t matrices) {
   std::vector<double> stored =
       random_values(random, pixel_type(type.weights), divide_up(lines * line, is_nibbles ? 2 : 1));
   if (!is_integer(type.weights)) {
-    // A power of two keeps them exact in FP16.
-    const double amplitude = std::exp2(-std::min(std::floor(std::log2(depth_) / 2), 4.0));
-    for (double& value : stored) value = std::abs(value) < 0x1p-9 ? 0 : value * amplitude;
+    // Sums stay near 1 at any depth. A power of two keeps the weights exact in FP16, unless it makes them denormal.
+    const double amplitude = std::exp2(-std::floor(std::log2(depth_) / 2));
+    for (double& value : stored) value = std::abs(value) * amplitude < 0x1p-14 ? 0 : value * amplitude;
   }
   values_.resize(columns_ * depth_);
   for (size_t column = 0; column < columns_; ++column) {

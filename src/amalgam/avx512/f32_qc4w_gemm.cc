@@ -5,6 +5,6 @@ namespace weebill {
 
 using P = FloatProduct<Avx512, NibblePair, 2>;
 
-extern constinit const GemmKernels kF32Qc4wGemmAvx512 = float_gemm<Avx512, NibblePair>(tile<P, 5, 4>());
+extern constinit const GemmKernels kF32Qc4wGemmAvx512 = float_gemm<Avx512, NibblePair>(tile<P, 4, 4>());
 
 }  // namespace weebill

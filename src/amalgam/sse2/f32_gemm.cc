@@ -6,6 +6,6 @@ namespace weebill {
 using P = FloatProduct<Sse2, float>;
 
 extern constinit const GemmKernels kF32GemmSse2 =
-    float_gemm<Sse2, float>(tile<P, 6, 2>(), tile<P, 4, 3>(), tile<P, 6, 1>());
+    float_gemm<Sse2, float>(tile<P, 6, 2>(), tile<P, 3, 3>(), tile<P, 6, 1>());
 
 }  // namespace weebill

@@ -38,6 +38,9 @@ struct DotDefaults : ProductDefaults {
   using Sum = typename Simd::Uint;
   using Bytes = Vector<uint8_t, 4 * Simd::kLanes>;
 
+  /// If not 0, multiply_add() keeps narrower sums, which widen_sums() must take over within this depth.
+  static constexpr size_t kMaxNarrowDepth = 0;
+
   /// Reads only `count` bytes, from 1 to sizeof(V). The others are zero.
   template <class V>
   static WEEBILL_INLINE V load_first(const void* source, size_t count) {

@@ -36,7 +36,8 @@ struct WideningDot : NeonDotDefaults {
   }
   template <size_t Phase>
   static WEEBILL_INLINE Sum multiply_add_lane(Sum sum, Operand inputs, Operand weights) {
-    return bits_as<Sum>(vmlal_lane_s16(bits_as<Int>(sum), weights, inputs, Phase));
+    asm volatile("smlal %0.4s, %1.4h, %2.h[%3]" : "+w"(sum) : "w"(weights), "x"(inputs), "i"(Phase));
+    return sum;
   }
 };
 
@@ -57,7 +58,8 @@ struct SignedDot : NeonDotDefaults {
   }
   template <size_t Phase>
   static WEEBILL_INLINE Sum multiply_add_lane(Sum sum, int8x8_t inputs, Operand weights) {
-    return bits_as<Sum>(vdotq_lane_s32(bits_as<Int>(sum), weights, inputs, Phase));
+    asm volatile("sdot %0.4s, %1.16b, %2.4b[%3]" : "+w"(sum) : "w"(weights), "w"(inputs), "i"(Phase));
+    return sum;
   }
 };
 #endif
@@ -75,7 +77,8 @@ struct MatrixDot : SignedDot {
   }
   template <size_t Phase>
   static WEEBILL_INLINE Sum multiply_add_lane(Sum sum, Operand inputs, Operand weights) {
-    return bits_as<Sum>(vmmlaq_s32(bits_as<Int>(sum), inputs, weights));
+    asm volatile("smmla %0.4s, %1.16b, %2.16b" : "+w"(sum) : "w"(inputs), "w"(weights));
+    return sum;
   }
   static WEEBILL_INLINE Sum fold(Sum low, Sum high, size_t row) {
     return row % 2 == 0 ? zip<uint64_t, false>(low, high) : zip<uint64_t, true>(low, high);

@@ -95,14 +95,19 @@ struct WordDot : X86Dot<Simd, int16_t> {
   }
 };
 
-/// pmaddubsw, for unsigned weights of four bits, which can't make it saturate.
+/// pmaddubsw, for unsigned weights of four bits. Their products are small enough to add up in 16 bits for a while.
 template <class Simd>
 struct SmallWeightDot : X86Dot<Simd, int8_t> {
   using Sum = typename Simd::Uint;
+  /// 16 products of 15 × 128 fit a word, and each lane has two words.
+  static constexpr size_t kMaxNarrowDepth = 32;
 
-  static WEEBILL_INLINE Sum multiply_add(Sum sum, Sum inputs, Sum weights) {
-    return sum + multiply_word_pairs(multiply_byte_pairs(weights, inputs), 0x00010001U + Sum{});
+  static WEEBILL_INLINE Sum multiply_add(Sum words, Sum inputs, Sum weights) {
+    // A cast to words and back would have GCC copy each sum every time round the loop.
+    asm("vpaddw %1, %0, %0" : "+x"(words) : "x"(multiply_byte_pairs(weights, inputs)));
+    return words;
   }
+  static WEEBILL_INLINE Sum widen_sums(Sum words) { return multiply_word_pairs(words, 0x00010001U + Sum{}); }
 };
 
 /// vpdpbusd, which takes one side unsigned: the inputs for 8-bit weights, and the weights if they have four bits.
@@ -110,16 +115,15 @@ template <class Simd, class Element>
 struct VnniDot : X86Dot<Simd, Element> {
   using Sum = typename Simd::Uint;
 
-  // GCC copies the sum to another register and back round the intrinsic.
   static WEEBILL_INLINE Sum multiply_add(Sum sum, Sum inputs, Sum weights) {
-    const Sum unsigned_side = std::is_unsigned_v<Element> ? inputs : weights;
-    const Sum signed_side = std::is_unsigned_v<Element> ? weights : inputs;
+    using R = IntrinsicVector<sizeof(Sum)>;
+    const auto unsigned_side = bits_as<R>(std::is_unsigned_v<Element> ? inputs : weights);
+    const auto signed_side = bits_as<R>(std::is_unsigned_v<Element> ? weights : inputs);
     if constexpr (sizeof(Sum) == 64) {
-      asm("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(unsigned_side), "v"(signed_side));
+      return bits_as<Sum>(_mm512_dpbusd_epi32(bits_as<R>(sum), unsigned_side, signed_side));
     } else {
-      asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum) : "x"(unsigned_side), "x"(signed_side));
+      return bits_as<Sum>(_mm256_dpbusd_avx_epi32(bits_as<R>(sum), unsigned_side, signed_side));
     }
-    return sum;
   }
 };
 

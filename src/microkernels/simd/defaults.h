@@ -39,6 +39,32 @@ struct VectorOf<T, 1> {
 template <class T, size_t Lanes>
 using Vector = typename VectorOf<T, Lanes>::Type;
 
+/// A vector that the compiler must hold in a register here, and can't see into. After a loop, this keeps GCC from
+/// carrying a second copy of each sum round it, which spills a full tile.
+template <class V>
+WEEBILL_INLINE V pinned(V value) {
+  if constexpr (sizeof(V) >= 16) {
+#if defined(__x86_64__)
+    asm("" : "+v"(value));
+#else
+    asm("" : "+w"(value));
+#endif
+  }
+  return value;
+}
+
+template <class V, size_t Count>
+WEEBILL_INLINE void pin_all(V (&values)[Count]) {
+  WEEBILL_UNROLL
+  for (size_t i = 0; i < Count; ++i) {
+    if constexpr (std::is_array_v<V>) {
+      pin_all(values[i]);
+    } else {
+      values[i] = pinned(values[i]);
+    }
+  }
+}
+
 template <class Simd, size_t Lanes>
 struct SimdDefaults {
   using Float = Vector<float, Lanes>;

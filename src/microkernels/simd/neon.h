@@ -32,10 +32,12 @@ struct Neon : SimdDefaults<Neon, 4> {
   static WEEBILL_INLINE void store_halves(Half* target, Float value) { store_unaligned(target, vcvt_f16_f32(value)); }
 
   static WEEBILL_INLINE Float fma(Float a, Float b, Float c) { return vfmaq_f32(c, a, b); }
-  /// a × b[Lane] + c.
+  /// a × b[Lane] + c. Like the other steps of a tile it is assembly: given intrinsics, GCC moves sums from register to
+  /// register, and Clang sinks each load to its first use.
   template <size_t Lane>
   static WEEBILL_INLINE Float fma_lane(Float a, Float b, Float c) {
-    return vfmaq_laneq_f32(c, a, b, Lane);
+    asm volatile("fmla %0.4s, %1.4s, %2.s[%3]" : "+w"(c) : "w"(a), "w"(b), "i"(Lane));
+    return c;
   }
   static WEEBILL_INLINE Float min(Float bound, Float value) { return vminq_f32(bound, value); }
   static WEEBILL_INLINE Float max(Float bound, Float value) { return vmaxq_f32(bound, value); }

@@ -1,0 +1,68 @@
+#include "dispatch/gemm.h"
+
+#include <array>
+
+#include "bench/microkernels/kernels.h"
+
+namespace weebill::bench {
+namespace {
+
+constexpr size_t kDepth = 128;
+constexpr size_t kTiles = 4;
+
+/// A few of the tallest tiles over one panel, all in the first-level cache.
+void prepare_tiles(const GemmKernels& kernels, const TileShape& shape, Element input, Element weights, Workload& w) {
+  const size_t rows = kTiles * shape.max_rows;
+  const size_t row_bytes = kDepth * kernels.input_bytes + kCacheLineBytes;
+  const std::byte* first_row = at(w.input(input, rows * row_bytes));
+  std::array<const std::byte*, kMaxTileRows> inputs{};
+  for (size_t r = 0; r < shape.max_rows; ++r) inputs[r] = first_row + r * row_bytes;
+
+  GemmBlock block{};
+  block.rows = rows;
+  block.columns = shape.columns;
+  block.segments = 1;
+  block.depth = block.block_depth = kDepth;
+  block.input_stride = row_bytes;
+  block.weights = at(w.input(weights, 2 * kDepth * shape.columns));
+  block.initial = block.column_sums = at(w.scratch(kMaxTileColumns * kSumBytes));
+  block.scales = block.offsets = w.input<float>(kMaxTileColumns, 1e-4, 1e-3);
+  block.output_stride = kMaxTileColumns * sizeof(float);
+  block.output = at(w.scratch(rows * block.output_stride));
+  block.stage = {-100, 100, 0, 0, UINT32_MAX, 0};
+  const FinishKernel native = kernels.finish[static_cast<size_t>(Finish::kNative)];
+  block.finish_in_registers = native != nullptr;
+  block.finish = native != nullptr ? native : kernels.finish[static_cast<size_t>(Finish::kScaledToFloat)];
+  block.prefetch.address = bits_as<uintptr_t>(block.weights);
+
+  w.flops = static_cast<double>(2 * rows * kDepth * shape.columns);
+  w.run = [=]() mutable {
+    block.inputs = inputs.data();
+    shape.kernels[shape.max_rows - 1](block);
+  };
+}
+
+void time_tiles(const Family<GemmKernels>& family, Element input, Element weights) {
+  for (const auto& [isa, kernels] : family.variants) {
+    for (const TileShape& shape : kernels->shapes) {
+      if (shape.columns == 0 || !can_use(isa)) continue;
+      const std::string size =
+          std::to_string(shape.max_rows) + "x" + std::to_string(shape.columns) + "x" + std::to_string(shape.group);
+      time_workload(family.name + ("/" + size + "/") + isa_name(isa),
+                    [=, &table = *kernels](Workload& w) { prepare_tiles(table, shape, input, weights, w); });
+    }
+  }
+}
+
+const Kernels kGemmKernels([] {
+  time_tiles(kF32Gemm, Element::kFloat, Element::kFloat);
+  time_tiles(kF16Gemm, Element::kFloat, Element::kHalf);
+  time_tiles(kF32Qc8wGemm, Element::kFloat, Element::kInt8);
+  time_tiles(kF32Qc4wGemm, Element::kFloat, Element::kInt8);
+  time_tiles(kInt8Gemm, Element::kInt8, Element::kInt8);
+  time_tiles(kInt4Gemm, Element::kInt8, Element::kInt8);
+  time_tiles(kInt4BlockGemm, Element::kInt8, Element::kInt8);
+});
+
+}  // namespace
+}  // namespace weebill::bench
