@@ -3,9 +3,16 @@
 #include <algorithm>
 
 #include "base/hash.h"
-#include "tune.h"
 
 namespace weebill {
+namespace {
+
+constexpr size_t kSmallImagePixels = 100;
+/// Neighbouring tasks both read the rows between them.
+constexpr size_t kFewestBands = 3;
+constexpr size_t kCachedInputBytes = size_t{16} << 10;
+
+}  // namespace
 
 bool Depthwise::plan(const DepthwiseKernels& kernels, const ProductArguments& arguments, const Window& window,
                      size_t channels) {
@@ -102,13 +109,13 @@ void Depthwise::run(const Threads& threads, size_t images, const std::byte* inpu
   const size_t tasks = threads.tasks_for(bands * together * job_.columns.output * blocks_ * block_cycles);
   // A small image is cut by channel, as the matrix products round it are.
   const bool by_channel =
-      images * job_.rows.output * job_.columns.output <= TUNE("DWCH", 100) && blocks_ >= 2 * threads.count();
+      images * job_.rows.output * job_.columns.output <= kSmallImagePixels && blocks_ >= 2 * threads.count();
   const size_t parts = by_channel ? std::min(tasks, threads.count())
-                                  : std::min(tasks, std::max(round_down(bands / TUNE("DWROWS", 3), threads.count()),
+                                  : std::min(tasks, std::max(round_down(bands / kFewestBands, threads.count()),
                                                              std::min(bands, threads.count())));
   // Blocks go by over a few rows at a time, which then stay in the cache.
   const size_t line_bytes = job_.rows.stride * job_.columns.input * job_.input_stride;
-  const size_t rows_at_once = round_up(std::max<size_t>(TUNE("DWBYTES", 16 << 10) / line_bytes, 1), together);
+  const size_t rows_at_once = round_up(std::max<size_t>(kCachedInputBytes / line_bytes, 1), together);
 
   threads.for_each(parts, [&](size_t part) {
     const Range some_bands = by_channel ? Range{0, bands} : even_part(bands, parts, part);

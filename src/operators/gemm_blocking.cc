@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "dispatch/cpu.h"
-#include "tune.h"
 
 namespace weebill {
 namespace {
 
-#define kPassBytes TUNE("PASS", 24 << 10)
+constexpr size_t kPassBytes = size_t{24} << 10;
 /// A multiple of every tile's step and of every block of weights.
 constexpr size_t kDepthUnit = 256;
+constexpr size_t kSmallWeightBytes = size_t{64} << 10;
 constexpr size_t kMinStagedRows = 12;
 constexpr size_t kMaxPartialRows = 64;
 /// How far past its panel's end a tile may write partial sums.
@@ -55,7 +55,7 @@ GemmBlocking::GemmBlocking(const Gemm& gemm, const Patches& input)
   if (gemm.type->is_staged()) {
     block_rows = std::min({block_rows, kStagedBytes / staged_stride, kMaxStagedRows});
   } else if (pass_panels < gemm.panels.count || gemm.panels.last != gemm.panels.main) {
-    const size_t cached_rows = l2_cache_bytes() / TUNE("ADIV", 4) / (gemm.channels * sizeof(float));
+    const size_t cached_rows = l2_cache_bytes() / 4 / (gemm.channels * sizeof(float));
     block_rows = std::min(block_rows, std::max(cached_rows, kMaxPartialRows));
   }
   if (piece_depth < gemm.depth) {
@@ -79,18 +79,13 @@ GemmTasks::GemmTasks(const Threads& threads, const Gemm& gemm, size_t matrices, 
   // Each part of the rows reads all the weights, which only small weights make cheap. Yet rows are the better cut: they
   // stay with one core from one operator to the next.
   const size_t weight_bytes = panels_ * gemm.panel_stride;
-  const size_t fewest_rows =
-      weight_bytes <= TUNE("SMALLW", 64 << 10) || panels_ == 1 ? TUNE("FEW1", 24) : TUNE("FEW2", 96);
+  const size_t fewest_rows = weight_bytes <= kSmallWeightBytes || panels_ == 1 ? 24 : 96;
   row_parts_ = std::clamp<size_t>(rows / fewest_rows, 1, parts);
   if (row_parts_ >= threads.count()) {
     row_parts_ = round_down(row_parts_, threads.count());
     return;
   }
-  // Each part of the panels stages the rows anew.
-  const size_t most_parts = gemm.type->is_staged() && rows > tile_rows_
-                                ? std::min(parts, threads.count())
-                                : std::min(parts, threads.count() * TUNE("COLP", 1));
-  panel_parts_ = std::min(panels_, divide_up(most_parts, row_parts_));
+  panel_parts_ = std::min(panels_, divide_up(std::min(parts, threads.count()), row_parts_));
 }
 
 GemmTasks::Task GemmTasks::operator[](size_t index) const {

@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "operators/validation.h"
-#include "tune.h"
 
 namespace weebill {
 namespace {
+
+/// How many bytes ahead a stream of weights or inputs is fetched.
+constexpr size_t kFetchAhead = 2048;
 
 class GemmLoops {
  public:
@@ -162,22 +164,19 @@ class GemmLoops {
     };
     const size_t pass_bytes =
         gemm_.weights_offset(pass.end - 1, depth_.end) - gemm_.weights_offset(pass.begin, depth_.begin);
-    if (tiles == 1) return {bits_as<uintptr_t>(block_.weights) + TUNE("NEAR", 2048), pass_bytes / tile_steps_};
+    if (tiles == 1) return {bits_as<uintptr_t>(block_.weights) + kFetchAhead, pass_bytes / tile_steps_};
     if (depth_.size() < gemm_.depth) {
       const size_t next = pass.end < band_.end ? gemm_.weights_offset(pass.end, depth_.begin)
                                                : gemm_.weights_offset(band_.begin, depth_.end % gemm_.depth);
       return spread(operands_.weights, next, pass_bytes);
     }
-    if (TUNE("PFW", 1) && pass.end < gemm_.panels.count &&
-        (pass.end < band_.end ? weights_are_cold_ : rows_.end == input_.count())) {
+    if (pass.end < gemm_.panels.count && (pass.end < band_.end ? weights_are_cold_ : rows_.end == input_.count())) {
       return spread(block_.weights, pass_bytes, pass_bytes);
     }
     const size_t row_bytes = gemm_.depth * input_.element_bytes;
-    if (TUNE("PFA", 1) && is_matrix_ && pass.begin == band_.begin &&
-        input_.strides.pixel <= row_bytes + kCacheLineBytes) {
-      const size_t ahead = gemm_.type->is_staged()
-                               ? rows_.size() * input_.strides.pixel
-                               : std::max(shape_->max_rows * input_.strides.pixel, TUNE("AHEAD", 2048));
+    if (is_matrix_ && pass.begin == band_.begin && input_.strides.pixel <= row_bytes + kCacheLineBytes) {
+      const size_t ahead = gemm_.type->is_staged() ? rows_.size() * input_.strides.pixel
+                                                   : std::max(shape_->max_rows * input_.strides.pixel, kFetchAhead);
       return spread(matrix_row(rows_.begin), ahead, rows_.size() * input_.strides.pixel);
     }
     return {bits_as<uintptr_t>(block_.weights), 0};

@@ -28,14 +28,15 @@ struct WideningDot : NeonDotDefaults {
   static WEEBILL_INLINE Operand widen_weights(const std::byte* weights) {
     return vget_low_s16(vmovl_s8(vcreate_s8(load_unaligned<uint32_t>(weights))));
   }
-  static WEEBILL_INLINE Operand load_lanes(const Element* input, const Element* /*same_row*/) {
-    return vld1_s16(input);
+  /// Clang gives the registers that smlal can index only to whole vectors.
+  static WEEBILL_INLINE int16x8_t load_lanes(const Element* input, const Element* /*same_row*/) {
+    return vcombine_s16(vld1_s16(input), vdup_n_s16(0));
   }
   static WEEBILL_INLINE Sum multiply_add(Sum sum, Operand inputs, Operand weights) {
     return bits_as<Sum>(vmlal_s16(bits_as<Int>(sum), weights, inputs));
   }
   template <size_t Phase>
-  static WEEBILL_INLINE Sum multiply_add_lane(Sum sum, Operand inputs, Operand weights) {
+  static WEEBILL_INLINE Sum multiply_add_lane(Sum sum, int16x8_t inputs, Operand weights) {
     asm volatile("smlal %0.4s, %1.4h, %2.h[%3]" : "+w"(sum) : "w"(weights), "x"(inputs), "i"(Phase));
     return sum;
   }

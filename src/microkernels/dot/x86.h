@@ -103,9 +103,8 @@ struct SmallWeightDot : X86Dot<Simd, int8_t> {
   static constexpr size_t kMaxNarrowDepth = 32;
 
   static WEEBILL_INLINE Sum multiply_add(Sum words, Sum inputs, Sum weights) {
-    // A cast to words and back would have GCC copy each sum every time round the loop.
-    asm("vpaddw %1, %0, %0" : "+x"(words) : "x"(multiply_byte_pairs(weights, inputs)));
-    return words;
+    using Words = Vector<uint16_t, 2 * Simd::kLanes>;
+    return pinned(bits_as<Sum>(bits_as<Words>(words) + bits_as<Words>(multiply_byte_pairs(weights, inputs))));
   }
   static WEEBILL_INLINE Sum widen_sums(Sum words) { return multiply_word_pairs(words, 0x00010001U + Sum{}); }
 };
