@@ -538,10 +538,9 @@ enum xnn_status xnn_setup_dynamic_fully_connected_nc_f32(xnn_operator_t dynamic_
 // - f32_f16 has FP32 tensors, with weights and a bias in FP16.
 // - In f32_qc8w and f32_qc4w, kernel_scale multiplies the bias too.
 // - A qd8 input has one xnn_quantization_params for each row.
-// - 4-bit weights come low nibble first, and each row is padded to a whole byte unless they are transposed. For
-// f32_qc4w
-//   a weight is the unsigned nibble minus kernel_zero_point. With a qd8 input, kernel_zero_point is 8 for the same, or
-//   0 for two's complement.
+// - 4-bit weights come low nibble first, and each row is padded to a whole byte unless they are transposed.
+// - For f32_qc4w a weight is the unsigned nibble minus kernel_zero_point. With a qd8 input, kernel_zero_point is 8 for
+//   the same, or 0 for two's complement.
 // - For qb4w the scales are BF16, [output_channels, input_channels / block_size], and kernel_zero_point is 8.
 //   block_size divides input_channels.
 

@@ -12,9 +12,9 @@ void time_resize(const std::string& type, ResizeKernel ResizeKernels::* kernel, 
                  size_t channels) {
   time_kernel(kResize, type + "/" + std::to_string(channels) + "_channels",
               [=](const ResizeKernels& kernels, Workload& w) {
-                std::vector<ResizeTap> taps;
+                std::vector<ResizeTap> taps(2 * side);
                 for (uint32_t i = 0; i < 2 * side; ++i) {
-                  taps.push_back({i / 2, lesser((i + 1) / 2, side - 1), 0.5F, 1 << (kResizeWeightBits - 1)});
+                  taps[i] = {i / 2, lesser((i + 1) / 2, side - 1), 0.5F, 1 << (kResizeWeightBits - 1)};
                 }
                 const void* input = w.input(element, channels * side * side);
                 void* output = w.output(element, channels * taps.size() * taps.size());

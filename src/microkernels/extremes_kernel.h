@@ -10,7 +10,7 @@ namespace {
 template <class Simd, class T>
 class Greatest {
  public:
-  static constexpr size_t kLanes = Simd::kLanes == 1 ? 1 : sizeof(typename Simd::Int) / sizeof(T);
+  static constexpr size_t kLanes = Simd::kLanes == 1 ? 1 : Simd::kLanes * sizeof(int32_t) / sizeof(T);
 
   WEEBILL_INLINE void add_register(const void* source) { lanes_ = larger(lanes_, load_unaligned<Lanes>(source)); }
   WEEBILL_INLINE void add_one(const void* source) { one_ = greater(one_, load_unaligned<T>(source)); }

@@ -11,6 +11,7 @@ namespace {
 /// 8-bit weights are signed. 4-bit weights are unsigned.
 template <class Dot, size_t Bits>
 struct IntegerProduct : Dot {
+  using typename Dot::Operand;
   using typename Dot::Simd;
   using typename Dot::Sum;
   static constexpr size_t kWeightBits = Bits;
@@ -22,7 +23,6 @@ struct IntegerProduct : Dot {
 
   template <size_t Phase>
   WEEBILL_INLINE auto load_weights(const std::byte* weights) const {
-    using Operand = typename Dot::Operand;
     const Operand widened = Dot::widen_weights(weights);
     if constexpr (Bits == 8) {
       return widened;
@@ -41,7 +41,7 @@ struct IntegerProduct : Dot {
       multiply_steps(*this, sums, rows, cursor, end);
     } else {
       do {
-        Sum narrow[Rows][Vectors] = {};
+        typename Dot::NarrowSum narrow[Rows][Vectors] = {};
         multiply_steps(*this, narrow, rows, cursor, lesser(cursor.offset + Dot::kMaxNarrowDepth, end));
         WEEBILL_UNROLL
         for (size_t i = 0; i < Rows * Vectors; ++i) {
@@ -167,14 +167,14 @@ template <class Dot>
 int32_t sum_row(const std::byte* row, size_t count) {
   using Operand = typename Dot::Operand;
   using Element = typename Dot::Element;
-  const auto ones = bits_as<Operand>(static_cast<Vector<Element, sizeof(Operand) / sizeof(Element)>>(
-      Element{1} + Vector<Element, sizeof(Operand) / sizeof(Element)>{}));
+  using Elements = Vector<Element, Dot::Simd::kLanes * Dot::kGroup / Dot::kLanesPerColumn>;
+  const auto ones = bits_as<Operand>(static_cast<Elements>(Element{1} + Elements{}));
   typename Dot::Sum sum{};
   const auto add = [&](Operand inputs) WEEBILL_INLINE_LAMBDA {
     if constexpr (Dot::kMaxNarrowDepth == 0) {
       sum = Dot::multiply_add(sum, inputs, ones);
     } else {
-      sum += Dot::widen_sums(Dot::multiply_add(Operand{}, inputs, ones));
+      sum += Dot::widen_sums(Dot::multiply_add(typename Dot::NarrowSum{}, inputs, ones));
     }
   };
   size_t left = count * sizeof(Element);

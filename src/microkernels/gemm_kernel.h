@@ -74,9 +74,9 @@ WEEBILL_INLINE auto load_weights(const P& product, const auto& cursor, size_t v)
 }
 
 /// One step, in which a line of weights waits in registers while the inputs pass by.
-template <size_t Phase = 0, class P, size_t Rows, size_t Vectors>
-WEEBILL_INLINE void multiply_phases(const P& product, typename P::Sum (&sums)[Rows][Vectors],
-                                    const std::byte* const (&rows)[Rows], const auto& cursor) {
+template <size_t Phase = 0, class P, class Sum, size_t Rows, size_t Vectors>
+WEEBILL_INLINE void multiply_phases(const P& product, Sum (&sums)[Rows][Vectors], const std::byte* const (&rows)[Rows],
+                                    const auto& cursor) {
   decltype(load_weights<Phase>(product, cursor, 0)) weights[Vectors];
   WEEBILL_UNROLL
   for (size_t r = 0; r < Rows; ++r) {
@@ -88,6 +88,20 @@ WEEBILL_INLINE void multiply_phases(const P& product, typename P::Sum (&sums)[Ro
     }
   }
   if constexpr (Phase + 1 < P::kPhases) multiply_phases<Phase + 1>(product, sums, rows, cursor);
+}
+
+/// One step of a single row. Nothing is used twice, so each vector goes through all its phases before the next is
+/// loaded.
+template <class P, class Sum, size_t Vectors, size_t... Phase>
+WEEBILL_INLINE void multiply_row(const P& product, Sum (&sums)[Vectors], const std::byte* row, const auto& cursor,
+                                 std::index_sequence<Phase...>) {
+  const auto* inputs = at<typename P::Element>(row, cursor.offset);
+  WEEBILL_UNROLL
+  for (size_t v = 0; v < Vectors; ++v) {
+    ((sums[v] =
+          P::multiply_add(sums[v], P::broadcast(inputs + Phase * P::kGroup), load_weights<Phase>(product, cursor, v))),
+     ...);
+  }
 }
 
 /// One step, in which the inputs wait while the weights pass by. Each vector of them is loaded a turn before it is
@@ -107,8 +121,8 @@ WEEBILL_INLINE void multiply_lanes(const P& product, typename P::Sum (&sums)[Row
 }
 
 /// Adds whole steps to `sums` until the cursor's offset reaches `end`, which it must not have done yet.
-template <class P, size_t Rows, size_t SumRows, size_t Vectors, size_t PanelVectors>
-WEEBILL_INLINE void multiply_steps(const P& product, typename P::Sum (&sums)[SumRows][Vectors],
+template <class P, class Sum, size_t Rows, size_t SumRows, size_t Vectors, size_t PanelVectors>
+WEEBILL_INLINE void multiply_steps(const P& product, Sum (&sums)[SumRows][Vectors],
                                    const std::byte* const (&rows)[Rows], Cursor<PanelVectors>& cursor, size_t end) {
   using Element = typename P::Element;
   do {
@@ -129,6 +143,8 @@ WEEBILL_INLINE void multiply_steps(const P& product, typename P::Sum (&sums)[Sum
         inputs[r] = P::load_lanes(input(r * P::kRowsPerSum), input((r + 1) * P::kRowsPerSum - 1));
       }
       multiply_lanes(product, sums, inputs, cursor, first_weights);
+    } else if constexpr (Rows == 1) {
+      multiply_row(product, sums[0], rows[0], cursor, std::make_index_sequence<P::kPhases>());
     } else {
       multiply_phases(product, sums, rows, cursor);
     }
@@ -220,7 +236,7 @@ void multiply_block(const GemmBlock& block) {
   // One row takes several panels abreast: its few sums would wait on each other, and memory serves several streams
   // faster than one.
   constexpr bool kCanSpan = Rows == 1 && P::kLanesPerColumn == 1 && P::Simd::kLanes > 1 && Vectors > 1;
-  constexpr size_t kMostVectors = P::kWeightBits != 4 ? 8 : P::Simd::kFusesMultiplyAdd ? 4 : Vectors;
+  constexpr size_t kMostVectors = 8 / kPhasesPerLoad<P>;
   constexpr size_t kAbreast = kCanSpan ? lesser(kMaxTileColumns / kColumns, kMostVectors / Vectors) : 1;
   Cursor<Vectors> cursor{0, nullptr, block.panel_stride, block.prefetch};
   for (size_t row = 0; row < block.rows; row += Rows) {

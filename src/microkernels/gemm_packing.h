@@ -15,10 +15,10 @@
 
 namespace weebill {
 
-/// The bytes of a panel that come before depth `k`, which is the whole depth or a multiple of the step and the block.
-/// `block_depth` is 0 unless the weights are blockwise.
+/// The bytes of a panel that come before depth `k`, a multiple of the group and of the block. `block_depth` is 0
+/// unless the weights are blockwise.
 inline size_t panel_bytes(const TileShape& shape, size_t weight_bits, size_t block_depth, size_t k) {
-  const size_t weights = round_up(k, shape.step) * weight_bits / 8;
+  const size_t weights = k * weight_bits / 8;
   return shape.columns * (block_depth == 0 ? weights : weights + k / block_depth * sizeof(BFloat16));
 }
 
@@ -65,7 +65,7 @@ void for_each_weight(size_t columns, Range depth, Put put) {
 inline void pack_panel(const TileShape& shape, size_t weight_bits, const WeightMatrix& weights, size_t columns,
                        size_t depth, std::byte* panel) {
   if (columns < shape.columns || depth % shape.step != 0 || weight_bits == 4) {
-    std::memset(panel, 0, panel_bytes(shape, weight_bits, 0, depth));
+    std::memset(panel, 0, panel_bytes(shape, weight_bits, 0, round_up(depth, shape.step)));
   }
   const Range rest{move_whole_groups(shape, weight_bits, weights, columns, depth, panel), depth};
   const size_t width = shape.columns;

@@ -73,7 +73,7 @@ void transpose_tiles(const MoveBlock& block, const void* input, void* output) {
   constexpr size_t kRows = kPieceBytes / sizeof(T);
   constexpr size_t kColumns = Width / sizeof(T);
   // The rows that are written side by side. They use whole cache lines of the input.
-  constexpr size_t kBandRows = greater<size_t>(32, kCacheLineBytes / sizeof(T));
+  constexpr auto kBandRows = greater<size_t>(32, kCacheLineBytes / sizeof(T));
   if constexpr (Width > kPieceBytes) {
     if (block.columns.count < kColumns) return transpose_tiles<T, Width / 2>(block, input, output);
   }

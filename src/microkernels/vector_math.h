@@ -91,7 +91,7 @@ class VectorMath {
                                    0.14916943F, -0.143094257F, 0.087394692F);
     const Float result = Simd::fma(n, all(kLn2High), f + Simd::fma(f * f, curve, n * kLn2Low));
     const Float outside = x == 0.0F ? all(-kInfinity) : all(__builtin_nanf(""));
-    return x > 0.0F ? (x < kInfinity ? result : x) : outside;
+    return x >= kLeastNormal ? (x < kInfinity ? result : x) : outside;
   }
 
   /// 1.5 ULPs.
@@ -110,10 +110,10 @@ class VectorMath {
   static WEEBILL_INLINE Float cbrt(Float x) {
     const Float a = Simd::abs(x);
     // A third of the bits is a third of the logarithm, which gives a root within 4%. Newton's method does the rest.
-    Float root = bits_as<Float>(Simd::round_to_int(Simd::to_float(bits_as<Int>(a)) * (1.0F / 3)) + 0x2A510000);
+    auto root = bits_as<Float>(Simd::round_to_int(Simd::to_float(bits_as<Int>(a)) * (1.0F / 3)) + 0x2A510000);
     WEEBILL_UNROLL
     for (int step = 0; step < 3; ++step) root = Simd::fma(a / (root * root) - root, all(1.0F / 3), root);
-    return a > 0.0F ? (a < kInfinity ? Simd::copy_sign(root, x) : x) : x;
+    return a >= kLeastNormal ? (a < kInfinity ? Simd::copy_sign(root, x) : x) : x;
   }
 
   /// 2.5 ULPs. An infinity gives NaN.
@@ -127,6 +127,8 @@ class VectorMath {
   static constexpr bool kScales = requires(Float x) { Simd::scale(x, x); };
   static constexpr int kFractionBits = 23;
   static constexpr float kInfinity = __builtin_inff();
+  /// Clang turns some comparisons with 0 into tests of the bits, which don't flush denormals.
+  static constexpr float kLeastNormal = 0x1p-126F;
   static constexpr float kLog2E = 1.44269504F;
   static constexpr float kLn2 = 0.693147181F;
   /// Short enough that its product with any exponent is exact.

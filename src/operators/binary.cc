@@ -152,7 +152,7 @@ void Binary::compute_through_float(const BinaryTile& tile) const {
   alignas(kCacheLineBytes) float a[kStagedElements];
   alignas(kCacheLineBytes) float b[kStagedElements];
   alignas(kCacheLineBytes) float result[kStagedElements];
-  const size_t height = greater<size_t>(kStagedElements / tile.columns, 1);
+  const auto height = greater<size_t>(kStagedElements / tile.columns, 1);
   for (size_t row = 0; row < tile.rows; row += height) {
     for (size_t column = 0; column < tile.columns; column += kStagedElements) {
       const Range rows = {row, lesser(row + height, tile.rows)};

@@ -93,7 +93,8 @@ Gemm Gemm::plan(const ProductArguments& arguments, size_t matrices, size_t colum
   const size_t padded_columns = (gemm.panels.count - 1) * gemm.panels.main->columns + gemm.panels.last->columns;
   gemm.array_bytes = round_up(padded_columns * kSumBytes + kCacheLineBytes / 2, kCacheLineBytes);
   gemm.panels_offset = array_count(type) * gemm.array_bytes;
-  gemm.panel_stride = panel_bytes(*gemm.panels.main, bits_of(type.weights), gemm.block_depth, gemm.depth);
+  gemm.panel_stride = panel_bytes(*gemm.panels.main, bits_of(type.weights), gemm.block_depth,
+                                  round_up(gemm.depth, gemm.panels.main->step));
   gemm.matrix_bytes = round_up(gemm.weights_offset(gemm.panels.count - 1, gemm.depth), kCacheLineBytes);
   return gemm;
 }
@@ -110,7 +111,9 @@ uint64_t Gemm::layout() const {
 
 size_t Gemm::weights_offset(size_t panel, size_t k) const {
   const size_t start = panels_offset + panel * panel_stride;
-  return k == 0 ? start : start + panel_bytes(panels.shape(panel), bits_of(type->weights), block_depth, k);
+  if (k == 0) return start;
+  const TileShape& shape = panels.shape(panel);
+  return start + panel_bytes(shape, bits_of(type->weights), block_depth, k < depth ? k : round_up(depth, shape.step));
 }
 
 void Gemm::pack(const ProductArguments& arguments, const WeightMatrix& weights, size_t first_column, Range some_panels,

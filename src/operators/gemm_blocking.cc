@@ -47,7 +47,6 @@ GemmBlocking::GemmBlocking(const Gemm& gemm, const Patches& input)
     : band_panels(std::max<size_t>(l2_cache_bytes() / 2 / gemm.panel_stride, 1)),
       block_rows(input.count()),
       piece_depth(choose_piece_depth(gemm, input)),
-      partial_stride(0),
       pass_panels(std::max<size_t>(kPassBytes / gemm.panel_stride, 1)),
       staged_stride(staged_row_bytes(gemm, piece_depth)) {
   // A single tile of rows reads each weight only once.

@@ -24,7 +24,7 @@ struct GemmBlocking {
   size_t block_rows;
   /// Less than the whole depth only if that doesn't fit. The sums then wait on the stack, `partial_stride` apart.
   size_t piece_depth;
-  size_t partial_stride;
+  size_t partial_stride = 0;
   /// Weights that stay in the first-level cache while a block's rows go by, or else one panel.
   size_t pass_panels;
   size_t staged_stride;

@@ -53,7 +53,7 @@ bool Encoding::holds(double actual, double exact, double ulps, double slack) con
 
 AnyTensor::AnyTensor(const Encoding& encoding, size_t count, Edge edge, size_t extra_bytes)
     : encoding_(encoding), count_(count), storage_(count * encoding.bytes() + extra_bytes, edge) {
-  std::fill(storage_.begin(), storage_.end(), kUntouched);
+  std::ranges::fill(storage_, kUntouched);
 }
 
 AnyTensor::AnyTensor(const Encoding& encoding, const std::vector<double>& values) : AnyTensor(encoding, values.size()) {
@@ -86,7 +86,7 @@ double AnyTensor::operator[](size_t index) const {
   }
 }
 
-void AnyTensor::set(size_t index, double value) {
+void AnyTensor::set(size_t index, double value) const {
   const auto single = static_cast<float>(value);
   switch (encoding_.datatype) {
     case xnn_datatype_fp32:
@@ -114,7 +114,7 @@ std::vector<double> AnyTensor::values() const {
 
 bool AnyTensor::is_untouched(size_t index) const {
   const auto element = bytes().subspan(index * encoding_.bytes(), encoding_.bytes());
-  return std::all_of(element.begin(), element.end(), [](std::byte byte) { return byte == kUntouched; });
+  return std::ranges::all_of(element, [](std::byte byte) { return byte == kUntouched; });
 }
 
 AnyTensor& AnyTensor::randomize(Random& random, float low, float high) {

@@ -58,7 +58,7 @@ class AnyTensor {
   /// Replaces about one floating-point value in eight with a zero, an infinity, a NaN or a whole number.
   AnyTensor& add_special_values(Random& random);
   /// A byte takes `value` as it is, not as a real number.
-  void set(size_t index, double value);
+  void set(size_t index, double value) const;
 
   /// Whether every element holds its `exact` value, by Encoding::holds().
   testing::AssertionResult holds(const std::vector<double>& exact, double ulps, double slack = 0) const;

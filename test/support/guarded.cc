@@ -14,7 +14,9 @@ std::shared_ptr<void> map_guarded(size_t bytes, Edge edge) {
   const size_t usable = round_up(bytes, page);
   const size_t mapped = usable + 2 * page;
   void* base = mmap(nullptr, mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (base == MAP_FAILED || mprotect(at(base, page), usable, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
+  if (base == MAP_FAILED) throw std::bad_alloc();
+  // QEMU refuses to protect an empty range.
+  if (usable != 0 && mprotect(at(base, page), usable, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
   return {at(base, edge == Edge::kBegin ? page : page + usable - bytes), [=](void*) { munmap(base, mapped); }};
 }
 

@@ -187,7 +187,9 @@ std::vector<uint8_t> MoveCase::expected(const uint8_t* input) const {
     const size_t source = source_of(*this, to);
     std::copy_n(source == SIZE_MAX ? kPaddingValue : input + source * element_bytes, element_bytes,
                 &output[(index / row * stride + index % row) * element_bytes]);
-    for (size_t axis = lengths.size(); axis-- > 0 && ++to[axis] == lengths[axis];) to[axis] = 0;
+    for (size_t axis = lengths.size(); axis-- > 0; to[axis] = 0) {
+      if (++to[axis] < lengths[axis]) break;
+    }
   }
   return output;
 }

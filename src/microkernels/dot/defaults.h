@@ -38,7 +38,7 @@ struct DotDefaults : ProductDefaults {
   using Sum = typename Simd::Uint;
   using Bytes = Vector<uint8_t, 4 * Simd::kLanes>;
 
-  /// If not 0, multiply_add() keeps narrower sums, which widen_sums() must take over within this depth.
+  /// If not 0, multiply_add() keeps a NarrowSum, which widen_sums() must take over within this depth.
   static constexpr size_t kMaxNarrowDepth = 0;
 
   /// Reads only `count` bytes, from 1 to sizeof(V). The others are zero.

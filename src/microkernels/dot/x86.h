@@ -99,14 +99,16 @@ struct WordDot : X86Dot<Simd, int16_t> {
 template <class Simd>
 struct SmallWeightDot : X86Dot<Simd, int8_t> {
   using Sum = typename Simd::Uint;
+  using NarrowSum = Vector<uint16_t, 2 * Simd::kLanes>;
   /// 16 products of 15 × 128 fit a word, and each lane has two words.
   static constexpr size_t kMaxNarrowDepth = 32;
 
-  static WEEBILL_INLINE Sum multiply_add(Sum words, Sum inputs, Sum weights) {
-    using Words = Vector<uint16_t, 2 * Simd::kLanes>;
-    return pinned(bits_as<Sum>(bits_as<Words>(words) + bits_as<Words>(multiply_byte_pairs(weights, inputs))));
+  static WEEBILL_INLINE NarrowSum multiply_add(NarrowSum words, Sum inputs, Sum weights) {
+    return words + bits_as<NarrowSum>(multiply_byte_pairs(weights, inputs));
   }
-  static WEEBILL_INLINE Sum widen_sums(Sum words) { return multiply_word_pairs(words, 0x00010001U + Sum{}); }
+  static WEEBILL_INLINE Sum widen_sums(NarrowSum words) {
+    return multiply_word_pairs(bits_as<Sum>(words), 0x00010001U + Sum{});
+  }
 };
 
 /// vpdpbusd, which takes one side unsigned: the inputs for 8-bit weights, and the weights if they have four bits.
