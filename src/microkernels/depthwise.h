@@ -15,6 +15,9 @@ inline constexpr size_t kDepthwiseStageBytes = size_t{32} << 10;
 inline constexpr size_t kMaxDepthwiseSteps = 256;
 /// The most neighbouring outputs that an integer kernel works on at once.
 inline constexpr size_t kMaxDepthwisePixels = 4;
+/// In an integer block this wide, a last one that is at most half full has its weights in both halves. It then takes
+/// twice as many rows at once.
+inline constexpr size_t kFewestSharedChannels = 32;
 
 /// One image. Strides are in bytes from pixel to pixel.
 struct DepthwiseJob {

@@ -5,6 +5,8 @@
 // Each sum runs in order of k, whatever the tile's height, so its bits don't depend on how rows are shared out.
 #pragma once
 
+#include <xnnpack.h>
+
 #include <cstddef>
 #include <cstdint>
 
@@ -19,15 +21,6 @@ inline constexpr size_t kMaxTileShapes = 8;
 
 /// Sums, and the values that go with each column, are FP32 or int32.
 inline constexpr size_t kSumBytes = 4;
-
-/// What an integer product needs to know of one input row.
-struct RowTerms {
-  /// Added to each of the row's sums: −(the weights' zero point) × Σ input.
-  int32_t correction;
-  /// Of a dynamically quantized row.
-  int32_t zero_point;
-  float scale;
-};
 
 struct GemmBlock;
 
@@ -82,6 +75,8 @@ struct GemmBlock {
   /// What the sums start from: the bias with a stride of 0, or the partial sums of the depth so far.
   const std::byte* initial;
   size_t initial_stride;
+  /// If not NULL, added to each row's integer sums: −(the weights' zero point) × Σ input, modulo 2^32.
+  const uint32_t* corrections;
   /// If not NULL, the sums go here unfinished.
   std::byte* partial;
   size_t partial_stride;
@@ -92,8 +87,8 @@ struct GemmBlock {
   FinishKernel finish;
   /// Whether `finish` is the native one and no scaled sum can pass 2^31, so that a tile may finish in its registers.
   bool finish_in_registers;
-  /// NULL for floating-point inputs, and for static quantization with nothing to correct.
-  const RowTerms* row_terms;
+  /// One for each row of a dynamically quantized input, or NULL.
+  const xnn_quantization_params* quantization;
   // One per column. Like `initial` and `partial`, they can be read to the end of a tile of any width.
   const float* scales;
   const float* offsets;

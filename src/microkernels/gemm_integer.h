@@ -16,6 +16,7 @@ struct IntegerProduct : Dot {
   using typename Dot::Sum;
   static constexpr size_t kWeightBits = Bits;
   static constexpr size_t kPhases = greater(Dot::kPhases, 8 / Bits);
+  static constexpr bool kTakesSegments = false;
   static constexpr bool kFinishes = Bits == 8;
   static constexpr bool kAccumulates = Dot::kMaxNarrowDepth != 0;
 
@@ -52,29 +53,30 @@ struct IntegerProduct : Dot {
   }
 
   template <size_t Rows, size_t Vectors>
-  static WEEBILL_INLINE void finish(const GemmBlock& block, Sum (&sums)[Rows][Vectors], size_t row, size_t column,
+  static WEEBILL_INLINE void finish(const GemmBlock& block, const Sum (&sums)[Rows][Vectors], size_t row, size_t column,
                                     size_t columns) {
     static_assert(Vectors <= 4);
-    if (block.row_terms != nullptr) {
-      WEEBILL_UNROLL
-      for (size_t r = 0; r < Rows; ++r) {
-        WEEBILL_UNROLL
-        for (size_t v = 0; v < Vectors; ++v) sums[r][v] += static_cast<uint32_t>(block.row_terms[row + r].correction);
-      }
-    }
     const OutputStage stage = block.stage;
     const float* scales = block.scales + column;
     const size_t stride = block.output_stride;
     std::byte* output = block.output + row * stride + column;
+    // Four vectors narrow to one, so the rows of a narrow tile go together.
+    constexpr size_t kTogether = 4 / Vectors;
+    constexpr size_t kMax = Vectors * Simd::kLanes;
     WEEBILL_UNROLL
-    for (size_t r = 0; r < Rows; ++r, output += stride) {
-      const auto scaled = [&](size_t v) WEEBILL_INLINE_LAMBDA {
-        return Simd::to_float(bits_as<typename Dot::Int>(sums[r][v % Vectors])) *
-               Simd::load(scales + v % Vectors * Simd::kLanes);
+    for (size_t first = 0; first < Rows; first += kTogether) {
+      const auto scaled = [&](size_t i) WEEBILL_INLINE_LAMBDA {
+        const auto sum = sums[lesser(first + i / Vectors % kTogether, Rows - 1)][i % Vectors];
+        return Simd::to_float(bits_as<typename Dot::Int>(sum)) * Simd::load(scales + i % Vectors * Simd::kLanes);
       };
-      const auto bytes = Dot::in_order(to_output_bytes<Dot>({scaled(0), scaled(1), scaled(2), scaled(3)}, stage));
-      constexpr size_t kMax = Vectors * Simd::kLanes;
-      Dot::template store_first<kMax>(output, bytes, Simd::kPartialIsFree ? columns : kMax);
+      auto bytes = Dot::in_order(to_output_bytes<Dot>({scaled(0), scaled(1), scaled(2), scaled(3)}, stage));
+      WEEBILL_UNROLL
+      for (size_t r = 0; r < kTogether; ++r, output = opaque(output + stride)) {
+        if (first + r >= Rows) break;
+        if constexpr (kMax >= kCacheLineBytes / 2) prefetch_to_write(output, Rows * stride);
+        Dot::template store_first<kMax>(output, bytes, Simd::kPartialIsFree ? columns : kMax);
+        bytes = Dot::template rotated<kMax>(bytes);
+      }
     }
   }
 };
@@ -126,13 +128,12 @@ void finish_requantized(const GemmBlock& block, const TileSums& tile) {
   const auto high = Simd::broadcast(block.stage.max);
   const auto low = Simd::broadcast(block.stage.min);
   for (size_t r = 0; r < tile.rows; ++r) {
-    const uint32_t correction = block.row_terms == nullptr ? 0 : block.row_terms[tile.row + r].correction;
     const uint32_t* sums = at<uint32_t>(tile.sums) + r * kMaxTileColumns;
     std::byte* output = block.output + (tile.row + r) * block.output_stride + tile.column;
     for (size_t c = 0; c < tile.columns; c += kColumns) {
       const auto scaled = [&](size_t v) WEEBILL_INLINE_LAMBDA {
         const size_t first = c + v * Simd::kLanes < tile.columns ? c + v * Simd::kLanes : c;
-        const auto sum = bits_as<typename Dot::Int>(Simd::load(sums + first) + correction);
+        const auto sum = bits_as<typename Dot::Int>(Simd::load(sums + first));
         return Simd::clamp(Simd::to_float(sum) * Simd::load(block.scales + tile.column + first), low, high);
       };
       const auto bytes = Dot::in_order(to_output_bytes<Dot>({scaled(0), scaled(1), scaled(2), scaled(3)}, block.stage));

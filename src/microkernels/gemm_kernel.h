@@ -31,6 +31,8 @@ struct ProductDefaults {
   /// Lanes that share a column, and rows that share a vector. With more than one of either, fold() sorts them out.
   static constexpr size_t kLanesPerColumn = 1;
   static constexpr size_t kRowsPerSum = 1;
+  /// Whether an input row may be several segments. Staged rows never are.
+  static constexpr bool kTakesSegments = true;
   /// Whether the product has an accumulate() of its own, for a whole segment.
   static constexpr bool kAccumulates = false;
   /// Whether it has finish(block, sums, row, column, columns), for sums that are still in registers.
@@ -151,7 +153,7 @@ WEEBILL_INLINE void multiply_steps(const P& product, Sum (&sums)[SumRows][Vector
     cursor.weights += divide_up(P::kPhases, kPhasesPerLoad<P>) * PanelVectors * kWeightVectorBytes<P>;
     cursor.offset += P::kPhases * P::kGroup * sizeof(Element);
   } while (cursor.offset < end);
-  pin_all(sums);
+  if constexpr (!std::is_same_v<Sum, typename P::Simd::Float>) pin_all(sums);
 }
 
 /// Adds the products of the tile whose first row is `row`.
@@ -178,7 +180,21 @@ WEEBILL_INLINE void multiply_segments(const GemmBlock& block, typename P::Sum (&
       if (cursor.offset < end) multiply_steps(typename P::Remainder(block), sums, rows, cursor, end);
     }
     table += kMaxTileRows;
-  } while (--segments != 0);
+  } while (P::kTakesSegments && --segments != 0);
+}
+
+constexpr size_t kSpilledStride = kMaxTileColumns * kSumBytes;
+
+/// This goes through memory because a branch that changed the sums in their registers would have GCC spill them.
+template <class Simd, size_t Vectors>
+[[gnu::noinline]] void add_corrections(const std::byte* initial, size_t stride, const uint32_t* corrections,
+                                       size_t rows, std::byte* corrected) {
+  for (size_t r = 0; r < rows; ++r, initial += stride, corrected += kSpilledStride) {
+    WEEBILL_UNROLL
+    for (size_t c = 0; c < Vectors * Simd::kLanes; c += Simd::kLanes) {
+      Simd::store(at<uint32_t>(corrected) + c, Simd::load(at<uint32_t>(initial) + c) + corrections[r]);
+    }
+  }
 }
 
 template <class P, size_t Rows, size_t Vectors>
@@ -190,23 +206,32 @@ WEEBILL_INLINE void multiply_tile(const GemmBlock& block, size_t row, size_t col
   static_assert(Rows <= kMaxTileRows && kColumns <= kMaxTileColumns);
 
   Sum sums[Rows][kWidth];
+  alignas(kCacheLineBytes) std::byte spilled[Rows * kSpilledStride];
+  const std::byte* initial = block.initial + row * block.initial_stride + column * kSumBytes;
+  size_t initial_stride = block.initial_stride;
+  if constexpr (std::is_same_v<Sum, typename P::Simd::Uint>) {
+    if (block.corrections != nullptr) {
+      add_corrections<typename P::Simd, kWidth>(initial, initial_stride, block.corrections + row, Rows, spilled);
+      initial = spilled;
+      initial_stride = kSpilledStride;
+    }
+  }
   const auto start_from_initial = [&](auto start) WEEBILL_INLINE_LAMBDA {
-    const std::byte* initial = block.initial + row * block.initial_stride + column * kSumBytes;
     WEEBILL_UNROLL
-    for (size_t r = 0; r < Rows; ++r, initial += block.initial_stride) {
+    for (size_t r = 0; r < Rows; ++r, initial += initial_stride) {
       WEEBILL_UNROLL
       for (size_t v = 0; v < kWidth; ++v) sums[r][v] = start(load_unaligned<Sum>(initial + v * sizeof(Sum)), r, v);
     }
   };
   if constexpr (P::kLanesPerColumn == 1) {
-    start_from_initial([](Sum initial, size_t, size_t) WEEBILL_INLINE_LAMBDA { return initial; });
+    start_from_initial([](Sum first, size_t, size_t) WEEBILL_INLINE_LAMBDA { return first; });
     multiply_segments<P, Rows>(block, sums, row, cursor);
   } else {
     Sum unfolded[divide_up(Rows, P::kRowsPerSum)][Vectors] = {};
     multiply_segments<P, Rows>(block, unfolded, row, cursor);
-    start_from_initial([&](Sum initial, size_t r, size_t v) WEEBILL_INLINE_LAMBDA {
+    start_from_initial([&](Sum first, size_t r, size_t v) WEEBILL_INLINE_LAMBDA {
       const auto& line = unfolded[r / P::kRowsPerSum];
-      return initial + P::fold(line[2 * v], 2 * v + 1 < Vectors ? line[(2 * v + 1) % Vectors] : Sum{}, r);
+      return first + P::fold(line[2 * v], 2 * v + 1 < Vectors ? line[(2 * v + 1) % Vectors] : Sum{}, r);
     });
   }
 
@@ -218,9 +243,8 @@ WEEBILL_INLINE void multiply_tile(const GemmBlock& block, size_t row, size_t col
       return;
     }
   }
-  alignas(kCacheLineBytes) std::byte spilled[Rows * kMaxTileColumns * kSumBytes];
   const bool is_partial = block.partial != nullptr;
-  const size_t stride = is_partial ? block.partial_stride : kMaxTileColumns * kSumBytes;
+  const size_t stride = is_partial ? block.partial_stride : kSpilledStride;
   std::byte* target = is_partial ? block.partial + row * stride + column * kSumBytes : spilled;
   WEEBILL_UNROLL
   for (size_t r = 0; r < Rows; ++r, target += stride) {
@@ -310,14 +334,13 @@ void finish_scaled(const GemmBlock& block, const TileSums& tile) {
   const auto low = Simd::broadcast(block.stage.min);
   const auto high = Simd::broadcast(block.stage.max);
   for (size_t r = 0; r < tile.rows; ++r) {
-    const RowTerms terms = block.row_terms == nullptr ? RowTerms{0, 0, 1} : block.row_terms[tile.row + r];
+    const auto terms = block.quantization == nullptr ? xnn_quantization_params{0, 1} : block.quantization[tile.row + r];
     const T* sums = at<T>(tile.sums) + r * kMaxTileColumns;
     Output* output = at<Output>(block.output, (tile.row + r) * block.output_stride) + tile.column;
     for_each_vector<Simd>(tile.columns, [&](size_t c, auto lanes) WEEBILL_INLINE_LAMBDA {
       const size_t column = tile.column + c;
       auto sum = Simd::load(sums + c);
-      sum += static_cast<T>(terms.correction) -
-             static_cast<T>(terms.zero_point) * Simd::load(at<T>(block.column_sums) + column);
+      sum -= static_cast<T>(terms.zero_point) * Simd::load(at<T>(block.column_sums) + column);
       typename Simd::Float value;
       if constexpr (std::is_integral_v<T>) {
         value = Simd::to_float(bits_as<typename Simd::Int>(sum));

@@ -10,7 +10,6 @@ namespace {
 constexpr size_t kSmallImagePixels = 100;
 /// Neighbouring tasks both read the rows between them.
 constexpr size_t kFewestBands = 3;
-constexpr size_t kCachedInputBytes = size_t{16} << 10;
 
 }  // namespace
 
@@ -75,8 +74,13 @@ void Depthwise::pack(const ProductArguments& arguments, const WeightMatrix& weig
       const auto weight = [&](size_t tap) { return read(channel, tap) - zero_point; };
       uint32_t initial = arguments.integer_bias(channel);
       for (size_t tap = 0; tap < taps; ++tap) initial -= input_zero_point * weight(tap);
-      layout_.pack_channel(channel % block_channels, initial, arguments.column_scale(channel), weight,
-                           packed + channel / block_channels * job_.block_bytes);
+      const size_t block = channel / block_channels;
+      const bool is_shared =
+          block_channels >= kFewestSharedChannels && job_.channels - block * block_channels <= block_channels / 2;
+      for (size_t half = 0; half < (is_shared ? 2 : 1); ++half) {
+        layout_.pack_channel(channel % block_channels + half * block_channels / 2, initial,
+                             arguments.column_scale(channel), weight, packed + block * job_.block_bytes);
+      }
     }
   });
 }
@@ -113,9 +117,6 @@ void Depthwise::run(const Threads& threads, size_t images, const std::byte* inpu
   const size_t parts = by_channel ? std::min(tasks, threads.count())
                                   : std::min(tasks, std::max(round_down(bands / kFewestBands, threads.count()),
                                                              std::min(bands, threads.count())));
-  // Blocks go by over a few rows at a time, which then stay in the cache.
-  const size_t line_bytes = job_.rows.stride * job_.columns.input * job_.input_stride;
-  const size_t rows_at_once = round_up(std::max<size_t>(kCachedInputBytes / line_bytes, 1), together);
 
   threads.for_each(parts, [&](size_t part) {
     const Range some_bands = by_channel ? Range{0, bands} : even_part(bands, parts, part);
@@ -127,9 +128,7 @@ void Depthwise::run(const Threads& threads, size_t images, const std::byte* inpu
       job.input = input + image * job.rows.input * job.columns.input * job.input_stride;
       job.output = output + image * job.rows.output * job.columns.output * job.output_stride;
       const size_t end = std::min((some_bands.end - image * image_bands) * together, job.rows.output);
-      for (size_t y = subtract_or_zero(some_bands.begin, image * image_bands) * together; y < end; y += rows_at_once) {
-        kernel_(job, {y, std::min(y + rows_at_once, end)}, blocks);
-      }
+      kernel_(job, {subtract_or_zero(some_bands.begin, image * image_bands) * together, end}, blocks);
     }
   });
 }

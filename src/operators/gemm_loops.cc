@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "microkernels/prefetch.h"
 #include "operators/validation.h"
 
 namespace weebill {
@@ -9,6 +10,7 @@ namespace {
 
 /// How many bytes ahead a stream of weights or inputs is fetched.
 constexpr size_t kFetchAhead = 2048;
+constexpr size_t kPageBytes = 4096;
 
 class GemmLoops {
  public:
@@ -19,7 +21,7 @@ class GemmLoops {
         blocking_(gemm, input_),
         is_matrix_(input_.is_matrix()),
         output_is_even_(operands.output_strides.are_even(input_.rows.output, input_.columns.output)),
-        has_row_terms_(is_integer(gemm.type->input) && (gemm.type->is_dynamic() || gemm.weight_zero_point != 0)) {
+        is_corrected_(is_integer(gemm.type->input) && gemm.weight_zero_point != 0) {
     block_.inputs = table_;
     block_.panel_stride = gemm.panel_stride;
     block_.block_depth = gemm.block_depth;
@@ -58,11 +60,12 @@ class GemmLoops {
       rows_.end = std::min(rows_.end, rows_.begin + input_.columns.output - first.x);
       output_ = operands_.output + first.image * strides.image + first.y * strides.line + first.x * strides.pixel;
     }
+    if (gemm_.type->is_dynamic()) spread_quantization();
     const size_t main_panels = gemm_.panels.count - (gemm_.panels.last == gemm_.panels.main ? 0 : 1);
     for (depth_.begin = 0; depth_.begin < gemm_.depth; depth_.begin = depth_.end) {
       depth_.end = std::min(depth_.begin + blocking_.piece_depth, gemm_.depth);
       if (gemm_.type->is_staged()) stage_rows();
-      if (has_row_terms_) find_row_terms();
+      if (is_corrected_) find_corrections();
       for (Range pass{band_.begin, 0}; pass.begin < band_.end; pass.begin = pass.end) {
         pass.end = std::min({pass.begin + blocking_.pass_panels, band_.end, std::max(main_panels, pass.begin + 1)});
         run_pass(pass);
@@ -101,16 +104,13 @@ class GemmLoops {
     });
   }
 
-  void find_row_terms() {
-    if (depth_.begin == 0) {
-      for_each_image([&](size_t image, Range rows) {
-        const auto quantization =
-            gemm_.type->is_dynamic() ? operands_.quantization[image] : xnn_quantization_params{0, 1};
-        std::fill(row_terms_ + rows.begin, row_terms_ + rows.end,
-                  RowTerms{0, quantization.zero_point, quantization.scale});
-      });
-    }
-    if (gemm_.weight_zero_point == 0) return;
+  void spread_quantization() {
+    for_each_image([&](size_t image, Range rows) {
+      std::fill(quantization_ + rows.begin, quantization_ + rows.end, operands_.quantization[image]);
+    });
+  }
+
+  void find_corrections() {
     const size_t bytes = gemm_.kernels->input_bytes;
     const auto correction = [&](const std::byte* inputs, size_t count) {
       return static_cast<uint32_t>(gemm_.kernels->sum_row(inputs, count)) * -gemm_.weight_zero_point;
@@ -118,7 +118,7 @@ class GemmLoops {
     for (size_t r = 0; r < rows_.size(); ++r) {
       std::byte* row = staged_ + r * blocking_.staged_stride;
       if (gemm_.block_depth == 0) {
-        row_terms_[r].correction = static_cast<int32_t>(row_terms_[r].correction + correction(row, depth_.size()));
+        corrections_[r] = correction(row, depth_.size());
         continue;
       }
       auto* corrections = at<uint32_t>(row, depth_.size() * bytes);
@@ -156,11 +156,11 @@ class GemmLoops {
   }
 
   /// While weights come from memory for the first time, a pass fetches the next one's. Otherwise the band's first pass
-  /// fetches the inputs that come next.
+  /// fetches the inputs that come next, or the outputs if there are more of those.
   Prefetch choose_prefetch(Range pass, size_t tiles) const {
     const auto spread = [&](const void* first, size_t ahead, size_t bytes) {
       return Prefetch{bits_as<uintptr_t>(first) + ahead,
-                      std::min(divide_up(bytes, tiles * tile_steps_), kCacheLineBytes)};
+                      std::min(divide_up(bytes, tiles * tile_steps_), 2 * kCacheLineBytes)};
     };
     const size_t pass_bytes =
         gemm_.weights_offset(pass.end - 1, depth_.end) - gemm_.weights_offset(pass.begin, depth_.begin);
@@ -171,9 +171,14 @@ class GemmLoops {
       return spread(operands_.weights, next, pass_bytes);
     }
     if (pass.end < gemm_.panels.count && (pass.end < band_.end ? weights_are_cold_ : rows_.end == input_.count())) {
+      // A prefetch that misses the TLB holds up the tile. Here all the pages are looked up at once.
+      for (size_t page = 0; page < pass_bytes; page += kPageBytes) prefetch_to_read(block_.weights, pass_bytes + page);
       return spread(block_.weights, pass_bytes, pass_bytes);
     }
     const size_t row_bytes = gemm_.depth * input_.element_bytes;
+    if (is_matrix_ && !gemm_.type->is_staged() && pass.size() == gemm_.panels.count && columns_.size() > gemm_.depth) {
+      return spread(output_, 4 * kFetchAhead, rows_.size() * block_.output_stride);
+    }
     if (is_matrix_ && pass.begin == band_.begin && input_.strides.pixel <= row_bytes + kCacheLineBytes) {
       const size_t ahead = gemm_.type->is_staged() ? rows_.size() * input_.strides.pixel
                                                    : std::max(shape_->max_rows * input_.strides.pixel, kFetchAhead);
@@ -238,7 +243,8 @@ class GemmLoops {
     block_.initial_stride = is_first ? 0 : blocking_.partial_stride;
     block_.partial = depth_.end == gemm_.depth ? nullptr : partial_sums_ + partial;
     block_.output = output_ + rows.begin * block_.output_stride + columns_.begin * gemm_.type->output_bytes();
-    block_.row_terms = has_row_terms_ ? row_terms_ + rows.begin : nullptr;
+    block_.corrections = is_corrected_ ? corrections_ + rows.begin : nullptr;
+    block_.quantization = gemm_.type->is_dynamic() ? quantization_ + rows.begin : nullptr;
     shape_->kernels[height - 1](block_);
     block_.prefetch.address += block_.prefetch.step * tile_steps_ * (rows.size() / height);
   }
@@ -249,7 +255,7 @@ class GemmLoops {
   const GemmBlocking blocking_;
   const bool is_matrix_;
   const bool output_is_even_;
-  const bool has_row_terms_;
+  const bool is_corrected_;
 
   // Where the loops have got to.
   Range band_{};
@@ -263,7 +269,8 @@ class GemmLoops {
   GemmBlock block_{};
 
   const std::byte* table_[kMaxPointedTaps * kMaxTileRows];
-  RowTerms row_terms_[kMaxStagedRows];
+  uint32_t corrections_[kMaxStagedRows];
+  xnn_quantization_params quantization_[kMaxStagedRows];
   alignas(kCacheLineBytes) std::byte staged_[kStagedBytes];
   alignas(kCacheLineBytes) std::byte partial_sums_[kMaxPartialSums * kSumBytes];
 };

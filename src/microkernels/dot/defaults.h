@@ -59,6 +59,14 @@ struct DotDefaults : ProductDefaults {
     }
   }
 
+  /// Moves byte Count to the front.
+  template <size_t Count>
+  static WEEBILL_INLINE Bytes rotated(Bytes bytes) {
+    return [&]<size_t... I>(std::index_sequence<I...>) WEEBILL_INLINE_LAMBDA {
+      return __builtin_shufflevector(bytes, bytes, (I + Count) % sizeof(Bytes)...);
+    }(std::make_index_sequence<sizeof(Bytes)>());
+  }
+
   /// Puts bytes that were narrowed from four consecutive vectors of columns back in the columns' order.
   static WEEBILL_INLINE Bytes in_order(Bytes bytes) {
     if constexpr (constexpr size_t kRuns = Simd::kLanes / 4; kRuns > 1) {

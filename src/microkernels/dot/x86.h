@@ -65,7 +65,11 @@ struct X86Dot : DotDefaults<Simd> {
 #if defined(__AVX512BW__)
   template <class V>
   static WEEBILL_INLINE V load_first(const void* source, size_t count) {
-    return bits_as<V>(_mm512_maskz_loadu_epi8(first(count), source));
+    if constexpr (sizeof(V) == 32) {
+      return bits_as<V>(_mm256_maskz_loadu_epi8(first(count), source));
+    } else {
+      return bits_as<V>(_mm512_maskz_loadu_epi8(first(count), source));
+    }
   }
 
   // The narrowest store that will do is the least likely to straddle two cache lines.
