@@ -71,8 +71,8 @@ auto quantize_dynamically(Type type, size_t rows, size_t channels) {
   return [=](Workload& w) {
     const void* input = w.input(type.element, rows * channels, -1, 3);
     auto* output = w.output<int8_t>(rows * channels);
-    auto* quantizations = at<xnn_quantization_params>(
-        w.scratch((rows + XNN_EXTRA_QUANTIZATION_PARAMS) * sizeof(xnn_quantization_params)));
+    auto* quantizations =
+        at<xnn_quantization_params>(w.scratch((rows + kXnnpackExtraQuantizations) * sizeof(xnn_quantization_params)));
     if (type.datatype == xnn_datatype_fp32) {
       XNN_CALL(w.library, xnn_create_convert_nc_f32_qd8, 0, &w.op);
       XNN_CALL(w.library, xnn_reshape_convert_nc_f32_qd8, w.op, rows, channels, channels, channels, w.pool);

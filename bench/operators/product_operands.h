@@ -45,7 +45,7 @@ struct ProductOperands {
 
   /// For `count` dynamically quantized rows or images.
   const xnn_quantization_params* dynamic_quantization(size_t count) const {
-    const size_t padded = count + XNN_EXTRA_QUANTIZATION_PARAMS;
+    const size_t padded = count + kXnnpackExtraQuantizations;
     auto* all = static_cast<xnn_quantization_params*>(w.scratch(padded * sizeof(xnn_quantization_params)));
     for (size_t index = 0; index < padded; ++index) {
       // XNNPACK may finish the last row with any of the entries after it.

@@ -9,6 +9,9 @@ namespace weebill {
 
 enum class Library : uint8_t { kWeebill, kXnnpack };
 
+/// How many xnn_quantization_params XNNPACK may read past the last. Its tallest tiles overrun its own stated limit.
+inline constexpr size_t kXnnpackExtraQuantizations = 32;
+
 /// Loads and initializes the system's XNNPACK on the first call. False if there is none.
 bool load_xnnpack();
 

@@ -39,16 +39,20 @@ static WEEBILL_INLINE T* at(void* base, Offset bytes = 0) {
   return reinterpret_cast<T*>(static_cast<std::byte*>(base) + bytes);
 }
 
+/// Not memcpy, which GCC 14 turns into two loads for a vector of 16 bytes.
+template <class T>
+struct [[gnu::packed, gnu::may_alias]] Unaligned {
+  T value;
+};
+
 template <class T>
 static WEEBILL_INLINE T load_unaligned(const void* address) {
-  T value;
-  __builtin_memcpy(&value, address, sizeof(T));
-  return value;
+  return static_cast<const Unaligned<T>*>(address)->value;
 }
 
 template <class T>
 static WEEBILL_INLINE void store_unaligned(void* address, T value) {
-  __builtin_memcpy(address, &value, sizeof(T));
+  static_cast<Unaligned<T>*>(address)->value = value;
 }
 
 template <class To, class From>

@@ -148,7 +148,7 @@ TEST_F(Differential, DynamicQuantization) {
     AnyTensor input = readable_by_xnnpack({is_half ? xnn_datatype_fp16 : xnn_datatype_fp32}, rows.input_size());
     input.randomize(random, low, low + 5);
     for (size_t i = 0; seed % 10 == 0 && i < rows.channels; ++i) input.set(i, 0);
-    std::vector<xnn_quantization_params> ours(rows.count + XNN_EXTRA_QUANTIZATION_PARAMS);
+    std::vector<xnn_quantization_params> ours(rows.count + kXnnpackExtraQuantizations);
     std::vector<xnn_quantization_params> theirs = ours;
     compare({xnn_datatype_qint8}, rows.output_size(),
             [&](Library library, const AnyTensor& output, xnn_operator_t* op) {

@@ -125,7 +125,7 @@ std::vector<xnn_quantization_params> Weights::draw_quantization(Random& random, 
     for (auto& row : all) row = {random.integer(-128, 127), random.real(0.5F, 1) / 256};
   }
   // XNNPACK may finish the last row with any of the entries after it.
-  if (library_ == Library::kXnnpack && count != 0) all.resize(count + XNN_EXTRA_QUANTIZATION_PARAMS, all.back());
+  if (library_ == Library::kXnnpack && count != 0) all.resize(count + kXnnpackExtraQuantizations, all.back());
   return all;
 }
 
