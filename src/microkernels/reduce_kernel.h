@@ -95,7 +95,8 @@ struct Sum {
       *totals += sums;
     } else {
       using Doubles = Vector<double, kLanes / 2>;
-      const auto wide = __builtin_convertvector(sums, Vector<double, kLanes>);
+      // Unoptimized, GCC 12 crashes if it converts straight from a variable.
+      const auto wide = __builtin_convertvector(pinned(sums), Vector<double, kLanes>);
       WEEBILL_UNROLL
       for (size_t i = 0; i < kLanes; i += kLanes / 2) {
         store_unaligned(totals + i,

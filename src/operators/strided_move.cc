@@ -1,7 +1,6 @@
 #include "operators/strided_move.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "base/checked_size.h"
 #include "dispatch/move.h"
@@ -85,7 +84,7 @@ void StridedMove::plan(std::span<const MoveAxis> axes, size_t input_offset) {
   for (size_t axis = outermost; axis < kColumns; ++axis) {
     if (axes_[axis].input_stride != element) continue;
     for (size_t inner = axis; inner < kRows; ++inner) std::swap(axes_[inner], axes_[inner + 1]);
-    if (element <= sizeof(uint64_t) && std::has_single_bit(element) && axes_[kColumns].output_stride == element) {
+    if (element <= sizeof(uint64_t) && (element & (element - 1)) == 0 && axes_[kColumns].output_stride == element) {
       kernel_ = kernels_->transpose;
     }
     return;
