@@ -18,7 +18,8 @@ add_library(weebill_networks STATIC models/network.cc)
 target_include_directories(weebill_networks PUBLIC ${PROJECT_SOURCE_DIR})
 
 add_library(weebill_seeded_models STATIC
-  models/agreement.cc models/layers.cc models/model.cc models/parameters.cc models/spec.cc)
+  models/agreement.cc models/layers.cc models/many_nodes.cc models/model.cc
+  models/parameters.cc models/spec.cc models/subgraph.cc)
 target_link_libraries(weebill_seeded_models PUBLIC weebill_networks weebill_bench_support)
 
 if(CMAKE_CROSSCOMPILING)

@@ -1,7 +1,10 @@
-// What Weebill adds to the operator API of xnnpack.h. SPDX-License-Identifier: BSD-3-Clause
+// What Weebill adds to the API of xnnpack.h. SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
 #define WEEBILL_VERSION "0.1.0"
+
+/// For xnn_create_runtime: runs the nodes as they were defined, with no folding or fusion.
+#define WEEBILL_FLAG_NO_OPTIMIZATION 0x80000000
 
 #ifdef __cplusplus
 extern "C" {

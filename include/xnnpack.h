@@ -1,4 +1,4 @@
-// Weebill's operator API. It is source- and binary-compatible with XNNPACK of 2024-11-08.
+// Weebill's operator and graph API. It is source- and binary-compatible with XNNPACK of 2024-11-08.
 // SPDX-License-Identifier: BSD-3-Clause
 //
 // After xnn_initialize, an operator goes through four steps, and xnn_delete_operator ends it:
@@ -1247,6 +1247,354 @@ enum xnn_status xnn_reshape_resize_bilinear2d_nchw_f16(xnn_operator_t resize_op,
                                                        size_t input_width, size_t channels, size_t input_pixel_stride,
                                                        size_t output_pixel_stride, pthreadpool_t threadpool);
 enum xnn_status xnn_setup_resize_bilinear2d_nchw_f16(xnn_operator_t resize_op, const void* input, void* output);
+
+// Graphs
+//
+// A subgraph is a list of values, which are dense tensors, and of the nodes between them. A runtime is a subgraph that
+// has been optimized, packed and planned:
+//
+//   xnn_create_runtime*         copies the subgraph, which may then be deleted or used again.
+//   xnn_reshape_external_value  gives an input a new shape, of any rank.
+//   xnn_reshape_runtime         works out the other shapes. Those given for the nodes' outputs are only hints.
+//   xnn_setup_runtime_v2        takes the addresses of inputs and outputs, and remembers them.
+//   xnn_invoke_runtime          computes the outputs, and allocates nothing.
+//
+// Nodes may be defined in any order. Each follows the rules of its operator above, and an error names it by its number
+// in the order of definition. One runtime serves one thread at a time, and different runtimes are independent unless
+// they share a workspace. An output may overlap an input only in a graph of one elementwise node.
+
+typedef struct xnn_subgraph* xnn_subgraph_t;
+typedef struct xnn_workspace* xnn_workspace_t;
+typedef struct xnn_runtime* xnn_runtime_t;
+
+/// No value, as for a missing bias. As an external_id, it has the library choose the id.
+#define XNN_INVALID_VALUE_ID UINT32_MAX
+/// The caller supplies this value, or reads it.
+#define XNN_VALUE_FLAG_EXTERNAL_INPUT 0x00000001
+#define XNN_VALUE_FLAG_EXTERNAL_OUTPUT 0x00000002
+/// The value starts as zeros and lasts from run to run. A node reads what the last node defined before it wrote. In
+/// runtimes on one workspace, the persistent values are the same ones, in the order of their ids.
+#define XNN_VALUE_FLAG_PERSISTENT 0x00000004
+
+/// Runtimes: hints that Weebill ignores.
+#define XNN_FLAG_HINT_SPARSE_INFERENCE 0x00000001
+#define XNN_FLAG_HINT_FP16_INFERENCE 0x00000002
+/// Runtimes: FP32 nodes work in FP16, and creation fails if one can't. External and persistent values stay FP32.
+#define XNN_FLAG_FORCE_FP16_INFERENCE 0x00000004
+/// Runtimes: each invoke times the nodes.
+#define XNN_FLAG_BASIC_PROFILING 0x00000008
+/// Has the bit of XNN_FLAG_YIELD_WORKERS. Weebill generates no code.
+#define XNN_FLAG_JIT 0x00000010
+
+/// Ids below `external_value_ids` are the caller's to assign.
+enum xnn_status xnn_create_subgraph(uint32_t external_value_ids, uint32_t flags, xnn_subgraph_t* subgraph_out);
+/// Accepts NULL, as do xnn_delete_runtime and xnn_release_workspace.
+enum xnn_status xnn_delete_subgraph(xnn_subgraph_t subgraph);
+
+// Values
+//
+// One with `data` is a constant. Its data and any array of scales must outlive the subgraph and its runtimes.
+
+/// FP32, FP16, BF16 or INT32.
+enum xnn_status xnn_define_tensor_value(xnn_subgraph_t subgraph, enum xnn_datatype datatype, size_t num_dims,
+                                        const size_t* dims, const void* data, uint32_t external_id, uint32_t flags,
+                                        uint32_t* id_out);
+/// With one scale: qint8, quint8, or qint32 for a bias.
+enum xnn_status xnn_define_quantized_tensor_value(xnn_subgraph_t subgraph, enum xnn_datatype datatype,
+                                                  int32_t zero_point, float scale, size_t num_dims, const size_t* dims,
+                                                  const void* data, uint32_t external_id, uint32_t flags,
+                                                  uint32_t* id_out);
+/// With a scale for each index of the axis `channel_dim`: qcint8, qcint4, or qcint32 for a bias.
+enum xnn_status xnn_define_channelwise_quantized_tensor_value(xnn_subgraph_t subgraph, enum xnn_datatype datatype,
+                                                              const float* scale, size_t num_dims, size_t channel_dim,
+                                                              const size_t* dims, const void* data,
+                                                              uint32_t external_id, uint32_t flags, uint32_t* id_out);
+enum xnn_status xnn_define_channelwise_quantized_tensor_value_v2(
+    xnn_subgraph_t subgraph, enum xnn_datatype datatype, int32_t zero_point, const float* scale, size_t num_dims,
+    size_t channel_dim, const size_t* dims, const void* data, uint32_t external_id, uint32_t flags, uint32_t* id_out);
+/// A qbint4 matrix, with a BF16 scale for each `block_size` input channels of each output channel.
+enum xnn_status xnn_define_blockwise_quantized_tensor_value(xnn_subgraph_t subgraph, enum xnn_datatype datatype,
+                                                            int32_t zero_point, const uint16_t* scale, size_t num_dims,
+                                                            size_t channel_dim, size_t block_size, const size_t* dims,
+                                                            const void* data, uint32_t external_id, uint32_t flags,
+                                                            uint32_t* id_out);
+/// The qdint8 output of a conversion, whose innermost `num_nonbatch_dims` axes share a scale: 1 for a matrix product,
+/// and 3 for a convolution. It can't be external.
+enum xnn_status xnn_define_dynamically_quantized_tensor_value(xnn_subgraph_t subgraph, enum xnn_datatype datatype,
+                                                              size_t num_dims, size_t num_nonbatch_dims,
+                                                              const size_t* dims, uint32_t external_id, uint32_t flags,
+                                                              uint32_t* id_out);
+/// These check what the functions above would.
+enum xnn_status xnn_validate_quantized_tensor(enum xnn_datatype datatype, int32_t zero_point, float scale,
+                                              size_t num_dims, const size_t* dims);
+enum xnn_status xnn_validate_channelwise_quantized_tensor(enum xnn_datatype datatype, int32_t zero_point,
+                                                          const float* scale, size_t num_dims, size_t channel_dim,
+                                                          const size_t* dims);
+
+// Nodes with weights
+//
+// The operands' types choose the operator. Bounds are real numbers, whatever the output's type. A bias may be
+// XNN_INVALID_VALUE_ID. Weights and biases are constants, except the floating-point ones of the two matrix products.
+
+enum xnn_status xnn_define_convolution_2d(xnn_subgraph_t subgraph, uint32_t input_padding_top,
+                                          uint32_t input_padding_right, uint32_t input_padding_bottom,
+                                          uint32_t input_padding_left, uint32_t kernel_height, uint32_t kernel_width,
+                                          uint32_t subsampling_height, uint32_t subsampling_width,
+                                          uint32_t dilation_height, uint32_t dilation_width, uint32_t groups,
+                                          size_t group_input_channels, size_t group_output_channels, float output_min,
+                                          float output_max, uint32_t input_id, uint32_t filter_id, uint32_t bias_id,
+                                          uint32_t output_id, uint32_t flags);
+/// The filter is [1, height, width, input_channels × depth_multiplier].
+enum xnn_status xnn_define_depthwise_convolution_2d(
+    xnn_subgraph_t subgraph, uint32_t input_padding_top, uint32_t input_padding_right, uint32_t input_padding_bottom,
+    uint32_t input_padding_left, uint32_t kernel_height, uint32_t kernel_width, uint32_t subsampling_height,
+    uint32_t subsampling_width, uint32_t dilation_height, uint32_t dilation_width, uint32_t depth_multiplier,
+    size_t input_channels, float output_min, float output_max, uint32_t input_id, uint32_t filter_id, uint32_t bias_id,
+    uint32_t output_id, uint32_t flags);
+enum xnn_status xnn_define_deconvolution_2d(xnn_subgraph_t subgraph, uint32_t padding_top, uint32_t padding_right,
+                                            uint32_t padding_bottom, uint32_t padding_left, uint32_t adjustment_height,
+                                            uint32_t adjustment_width, uint32_t kernel_height, uint32_t kernel_width,
+                                            uint32_t upsampling_height, uint32_t upsampling_width,
+                                            uint32_t dilation_height, uint32_t dilation_width, uint32_t groups,
+                                            size_t group_input_channels, size_t group_output_channels, float output_min,
+                                            float output_max, uint32_t input_id, uint32_t filter_id, uint32_t bias_id,
+                                            uint32_t output_id, uint32_t flags);
+/// Works on the input's innermost axis. Takes XNN_FLAG_TRANSPOSE_WEIGHTS and XNN_FLAG_TENSORFLOW_RESHAPE_2D.
+enum xnn_status xnn_define_fully_connected(xnn_subgraph_t subgraph, float output_min, float output_max,
+                                           uint32_t input_id, uint32_t filter_id, uint32_t bias_id, uint32_t output_id,
+                                           uint32_t flags);
+/// The same, and no faster for its zeros.
+enum xnn_status xnn_define_fully_connected_sparse(xnn_subgraph_t subgraph, float output_min, float output_max,
+                                                  uint32_t input_id, uint32_t filter_id, uint32_t bias_id,
+                                                  uint32_t output_id, uint32_t flags);
+/// The axes before the last two broadcast. Takes XNN_FLAG_TRANSPOSE_B.
+enum xnn_status xnn_define_batch_matrix_multiply(xnn_subgraph_t subgraph, uint32_t input1_id, uint32_t input2_id,
+                                                 uint32_t output_id, uint32_t flags);
+/// The query is [..., heads, tokens, channels]. A key and a value without the axis of heads serve them all.
+enum xnn_status xnn_define_scaled_dot_product_attention(xnn_subgraph_t subgraph,
+                                                        enum xnn_attention_logits_cap_type cap_type,
+                                                        const void* cap_params, uint32_t query_id, uint32_t key_id,
+                                                        uint32_t value_id, uint32_t scale_id, uint32_t mask_id,
+                                                        uint32_t output_id, uint32_t flags);
+/// The weights have a row for each token, or more. `max_sequence_size` is ignored.
+enum xnn_status xnn_define_rope(xnn_subgraph_t subgraph, size_t max_sequence_size, uint32_t input_id,
+                                uint32_t weights_id, uint32_t output_id, uint32_t flags);
+
+// Nodes on NHWC images
+
+enum xnn_status xnn_define_average_pooling_2d(xnn_subgraph_t subgraph, uint32_t input_padding_top,
+                                              uint32_t input_padding_right, uint32_t input_padding_bottom,
+                                              uint32_t input_padding_left, uint32_t pooling_height,
+                                              uint32_t pooling_width, uint32_t stride_height, uint32_t stride_width,
+                                              float output_min, float output_max, uint32_t input_id, uint32_t output_id,
+                                              uint32_t flags);
+enum xnn_status xnn_define_max_pooling_2d(xnn_subgraph_t subgraph, uint32_t input_padding_top,
+                                          uint32_t input_padding_right, uint32_t input_padding_bottom,
+                                          uint32_t input_padding_left, uint32_t pooling_height, uint32_t pooling_width,
+                                          uint32_t stride_height, uint32_t stride_width, uint32_t dilation_height,
+                                          uint32_t dilation_width, float output_min, float output_max,
+                                          uint32_t input_id, uint32_t output_id, uint32_t flags);
+/// The indices are a value of any 32-bit type.
+enum xnn_status xnn_define_argmax_pooling_2d(xnn_subgraph_t subgraph, uint32_t input_padding_top,
+                                             uint32_t input_padding_right, uint32_t input_padding_bottom,
+                                             uint32_t input_padding_left, uint32_t pooling_height,
+                                             uint32_t pooling_width, uint32_t input_id, uint32_t output_value_id,
+                                             uint32_t output_index_id, uint32_t flags);
+enum xnn_status xnn_define_unpooling_2d(xnn_subgraph_t subgraph, uint32_t padding_top, uint32_t padding_right,
+                                        uint32_t padding_bottom, uint32_t padding_left, uint32_t pooling_height,
+                                        uint32_t pooling_width, uint32_t input_value_id, uint32_t input_index_id,
+                                        uint32_t output_id, uint32_t flags);
+enum xnn_status xnn_define_static_resize_bilinear_2d(xnn_subgraph_t subgraph, size_t new_height, size_t new_width,
+                                                     uint32_t input_id, uint32_t output_id, uint32_t flags);
+enum xnn_status xnn_define_depth_to_space_2d(xnn_subgraph_t subgraph, uint32_t block_size, uint32_t input_id,
+                                             uint32_t output_id, uint32_t flags);
+enum xnn_status xnn_define_depth_to_space(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id,
+                                          uint32_t block_size, uint32_t flags);
+enum xnn_status xnn_define_space_to_depth_2d(xnn_subgraph_t subgraph, uint32_t block_size, uint32_t input_id,
+                                             uint32_t output_id, uint32_t flags);
+
+// Elementwise nodes
+
+/// Converting to a dynamically quantized value is among these.
+enum xnn_status xnn_define_unary(xnn_subgraph_t subgraph, enum xnn_unary_operator type,
+                                 const union xnn_unary_params* params, uint32_t input_id, uint32_t output_id,
+                                 uint32_t flags);
+/// `params` may be NULL for no clamp.
+enum xnn_status xnn_define_binary(xnn_subgraph_t subgraph, enum xnn_binary_operator type,
+                                  const struct xnn_binary_params* params, uint32_t input1_id, uint32_t input2_id,
+                                  uint32_t output_id, uint32_t flags);
+/// Along the innermost axis.
+enum xnn_status xnn_define_softmax(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id, uint32_t flags);
+
+// Reducing nodes. They take XNN_FLAG_KEEP_DIMS.
+
+enum xnn_status xnn_define_static_reduce(xnn_subgraph_t subgraph, enum xnn_reduce_operator reduce_operator_type,
+                                         size_t num_reduction_axes, const size_t* reduction_axes, uint32_t input_id,
+                                         uint32_t output_id, uint32_t flags);
+/// Negative axes count from the end, here and in the nodes below.
+enum xnn_status xnn_define_static_reduce_v2(xnn_subgraph_t subgraph, enum xnn_reduce_operator reduce_operator_type,
+                                            size_t num_reduction_axes, const int64_t* reduction_axes, uint32_t input_id,
+                                            uint32_t output_id, uint32_t flags);
+
+// Nodes that move data. Their operands have one type and one scale.
+
+enum xnn_status xnn_define_copy(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id, uint32_t flags);
+/// A size of 0 stands for whatever is left over.
+enum xnn_status xnn_define_static_reshape(xnn_subgraph_t subgraph, size_t num_dims, const size_t* new_shape,
+                                          uint32_t input_id, uint32_t output_id, uint32_t flags);
+/// `new_axes` are axes of the output.
+enum xnn_status xnn_define_static_expand_dims(xnn_subgraph_t subgraph, size_t num_new_axes, const size_t* new_axes,
+                                              uint32_t input_id, uint32_t output_id, uint32_t flags);
+enum xnn_status xnn_define_static_transpose(xnn_subgraph_t subgraph, size_t num_dims, const size_t* perm,
+                                            uint32_t input_id, uint32_t output_id, uint32_t flags);
+/// A size of 0 takes the rest of its axis.
+enum xnn_status xnn_define_static_slice(xnn_subgraph_t subgraph, size_t num_dims, const size_t* offsets,
+                                        const size_t* sizes, uint32_t input_id, uint32_t output_id, uint32_t flags);
+/// The paddings have as many entries as the input was defined with axes. `padding_value` is a real number.
+enum xnn_status xnn_define_static_constant_pad(xnn_subgraph_t subgraph, const size_t* pre_paddings,
+                                               const size_t* post_paddings, float padding_value, uint32_t input_id,
+                                               uint32_t output_id, uint32_t flags);
+enum xnn_status xnn_define_concatenate2(xnn_subgraph_t subgraph, int32_t axis, uint32_t input1_id, uint32_t input2_id,
+                                        uint32_t output_id, uint32_t flags);
+enum xnn_status xnn_define_concatenate3(xnn_subgraph_t subgraph, int32_t axis, uint32_t input1_id, uint32_t input2_id,
+                                        uint32_t input3_id, uint32_t output_id, uint32_t flags);
+enum xnn_status xnn_define_concatenate4(xnn_subgraph_t subgraph, int32_t axis, uint32_t input1_id, uint32_t input2_id,
+                                        uint32_t input3_id, uint32_t input4_id, uint32_t output_id, uint32_t flags);
+enum xnn_status xnn_define_concatenate5(xnn_subgraph_t subgraph, int32_t axis, uint32_t input1_id, uint32_t input2_id,
+                                        uint32_t input3_id, uint32_t input4_id, uint32_t input5_id, uint32_t output_id,
+                                        uint32_t flags);
+/// An output that isn't wanted may be XNN_INVALID_VALUE_ID.
+enum xnn_status xnn_define_even_split2(xnn_subgraph_t subgraph, int32_t split_dim, uint32_t input_id,
+                                       uint32_t output1_id, uint32_t output2_id, uint32_t flags);
+enum xnn_status xnn_define_even_split3(xnn_subgraph_t subgraph, int32_t split_dim, uint32_t input_id,
+                                       uint32_t output1_id, uint32_t output2_id, uint32_t output3_id, uint32_t flags);
+enum xnn_status xnn_define_even_split4(xnn_subgraph_t subgraph, int32_t split_dim, uint32_t input_id,
+                                       uint32_t output1_id, uint32_t output2_id, uint32_t output3_id,
+                                       uint32_t output4_id, uint32_t flags);
+
+// Older names for unary, binary and reducing nodes. Global pooling reduces the one or two axes before the innermost.
+
+XNN_DEPRECATED enum xnn_status xnn_define_convert(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id,
+                                                  uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_abs(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id,
+                                              uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_bankers_rounding(xnn_subgraph_t subgraph, uint32_t input_id,
+                                                           uint32_t output_id, uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_ceiling(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id,
+                                                  uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_exp(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id,
+                                              uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_floor(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id,
+                                                uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_gelu(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id,
+                                               uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_hardswish(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id,
+                                                    uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_log(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id,
+                                              uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_negate(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id,
+                                                 uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_sigmoid(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id,
+                                                  uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_square(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id,
+                                                 uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_square_root(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id,
+                                                      uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_reciprocal_square_root(xnn_subgraph_t subgraph, uint32_t input_id,
+                                                                 uint32_t output_id, uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_tanh(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id,
+                                               uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_clamp(xnn_subgraph_t subgraph, float output_min, float output_max,
+                                                uint32_t input_id, uint32_t output_id, uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_elu(xnn_subgraph_t subgraph, float alpha, uint32_t input_id,
+                                              uint32_t output_id, uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_leaky_relu(xnn_subgraph_t subgraph, float negative_slope, uint32_t input_id,
+                                                     uint32_t output_id, uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_add2(xnn_subgraph_t subgraph, float output_min, float output_max,
+                                               uint32_t input1_id, uint32_t input2_id, uint32_t output_id,
+                                               uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_subtract(xnn_subgraph_t subgraph, float output_min, float output_max,
+                                                   uint32_t input1_id, uint32_t input2_id, uint32_t output_id,
+                                                   uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_multiply2(xnn_subgraph_t subgraph, float output_min, float output_max,
+                                                    uint32_t input1_id, uint32_t input2_id, uint32_t output_id,
+                                                    uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_divide(xnn_subgraph_t subgraph, float output_min, float output_max,
+                                                 uint32_t input1_id, uint32_t input2_id, uint32_t output_id,
+                                                 uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_maximum2(xnn_subgraph_t subgraph, uint32_t input1_id, uint32_t input2_id,
+                                                   uint32_t output_id, uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_minimum2(xnn_subgraph_t subgraph, uint32_t input1_id, uint32_t input2_id,
+                                                   uint32_t output_id, uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_squared_difference(xnn_subgraph_t subgraph, uint32_t input1_id,
+                                                             uint32_t input2_id, uint32_t output_id, uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_copysign(xnn_subgraph_t subgraph, uint32_t input1_id, uint32_t input2_id,
+                                                   uint32_t output_id, uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_prelu(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t slope_id,
+                                                uint32_t output_id, uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_static_mean(xnn_subgraph_t subgraph, size_t num_reduction_axes,
+                                                      const size_t* reduction_axes, uint32_t input_id,
+                                                      uint32_t output_id, uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_global_average_pooling_1d(xnn_subgraph_t subgraph, float output_min,
+                                                                    float output_max, uint32_t input_id,
+                                                                    uint32_t output_id, uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_global_average_pooling_2d(xnn_subgraph_t subgraph, float output_min,
+                                                                    float output_max, uint32_t input_id,
+                                                                    uint32_t output_id, uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_global_sum_pooling_1d(xnn_subgraph_t subgraph, float output_min,
+                                                                float output_max, uint32_t input_id, uint32_t output_id,
+                                                                uint32_t flags);
+XNN_DEPRECATED enum xnn_status xnn_define_global_sum_pooling_2d(xnn_subgraph_t subgraph, float output_min,
+                                                                float output_max, uint32_t input_id, uint32_t output_id,
+                                                                uint32_t flags);
+
+// Runtimes
+
+/// Memory for runtimes that never run at the same time. It lasts until it is released and they are all deleted.
+enum xnn_status xnn_create_workspace(xnn_workspace_t* workspace_out);
+enum xnn_status xnn_release_workspace(xnn_workspace_t workspace);
+
+/// The cache, the workspace and the pool may be NULL. Runtimes on one cache share their packed weights.
+enum xnn_status xnn_create_runtime_v4(xnn_subgraph_t subgraph, xnn_weights_cache_t weights_cache,
+                                      xnn_workspace_t workspace, pthreadpool_t threadpool, uint32_t flags,
+                                      xnn_runtime_t* runtime_out);
+enum xnn_status xnn_create_runtime_v3(xnn_subgraph_t subgraph, xnn_weights_cache_t weights_cache,
+                                      pthreadpool_t threadpool, uint32_t flags, xnn_runtime_t* runtime_out);
+enum xnn_status xnn_create_runtime_v2(xnn_subgraph_t subgraph, pthreadpool_t threadpool, uint32_t flags,
+                                      xnn_runtime_t* runtime_out);
+enum xnn_status xnn_create_runtime(xnn_subgraph_t subgraph, xnn_runtime_t* runtime_out);
+
+struct xnn_external_value {
+  uint32_t id;
+  void* data;
+};
+
+enum xnn_status xnn_reshape_external_value(xnn_runtime_t runtime, uint32_t external_id, size_t num_dims,
+                                           const size_t* dims);
+/// `dims` has room for XNN_MAX_TENSOR_DIMS. An output's shape is right after a reshape.
+enum xnn_status xnn_get_external_value_shape(xnn_runtime_t runtime, uint32_t external_id, size_t* num_dims,
+                                             size_t* dims);
+enum xnn_status xnn_reshape_runtime(xnn_runtime_t runtime);
+/// Reshapes first, if any shape has changed.
+enum xnn_status xnn_setup_runtime(xnn_runtime_t runtime, size_t num_external_values,
+                                  const struct xnn_external_value* external_values);
+enum xnn_status xnn_setup_runtime_v2(xnn_runtime_t runtime, size_t num_external_values,
+                                     const struct xnn_external_value* external_values);
+enum xnn_status xnn_invoke_runtime(xnn_runtime_t runtime);
+enum xnn_status xnn_delete_runtime(xnn_runtime_t runtime);
+
+/// What is told of the nodes that are left after optimization.
+enum xnn_profile_info {
+  xnn_profile_info_num_operators,    ///< A size_t.
+  xnn_profile_info_operator_name,    ///< A name for each, ended by a zero byte.
+  xnn_profile_info_operator_timing,  ///< A uint64_t for each: its microseconds in the last invoke.
+};
+
+/// Needs XNN_FLAG_BASIC_PROFILING. It stores the size of the answer in `param_value_size_ret`, and gives
+/// xnn_status_out_of_memory if `param_value_size` is less.
+enum xnn_status xnn_get_runtime_profiling_info(xnn_runtime_t runtime, enum xnn_profile_info param_name,
+                                               size_t param_value_size, void* param_value,
+                                               size_t* param_value_size_ret);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

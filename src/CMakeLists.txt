@@ -1,4 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cc dispatch/*.cc operators/*.cc api/*.cc)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cc dispatch/*.cc operators/*.cc graph/*.cc api/*.cc)
 weebill_amalgam_units(units)
 
 # The build identifier tells a caller whether weights that it saved were packed by this same code.

@@ -8,6 +8,7 @@
 #include "bench/compare/libraries.h"
 #include "bench/compare/models.h"
 #include "bench/compare/operators.h"
+#include "bench/models/many_nodes.h"
 #include "dispatch/cpu.h"
 
 namespace weebill::bench {
@@ -25,6 +26,8 @@ struct Unit {
 constexpr Unit kRatio = {"x", 1, 2};
 constexpr Unit kShare = {"%", 100, 1};
 constexpr Unit kCost = {"%", 100, 2, true};
+constexpr Unit kGrowth = {"x", 1, 1, true};
+constexpr Unit kMegabytes = {"M", 1e-6, 2, true};
 constexpr Unit kCount = {" ", 1, 0, true};
 
 void show(const std::string& measure, double figure, const Unit& unit, std::optional<double> bar,
@@ -39,6 +42,8 @@ void show(const std::string& measure, double figure, const Unit& unit, std::opti
   }
   std::printf("  %s\n", detail.c_str());
 }
+
+bool has_vnni() { return can_use(Isa::kAvx512Vnni) || can_use(Isa::kAvxVnni); }
 
 class Bars {
  public:
@@ -89,7 +94,7 @@ class Bars {
   }
 
   void int8() const {
-    const bool vnni = can_use(Isa::kAvx512Vnni) || can_use(Isa::kAvxVnni);
+    const bool vnni = has_vnni();
     show_ratio("v2/qc8", 1, vnni ? 1.7 : 1.6, 2);
     show_ratio("v2/qc8", 2, vnni ? 1.7 : 1.6, 3);
     for (const char* shape : kOtherShapes) show_ratio(std::string("v2/qc8/") + shape, 1, 1.5);
@@ -100,6 +105,32 @@ class Bars {
     for (const char* name : {"v1/f32", "v3/f32"}) show_ratio(name, 1, 1.15, 2);
     for (const char* name : {"v1/f16", "v2/f16", "v3/f16", "v1/qc8", "v3/qc8", "v1/qu8", "v3/qu8"}) {
       show_ratio(name, 1, {}, 0.7);
+    }
+  }
+
+  void graph() const {
+    const ModelResult result = race_models({"v2/f32/graph", 1, options_.subject}, rules(3));
+    show("v2/f32/graph, 1 thread", result.ratio, kRatio, 1.25, result.times());
+    show_share(result, 0.75);
+    show_ratio("v2/f32/graph", 2, 1.25, 4);
+    for (const char* shape : kOtherShapes) show_ratio(std::string("v2/f32/graph/") + shape, 1, 1.25);
+    for (const size_t threads : {1, 2}) show_ratio("v2/qc8/graph", threads, has_vnni() ? 1.8 : 1.6, 1.0 + threads);
+    for (const char* name : {"v1/f32/graph", "v3/f32/graph"}) show_ratio(name, 1, 1.2, 2);
+
+    const ModelSpec spec("v2/f32/graph");
+    const Parameters parameters(spec);
+    const Model model(Library::kWeebill, spec, parameters, 1);
+    // A runtime's last allocation is its arena, which holds the fused blocks' scratch too.
+    show("v2/f32/graph, arena and scratch", static_cast<double>(last_allocation_bytes()), kMegabytes, 2.5e6);
+    const size_t before = allocation_count();
+    model.run();
+    show("v2/f32/graph, allocations in a run", static_cast<double>(allocation_count() - before), kCount, 0);
+
+    for (const bool is_chain : {true, false}) {
+      const std::vector<Laps> laps = race(
+          {[=] { prepare_many_nodes(10'000, is_chain); }, [=] { prepare_many_nodes(100'000, is_chain); }}, rules(2));
+      show(std::string("100,000 nodes beside 10,000, ") + (is_chain ? "in a chain" : "side by side"),
+           speedup(laps[0], laps[1]), kGrowth, 15, describe_times(median(laps[1]), median(laps[0])));
     }
   }
 
@@ -156,8 +187,8 @@ bool show_bars(const std::string& section, const Options& options) {
   const Bars bars(options);
   if (section == "operators") return bars.operators();
   constexpr std::pair<const char*, void (Bars::*)() const> kSections[] = {
-      {"fp32", &Bars::fp32}, {"shapes", &Bars::shapes},     {"capped", &Bars::capped},
-      {"int8", &Bars::int8}, {"networks", &Bars::networks}, {"matrix", &Bars::matrix},
+      {"fp32", &Bars::fp32},         {"shapes", &Bars::shapes}, {"capped", &Bars::capped}, {"int8", &Bars::int8},
+      {"networks", &Bars::networks}, {"matrix", &Bars::matrix}, {"graph", &Bars::graph},
   };
   for (const auto& [name, measure] : kSections) {
     if (section != name) continue;

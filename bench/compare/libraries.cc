@@ -15,6 +15,7 @@ namespace weebill::bench {
 namespace {
 
 std::atomic<size_t> allocations;
+std::atomic<size_t> last_bytes;
 
 void* reallocate(void* /*context*/, void* block, size_t size) {
   ++allocations;
@@ -25,6 +26,7 @@ void* allocate(void* context, size_t size) { return reallocate(context, nullptr,
 
 void* allocate_aligned(void* /*context*/, size_t alignment, size_t size) {
   ++allocations;
+  last_bytes = size;
   void* block = nullptr;
   return posix_memalign(&block, std::max(alignment, sizeof(void*)), size) == 0 ? block : nullptr;
 }
@@ -69,5 +71,6 @@ void start_libraries() {
 }
 
 size_t allocation_count() { return allocations; }
+size_t last_allocation_bytes() { return last_bytes; }
 
 }  // namespace weebill::bench

@@ -9,5 +9,6 @@ void start_libraries();
 
 /// How many blocks Weebill has asked its allocator for.
 size_t allocation_count();
+size_t last_allocation_bytes();
 
 }  // namespace weebill::bench

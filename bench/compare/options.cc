@@ -13,10 +13,11 @@ namespace {
 constexpr const char* kUsage = R"(Races Weebill against XNNPACK in one process, and fails if their outputs differ.
 WEEBILL_ISA caps the instruction set of both.
 
-  bench_compare SECTION...       Show speed bars: fp32, shapes, networks, int8, capped, matrix or operators
+  bench_compare SECTION...       Show speed bars: fp32, shapes, networks, int8, capped, matrix, graph or operators
   bench_compare --model NAME     Race a MobileNet, named NETWORK/TYPE[/RESOLUTION][/wWIDTH][/bBATCH][/reuse], as in
                                  v2/qc8/160/w0.75. The networks are v1, v2 and v3, and the types f32, f16, qc8 and qu8.
-                                 Each tensor has a buffer of its own, unless "reuse" shares a few among them
+                                 Each tensor has a buffer of its own, unless "reuse" shares a few among them.
+                                 With /graph in its place, the model is a subgraph
   bench_compare --filter REGEX   Race the operator cases whose names match
 
   -l, --layers       With --model, report on each layer

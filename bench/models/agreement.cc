@@ -19,6 +19,7 @@ void check_results(const Model& ours, const Model& peer) {
   const Element element = ours.spec().element;
   // Each layer reads XNNPACK's results on both sides, so it can be held to the tolerance of a single operator.
   for (size_t index = 0; const Layer& layer : ours.spec().network.layers) {
+    if (ours.spec().is_graph) break;
     const Tensor& output = ours.tensor(index + 1);
     ours.run_layer(index);
     const Tensor actual = output.take();
@@ -27,6 +28,7 @@ void check_results(const Model& ours, const Model& peer) {
                     operator_tolerance(element));
     ++index;
   }
+  if (peer.spec().is_graph) peer.run();
   const Tensor expected = peer.logits().take();
   ours.run();
   check_agreement("the last tensor", ours.logits(), expected, whole_model_tolerance(element));

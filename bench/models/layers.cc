@@ -21,14 +21,9 @@ std::string kind_of(const Layer& layer) {
 /// Work that runs the model once and adds a lap to each layer's.
 std::function<void()> timed_run(const Model* model, std::vector<Laps>& layer_laps) {
   if (model == nullptr) return {};
-  return [model, &layer_laps] {
-    double start = now();
-    for (size_t index = 0; index < layer_laps.size(); ++index) {
-      model->run_layer(index);
-      const double end = now();
-      layer_laps[index].push_back(end - start);
-      start = end;
-    }
+  return [timer = model->layer_timer(), &layer_laps] {
+    const std::vector<double> seconds = timer();
+    for (size_t index = 0; index < layer_laps.size(); ++index) layer_laps[index].push_back(seconds.at(index));
   };
 }
 

@@ -29,7 +29,10 @@ void register_benchmarks(Arguments& arguments) {
   std::vector<std::string> names = arguments.take("--model=");
   if (names.empty()) {
     for (const std::string network : {"v1/", "v2/", "v3/"}) {
-      for (const char* type : {"f32", "f16", "qc8", "qu8"}) names.push_back(network + type);
+      for (const char* type : {"f32", "f16", "qc8", "qu8"}) {
+        names.push_back(network + type);
+        names.push_back(network + type + "/graph");
+      }
     }
   }
   const bool layers = arguments.take_flag("--layers");

@@ -6,16 +6,12 @@
 #include <limits>
 #include <utility>
 
+#include "bench/support/race.h"
+
 namespace weebill::bench {
 namespace {
 
 using Kind = Layer::Kind;
-
-xnn_datatype datatype_of(Element element) {
-  if (element == Element::kFloat) return xnn_datatype_fp32;
-  if (element == Element::kHalf) return xnn_datatype_fp16;
-  return element == Element::kInt8 ? xnn_datatype_qint8 : xnn_datatype_quint8;
-}
 
 template <class T>
 T quantize(float value, xnn_quantization_params quantization) {
@@ -41,7 +37,9 @@ std::vector<Tensor> allocate_tensors(const ModelSpec& spec, const Tensor& input)
   for (size_t index = 0; index < network.layers.size(); ++index) {
     const size_t count = spec.batch * network.layers[index].output_shape.elements();
     const auto finished = std::ranges::find_if(tenants, [&](size_t tensor) { return last_reader[tensor] < index; });
-    if (!spec.reuses_buffers) {
+    if (spec.is_graph) {
+      tensors.emplace_back(spec.element, index + 1 == network.layers.size() ? count : 0);
+    } else if (!spec.reuses_buffers) {
       tensors.emplace_back(spec.element, count);
     } else if (finished == tenants.end()) {
       tensors.push_back(Tensor(spec.element, largest).view(count));
@@ -65,6 +63,10 @@ Model::Model(Library library, const Model& twin, size_t threads)
 Model::Model(Library library, const ModelSpec& spec, const Parameters& parameters, std::vector<Tensor> tensors,
              size_t threads)
     : library_(library), spec_(spec), parameters_(parameters), pool_(make_pool(threads)), tensors_(std::move(tensors)) {
+  if (spec.is_graph) {
+    graph_.emplace(library, spec, parameters, pool(), logits());
+    return;
+  }
   create();
   reshape();
   setup();
@@ -87,7 +89,27 @@ void Model::setup() {
   }
 }
 
+std::function<std::vector<double>()> Model::layer_timer() const {
+  if (graph_) {
+    return [profiled = Subgraph(library_, spec_, parameters_, pool(), logits(), XNN_FLAG_BASIC_PROFILING)] {
+      profiled.run();
+      return profiled.profile();
+    };
+  }
+  return [this] {
+    std::vector<double> seconds(steps_.size());
+    double start = now();
+    for (size_t index = 0; index < steps_.size(); ++index) {
+      run_layer(index);
+      seconds[index] = now() - start;
+      start += seconds[index];
+    }
+    return seconds;
+  };
+}
+
 void Model::run() const {
+  if (graph_) graph_->run();
   for (size_t index = 0; index < steps_.size(); ++index) run_layer(index);
 }
 

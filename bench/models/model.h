@@ -3,18 +3,21 @@
 #include <xnnpack.h>
 
 #include <cstddef>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "bench/models/parameters.h"
 #include "bench/models/spec.h"
+#include "bench/models/subgraph.h"
 #include "bench/support/calls.h"
 #include "bench/support/tensor.h"
 
 namespace weebill::bench {
 
-/// A network as raw operators of one library. It calls them as PyTorch and ONNX Runtime do: a depthwise convolution is
-/// known only by its groups, and no convolution gets a workspace.
+/// A network in one library, as a subgraph or as raw operators. It calls those as PyTorch and ONNX Runtime do: a
+/// depthwise convolution is known only by its groups, and no convolution gets a workspace.
 class Model {
  public:
   /// Ready to run. `spec` and `parameters` must outlive it.
@@ -28,7 +31,10 @@ class Model {
   void setup();
 
   void run() const;
+  /// Only for raw operators, as are the tensors between the first and the last.
   void run_layer(size_t index) const;
+  /// A function that runs the model and returns each layer's seconds.
+  std::function<std::vector<double>()> layer_timer() const;
 
   /// Where buffers are reused, the contents last only until the tensor's last reader has run.
   const Tensor& tensor(size_t index) const { return tensors_[index]; }
@@ -56,6 +62,7 @@ class Model {
   std::shared_ptr<pthreadpool> pool_;
   std::vector<Tensor> tensors_;
   std::vector<Step> steps_;
+  std::optional<Subgraph> graph_;
 };
 
 }  // namespace weebill::bench

@@ -40,6 +40,8 @@ ModelSpec::ModelSpec(const std::string& name) {
     const std::string part = next_part();
     if (part == "reuse") {
       reuses_buffers = true;
+    } else if (part == "graph") {
+      is_graph = true;
     } else if (part.starts_with('w')) {
       width = parse_number("the width", part.substr(1), 0.01, 8.0);
     } else if (part.starts_with('b')) {

@@ -8,7 +8,8 @@
 
 namespace weebill::bench {
 
-/// A model as its name describes it: NETWORK/TYPE[/RESOLUTION][/wWIDTH][/bBATCH][/reuse], as in "v2/qc8/160/w0.75".
+/// A model as its name describes it: NETWORK/TYPE[/RESOLUTION][/wWIDTH][/bBATCH][/reuse|/graph], as in
+/// "v2/qc8/160/w0.75".
 struct ModelSpec {
   /// Throws if the name is malformed.
   explicit ModelSpec(const std::string& name);
@@ -22,6 +23,8 @@ struct ModelSpec {
   size_t batch = 1;
   /// Whether a tensor takes over the buffer of one that is no longer needed. If not, each has its own.
   bool reuses_buffers = false;
+  /// Whether it is a subgraph, not raw operators.
+  bool is_graph = false;
 };
 
 }  // namespace weebill::bench

@@ -44,6 +44,12 @@ T nearest(double value) {
 
 }  // namespace
 
+xnn_datatype datatype_of(Element element) {
+  if (element == Element::kFloat) return xnn_datatype_fp32;
+  if (element == Element::kHalf) return xnn_datatype_fp16;
+  return element == Element::kInt8 ? xnn_datatype_qint8 : xnn_datatype_quint8;
+}
+
 size_t size_of(Element element) {
   if (element == Element::kFloat || element == Element::kInt32) return 4;
   return element == Element::kHalf ? 2 : 1;

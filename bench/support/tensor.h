@@ -1,5 +1,7 @@
 #pragma once
 
+#include <xnnpack.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -23,6 +25,8 @@ constexpr Element element_of() {
 }
 
 size_t size_of(Element element);
+/// For floating-point and 8-bit elements.
+xnn_datatype datatype_of(Element element);
 inline bool is_integer(Element element) { return element != Element::kFloat && element != Element::kHalf; }
 
 /// Zeroed, aligned to a cache line, and followed by the XNN_EXTRA_BYTES that XNNPACK may read. Copies share their

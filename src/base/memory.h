@@ -49,6 +49,8 @@ class Buffer {
     return reinterpret_cast<T*>(block_.get());
   }
 
+  size_t capacity() const { return capacity_; }
+
  private:
   Owned<std::byte> block_;
   size_t capacity_ = 0;

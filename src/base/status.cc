@@ -7,7 +7,6 @@
 namespace weebill {
 namespace {
 
-constexpr size_t kErrorCapacity = 512;
 thread_local char error_sentence[kErrorCapacity];
 
 }  // namespace

@@ -6,6 +6,8 @@
 #include <cstddef>
 
 #include "base/arithmetic.h"
+#include "base/crew.h"
+#include "base/status.h"
 
 namespace weebill {
 
@@ -26,7 +28,22 @@ class Threads {
   /// Calls task(index) for each index below `tasks`. Neighbouring indices mostly run on the same thread.
   template <class Task>
   void for_each(size_t tasks, const Task& task) const {
-    run(tasks, &task, [](const void* erased, size_t index) { (*static_cast<const Task*>(erased))(index); });
+    run(tasks, &task, [](const void* erased, size_t index, size_t) { (*static_cast<const Task*>(erased))(index); });
+  }
+
+  /// Calls task(index, member), where `member` is below count() and names the thread. Only for a single thread, or
+  /// inside as_crew().
+  template <class Task>
+  void for_each_as_member(size_t tasks, const Task& task) const {
+    run(tasks, &task,
+        [](const void* erased, size_t index, size_t member) { (*static_cast<const Task*>(erased))(index, member); });
+  }
+
+  /// Returns work(threads), for which the pool is woken only once. It may run on any of the pool's threads.
+  template <class Work>
+  Status as_crew(const Work& work) const {
+    return lead(&work,
+                [](const void* erased, const Threads& crew) { return (*static_cast<const Work*>(erased))(crew); });
   }
 
   /// Calls task(Range) on non-empty ranges that together cover `items`, each of which takes about `cycles_per_item`.
@@ -37,12 +54,13 @@ class Threads {
   }
 
  private:
-  using Call = void (*)(const void* task, size_t index);
-  void run(size_t tasks, const void* task, Call call) const;
+  void run(size_t tasks, const void* task, Crew::Call call) const;
+  Status lead(const void* work, Status (*call)(const void* work, const Threads& crew)) const;
 
   pthreadpool_t pool_;
   size_t count_;
-  bool yield_workers_;
+  uint32_t pool_flags_;
+  Crew* crew_ = nullptr;
 };
 
 }  // namespace weebill

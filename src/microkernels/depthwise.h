@@ -34,6 +34,9 @@ struct DepthwiseJob {
   OutputStage stage;
   /// Whether the thread has all the channels, of an image large enough to repay prefetching.
   bool fetches_ahead;
+  /// The input may be a ring: rows from `wrap_row` on lie `ring_bytes` earlier than they would.
+  size_t wrap_row;
+  size_t ring_bytes;
 
   // For integers, whose scaled sums must stay below 2^31.
   uint8_t input_zero_point;
@@ -42,6 +45,14 @@ struct DepthwiseJob {
   /// How many groups of rows the window takes, and into how many planes its weights are split.
   size_t groups;
   size_t planes;
+
+  /// From `input` to a row, modulo 2^64.
+  WEEBILL_INLINE size_t row_offset(size_t row) const {
+    return row * columns.input * input_stride - (row >= wrap_row ? ring_bytes : 0);
+  }
+  WEEBILL_INLINE const std::byte* input_row(size_t row) const {
+    return input + static_cast<ptrdiff_t>(row_offset(row));
+  }
 };
 
 /// Computes `blocks` of channels of the output `rows`. The last floating-point block overlaps the one before it, so

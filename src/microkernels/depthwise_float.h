@@ -21,6 +21,9 @@ template <class Simd, class T, size_t Width, size_t Stride, size_t Pixels>
   const size_t line_bytes = input_width * input_stride;
   const size_t row_step = job.rows.dilation * line_bytes - kSpan * input_stride;
   const size_t corner = job.rows.input_index(y, taps.begin) * line_bytes + first_column * input_stride;
+  WindowAxis before_wrap = job.rows;
+  before_wrap.input = job.wrap_row;
+  const size_t wrap_tap = before_wrap.inside_taps(y).end;
   std::byte* const outputs = job.output + (y * job.columns.output + x) * output_stride;
 
   // The blocks hop about in a way that the hardware can't foresee. Between them they fetch the next pixels in order.
@@ -44,6 +47,7 @@ template <class Simd, class T, size_t Width, size_t Stride, size_t Pixels>
     packed += (1 + taps.begin * Width) * Simd::kLanes;
     uintptr_t pixel = bits_as<uintptr_t>(job.input) + corner + channel_offset;
     for (size_t tap = taps.begin; tap < taps.end; ++tap, pixel += row_step) {
+      if (tap == wrap_tap) pixel -= job.ring_bytes;
       Float weights[Width];
       WEEBILL_UNROLL
       for (size_t k = 0; k < Width; ++k, packed += Simd::kLanes) weights[k] = Simd::load(packed);
@@ -103,9 +107,9 @@ WEEBILL_INLINE void sum_window(const DepthwiseJob& job, size_t y, size_t x, size
     sums[b] = Simd::load(packed[b]);
   }
   for (size_t i = tap_rows.begin; i < tap_rows.end; ++i) {
-    const size_t row = job.rows.input_index(y, i) * job.columns.input;
+    const std::byte* row = job.input_row(job.rows.input_index(y, i));
     for (size_t j = tap_columns.begin; j < tap_columns.end; ++j) {
-      const T* pixel = at<T>(job.input, (row + job.columns.input_index(x, j)) * job.input_stride);
+      const T* pixel = at<T>(row, job.columns.input_index(x, j) * job.input_stride);
       WEEBILL_UNROLL
       for (size_t b = 0; b < Blocks; ++b) {
         const Float weights = Simd::load(packed[b] + (1 + i * job.columns.taps + j) * Simd::kLanes);

@@ -48,7 +48,8 @@ class IntegerDepthwise {
     const size_t last_channels = job.channels - (blocks.end - 1) * kChannels;
     const bool has_half_block = kChannels >= kFewestSharedChannels && last_channels <= kChannels / 2;
     for (size_t y = rows.begin; y < rows.end; y += OutputRows) {
-      for (size_t block = blocks.begin; block + has_half_block < blocks.end; ++block) kernel.run_bands<1>(block, y);
+      for (size_t block = blocks.begin; block + (has_half_block ? 1 : 0) < blocks.end; ++block)
+        kernel.run_bands<1>(block, y);
       if constexpr (kChannels >= kFewestSharedChannels) {
         if (has_half_block && (y - rows.begin) % (2 * OutputRows) == 0) kernel.run_bands<2>(blocks.end - 1, y);
       }
@@ -114,8 +115,8 @@ class IntegerDepthwise {
         const size_t tap = group * Dot::kGroup + i;
         const size_t row = job.rows.input_index(y, tap);
         const bool inside = tap < taps && row < job.rows.input && left < right;
-        const size_t offset = row * line_bytes + (first + left - job.columns.pad_before) * input_stride;
-        sources[i][band] = inside ? job.input + offset + block * kChannels : at(&padding);
+        const size_t offset = (first + left - job.columns.pad_before) * input_stride + block * kChannels;
+        sources[i][band] = inside ? job.input_row(row) + offset : at(&padding);
         strides[i][band] = inside ? input_stride : 0;
       }
     }

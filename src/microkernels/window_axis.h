@@ -39,6 +39,19 @@ struct WindowAxis {
     return {lesser(divide_up(pad_before, stride), end), end};
   }
 
+  /// The inputs that some `outputs` read. There may be none.
+  WEEBILL_INLINE constexpr Range inputs_of(Range outputs) const {
+    const size_t end = (outputs.end - 1) * stride + (taps - 1) * dilation + 1;
+    return {lesser(subtract_or_zero(outputs.begin * stride, pad_before), input),
+            lesser(subtract_or_zero(end, pad_before), input)};
+  }
+
+  /// The axis with its outputs counted from `first`, and its inputs from the first that is then read.
+  WEEBILL_INLINE constexpr WindowAxis from(size_t first) const {
+    return {input - inputs_of({first, first + 1}).begin, output, taps, stride, dilation,
+            subtract_or_zero(pad_before, first * stride)};
+  }
+
   /// Whether output i reads input i and nothing else.
   WEEBILL_INLINE constexpr bool is_identity() const {
     return taps == 1 && stride == 1 && pad_before == 0 && output == input;

@@ -88,10 +88,10 @@ bool Binary::plan_scaling(xnn_binary_operator operation) {
 }
 
 Status Binary::reshape(size_t a_rank, const size_t* a_shape, size_t b_rank, const size_t* b_shape) {
-  WEEBILL_TRY(require_dims("input1", a_rank, a_shape));
-  WEEBILL_TRY(require_dims("input2", b_rank, b_shape));
+  WEEBILL_TRY(require_dims("input1", a_rank, a_shape, max_rank()));
+  WEEBILL_TRY(require_dims("input2", b_rank, b_shape, max_rank()));
   axes_ = {};
-  size_t sizes[] = {1, 1, 1, 1, 1, 1};
+  size_t sizes[kMaxRank + 1] = {output_type_.bytes()};
   size_t a_stride = 1;
   size_t b_stride = 1;
   for (size_t depth = 0; depth < std::max(a_rank, b_rank); ++depth) {
@@ -101,13 +101,12 @@ Status Binary::reshape(size_t a_rank, const size_t* a_shape, size_t b_rank, cons
       return invalid("input1_shape[%zu] is %zu and input2_shape[%zu] is %zu, which don't broadcast", a_rank - 1 - depth,
                      a, b_rank - 1 - depth, b);
     }
-    sizes[depth] = a == 1 ? b : a;
-    axes_.push({sizes[depth], {a == 1 ? 0 : a_stride, b == 1 ? 0 : b_stride}});
+    sizes[depth + 1] = a == 1 ? b : a;
+    axes_.push({sizes[depth + 1], {a == 1 ? 0 : a_stride, b == 1 ? 0 : b_stride}});
     a_stride *= a;
     b_stride *= b;
   }
-  return require_addressable("the output",
-                             {sizes[5], sizes[4], sizes[3], sizes[2], sizes[1], sizes[0], output_type_.bytes()});
+  return require_addressable("the output", std::span(sizes, std::max(a_rank, b_rank) + 1));
 }
 
 Status Binary::setup(const void* a, const void* b, void* output) {
@@ -138,15 +137,16 @@ void Binary::compute(Range elements) const {
     const size_t left = elements.end - position;
     const size_t columns = lesser(width - position % width, left);
     const size_t rows = columns < width ? 1 : lesser(height - position / width % height, left / width);
-    const BinaryTile tile = {rows, columns, operand(a_, 0), operand(b_, 1), at(output_, position * bytes), scaling_};
-    if (is_staged_) {
-      compute_through_float(tile);
-    } else {
-      kernel_(tile);
-    }
+    compute_tile({rows, columns, operand(a_, 0), operand(b_, 1), at(output_, position * bytes), scaling_});
     position += rows * columns;
   }
 }
+
+void Binary::compute(size_t count, const void* a, const void* b, void* output) const {
+  compute_tile({1, count, {a, 0, false}, {b, 0, false}, output, scaling_});
+}
+
+void Binary::compute_tile(const BinaryTile& tile) const { is_staged_ ? compute_through_float(tile) : kernel_(tile); }
 
 void Binary::compute_through_float(const BinaryTile& tile) const {
   alignas(kCacheLineBytes) float a[kStagedElements];

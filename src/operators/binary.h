@@ -20,9 +20,13 @@ class Binary final : public Operator {
   bool is_empty() const override { return axes_.positions() == 0; }
   void run(const Threads& threads) const override;
 
+  /// For inputs of one shape, on the calling thread. It needs only create().
+  void compute(size_t count, const void* a, const void* b, void* output) const;
+
  private:
   bool plan_scaling(xnn_binary_operator operation);
   void compute(Range elements) const;
+  void compute_tile(const BinaryTile& tile) const;
   void compute_through_float(const BinaryTile& tile) const;
 
   TensorType a_type_;

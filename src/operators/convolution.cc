@@ -59,4 +59,16 @@ void Convolution::run(const Threads& threads) const {
   }
 }
 
+void Convolution::run(const Strip& strip) const {
+  if (is_depthwise_) return depthwise_.run(strip, operands_.weights);
+  GemmOperands operands = operands_;
+  Patches& input = operands.input;
+  if (!input.is_matrix()) input.rows = input.rows.from(strip.lines.begin);
+  input.data = strip.input;
+  operands.output = strip.output;
+  if (operands.quantization != nullptr) operands.quantization += strip.image;
+  multiply_groups(gemm_, operands,
+                  {{0, gemm_.matrices}, {0, strip.lines.size() * input.columns.output}, {0, gemm_.panels.count}});
+}
+
 }  // namespace weebill

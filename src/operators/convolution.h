@@ -25,6 +25,11 @@ class Convolution final : public Operator {
   bool is_empty() const override { return operands_.input.images == 0; }
   void run(const Threads& threads) const override;
 
+  /// Gives the same bits as the whole run does.
+  void run(const Strip& strip) const;
+  bool is_depthwise() const { return is_depthwise_; }
+  const Patches& patches() const { return operands_.input; }
+
  private:
   ConvolutionShape shape_{};
   const ProductType* type_ = nullptr;

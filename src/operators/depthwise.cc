@@ -133,4 +133,16 @@ void Depthwise::run(const Threads& threads, size_t images, const std::byte* inpu
   });
 }
 
+void Depthwise::run(const Strip& strip, const std::byte* weights) const {
+  DepthwiseJob job = job_;
+  job.input = strip.input;
+  job.output = strip.output;
+  job.weights = weights;
+  job.rows = job_.rows.from(strip.lines.begin);
+  job.fetches_ahead = strip.ring_bytes == 0;
+  job.wrap_row = strip.wrap_line;
+  job.ring_bytes = strip.ring_bytes;
+  kernel_(job, {0, strip.lines.size()}, {0, blocks_});
+}
+
 }  // namespace weebill

@@ -8,6 +8,7 @@
 #include "dispatch/depthwise.h"
 #include "microkernels/depthwise_packing.h"
 #include "operators/product_arguments.h"
+#include "operators/strip.h"
 #include "operators/window.h"
 
 namespace weebill {
@@ -26,6 +27,7 @@ class Depthwise {
   void reshape(const WindowAxis& rows, const WindowAxis& columns, size_t input_stride, size_t output_stride);
   void run(const Threads& threads, size_t images, const std::byte* input, const std::byte* weights,
            std::byte* output) const;
+  void run(const Strip& strip, const std::byte* weights) const;
 
  private:
   bool plan_integers(const ProductArguments& arguments, const Window& window);

@@ -301,16 +301,17 @@ void multiply(const Gemm& gemm, const GemmOperands& operands, Range rows, Range 
 
 void multiply_groups(const Threads& threads, const Gemm& gemm, const GemmOperands& first_group) {
   const GemmTasks tasks(threads, gemm, gemm.matrices, first_group.input.count());
-  threads.for_each(tasks.count(), [&](size_t index) {
-    const GemmTasks::Task task = tasks[index];
-    for (size_t group = task.matrices.begin; group < task.matrices.end; ++group) {
-      GemmOperands operands = first_group;
-      operands.input.data += group * gemm.channels * gemm.type->input_bytes();
-      operands.weights += group * gemm.matrix_bytes;
-      operands.output += group * gemm.panels.columns * gemm.type->output_bytes();
-      multiply(gemm, operands, task.rows, task.panels);
-    }
-  });
+  threads.for_each(tasks.count(), [&](size_t index) { multiply_groups(gemm, first_group, tasks[index]); });
+}
+
+void multiply_groups(const Gemm& gemm, const GemmOperands& first_group, const GemmTasks::Task& task) {
+  for (size_t group = task.matrices.begin; group < task.matrices.end; ++group) {
+    GemmOperands operands = first_group;
+    operands.input.data += group * gemm.channels * gemm.type->input_bytes();
+    operands.weights += group * gemm.matrix_bytes;
+    operands.output += group * gemm.panels.columns * gemm.type->output_bytes();
+    multiply(gemm, operands, task.rows, task.panels);
+  }
 }
 
 }  // namespace weebill

@@ -36,5 +36,7 @@ void multiply(const Gemm& gemm, const GemmOperands& operands, Range rows, Range 
 
 /// Computes all the matrices, whose inputs lie side by side within a pixel, as do their outputs.
 void multiply_groups(const Threads& threads, const Gemm& gemm, const GemmOperands& first_group);
+/// One task of that, on the calling thread.
+void multiply_groups(const Gemm& gemm, const GemmOperands& first_group, const GemmTasks::Task& task);
 
 }  // namespace weebill

@@ -39,7 +39,7 @@ Status MatrixMultiply::reshape(size_t num_batch_dims, const size_t* batch_dims_a
     WEEBILL_TRY(require_pointer("batch_dims_a", batch_dims_a));
     WEEBILL_TRY(require_pointer("batch_dims_b", batch_dims_b));
   }
-  WEEBILL_TRY(require_dims("batch", num_batch_dims, batch_dims_a));
+  WEEBILL_TRY(require_dims("batch", num_batch_dims, batch_dims_a, max_rank()));
 
   batch_ = {};
   CheckedSize rows = m;

@@ -8,9 +8,9 @@
 namespace weebill {
 namespace {
 
-Status require_rank(size_t num_dims, Status otherwise) {
-  if (num_dims >= 1 && num_dims <= XNN_MAX_TENSOR_DIMS) return kSuccess;
-  return fail(otherwise, "num_dims is %zu, and must be from 1 to %d", num_dims, XNN_MAX_TENSOR_DIMS);
+Status require_rank(size_t num_dims, size_t max_rank, Status otherwise) {
+  if (num_dims >= 1 && num_dims <= max_rank) return kSuccess;
+  return fail(otherwise, "num_dims is %zu, and must be from 1 to %zu", num_dims, max_rank);
 }
 
 Status require_multiple(const char* name, size_t value, const char* divisor_name, size_t divisor) {
@@ -37,10 +37,10 @@ Status Copy::reshape(size_t batch_size, size_t channels, size_t input_stride, si
 }
 
 Status Transpose::reshape(size_t num_dims, const size_t* input_shape, const size_t* output_perm) {
-  WEEBILL_TRY(require_rank(num_dims, xnn_status_invalid_parameter));
+  WEEBILL_TRY(require_rank(num_dims, max_rank(), xnn_status_invalid_parameter));
   WEEBILL_TRY(require_pointer("input_shape", input_shape));
   WEEBILL_TRY(require_pointer("output_perm", output_perm));
-  bool taken[XNN_MAX_TENSOR_DIMS] = {};
+  bool taken[kMaxRank] = {};
   for (size_t axis = 0; axis < num_dims; ++axis) {
     const size_t source = output_perm[axis];
     if (source >= num_dims) return invalid("output_perm[%zu] is %zu, and there are %zu axes", axis, source, num_dims);
@@ -51,14 +51,14 @@ Status Transpose::reshape(size_t num_dims, const size_t* input_shape, const size
 }
 
 Status Slice::reshape(size_t num_dims, const size_t* input_shape, const size_t* offsets, const size_t* sizes) {
-  WEEBILL_TRY(require_rank(num_dims, xnn_status_unsupported_parameter));
+  WEEBILL_TRY(require_rank(num_dims, max_rank(), xnn_status_unsupported_parameter));
   WEEBILL_TRY(require_pointer("input_shape", input_shape));
   WEEBILL_TRY(require_pointer("offsets", offsets));
   WEEBILL_TRY(require_pointer("sizes", sizes));
-  size_t strides[XNN_MAX_TENSOR_DIMS];
+  size_t strides[kMaxRank];
   WEEBILL_TRY(dense_strides({input_shape, num_dims}, strides));
 
-  MoveAxis axes[XNN_MAX_TENSOR_DIMS];
+  MoveAxis axes[kMaxRank];
   size_t input_offset = 0;
   size_t output_stride = 1;
   for (size_t axis = num_dims; axis-- > 0;) {

@@ -8,6 +8,8 @@
 
 namespace weebill {
 
+inline constexpr size_t kMaxRank = 8;
+
 /// The base of every operator family. A family adds three steps of its own, each returning a Status:
 ///
 ///   create(...)   validates the attributes, picks kernels and packs weights. Called once.
@@ -28,9 +30,18 @@ class Operator {
   /// Can't fail, allocates nothing, and works with any threads, whichever reshape was told of.
   virtual void run(const Threads& threads) const = 0;
 
+  /// Allows tensors of kMaxRank axes, which is more than the C API does.
+  void lift_rank_limit() { max_rank_ = kMaxRank; }
+
   // Operators are made with make_owned(). This keeps the virtual destructor from needing the C++ runtime.
   static void* operator new(size_t) = delete;
   static void operator delete(void* /*block*/) { std::abort(); }
+
+ protected:
+  size_t max_rank() const { return max_rank_; }
+
+ private:
+  size_t max_rank_ = XNN_MAX_TENSOR_DIMS;
 };
 
 }  // namespace weebill

@@ -29,8 +29,8 @@ Status ConstantPad::create(size_t element_bytes, const void* padding_value) {
 
 Status ConstantPad::reshape(size_t num_dims, const size_t* input_shape, const size_t* pre_padding,
                             const size_t* post_padding) {
-  if (num_dims > XNN_MAX_TENSOR_DIMS) {
-    return fail(xnn_status_unsupported_parameter, "num_dims is %zu, more than %d", num_dims, XNN_MAX_TENSOR_DIMS);
+  if (num_dims > max_rank()) {
+    return fail(xnn_status_unsupported_parameter, "num_dims is %zu, more than %zu", num_dims, max_rank());
   }
   if (num_dims != 0) {
     WEEBILL_TRY(require_pointer("input_shape", input_shape));

@@ -36,7 +36,7 @@ class ConstantPad final : public Operator {
   uint32_t fill_ = 0;
 
   /// Innermost first. The first is a row, in bytes, and there is at least one more.
-  Axis axes_[XNN_MAX_TENSOR_DIMS + 1] = {};
+  Axis axes_[kMaxRank + 1] = {};
   size_t rank_ = 0;
   size_t rows_ = 0;
   bool input_is_empty_ = false;

@@ -63,20 +63,20 @@ Status Reduce::create(xnn_reduce_operator operation, xnn_datatype datatype,
 }
 
 Status Reduce::reshape(size_t axis_count, const int64_t* axes, size_t rank, const size_t* shape) {
-  WEEBILL_TRY(require_dims("input", rank, shape));
-  bool is_reduced[XNN_MAX_TENSOR_DIMS] = {};
+  WEEBILL_TRY(require_dims("input", rank, shape, max_rank()));
+  bool is_reduced[kMaxRank] = {};
   WEEBILL_TRY(mark_axes(axis_count, axes, rank, is_reduced));
   kept_ = {};
   reduced_ = {};
-  size_t sizes[] = {1, 1, 1, 1, 1, 1};
+  size_t sizes[kMaxRank + 1];
+  sizes[rank] = input_type_.bytes();
   size_t stride = 1;
   for (size_t axis = rank; axis-- > 0; stride *= shape[axis]) {
     (is_reduced[axis] ? reduced_ : kept_).push({shape[axis], {stride}});
     // An empty input still has an output, whose size must fit.
-    if (!is_reduced[axis] || shape[axis] != 0) sizes[axis] = shape[axis];
+    sizes[axis] = is_reduced[axis] && shape[axis] == 0 ? 1 : shape[axis];
   }
-  return require_addressable("the input",
-                             {sizes[0], sizes[1], sizes[2], sizes[3], sizes[4], sizes[5], input_type_.bytes()});
+  return require_addressable("the input", std::span(sizes, rank + 1));
 }
 
 Status Reduce::setup(const void* input, void* output) {

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "base/status.h"
+#include "operators/operator.h"
 
 namespace weebill {
 
@@ -48,16 +48,15 @@ class StridedAxes {
     return true;
   }
 
-  Axis axes_[XNN_MAX_TENSOR_DIMS];
+  Axis axes_[kMaxRank];
   size_t rank_ = 0;
   size_t positions_ = 1;
 };
 
 /// Checks the arguments num_`name`_dims and `name`_shape.
-[[nodiscard]] inline Status require_dims(const char* name, size_t rank, const size_t* shape) {
-  if (rank > XNN_MAX_TENSOR_DIMS) {
-    return fail(xnn_status_unsupported_parameter, "num_%s_dims is %zu, above the limit of %d", name, rank,
-                XNN_MAX_TENSOR_DIMS);
+[[nodiscard]] inline Status require_dims(const char* name, size_t rank, const size_t* shape, size_t max_rank) {
+  if (rank > max_rank) {
+    return fail(xnn_status_unsupported_parameter, "num_%s_dims is %zu, above the limit of %zu", name, rank, max_rank);
   }
   return rank == 0 || shape != nullptr ? kSuccess : invalid("%s_shape is NULL", name);
 }

@@ -9,9 +9,11 @@
 namespace weebill {
 namespace {
 
-constexpr size_t kRows = 4;
-constexpr size_t kColumns = 5;
-constexpr size_t kElement = 6;
+constexpr size_t kElement = kMaxRank;
+constexpr size_t kColumns = kElement - 1;
+constexpr size_t kRows = kElement - 2;
+constexpr size_t kPlanes = kElement - 3;
+
 constexpr size_t kBytesPerCycle = 16;
 
 /// Whether stepping along `outer` just goes on where `inner` ends, on both sides.
@@ -47,9 +49,9 @@ Status StridedMove::dense_strides(std::span<const size_t> shape, size_t* strides
 }
 
 Status StridedMove::plan_transpose(std::span<const size_t> shape, const size_t* order) {
-  size_t strides[XNN_MAX_TENSOR_DIMS];
+  size_t strides[kMaxRank];
   WEEBILL_TRY(dense_strides(shape, strides));
-  MoveAxis axes[XNN_MAX_TENSOR_DIMS];
+  MoveAxis axes[kMaxRank];
   size_t output_stride = 1;
   for (size_t axis = shape.size(); axis-- > 0;) {
     axes[axis] = {shape[order[axis]], strides[order[axis]], output_stride};
@@ -100,15 +102,20 @@ Status StridedMove::setup(const void* input, void* output) {
 }
 
 void StridedMove::move(const Axes& axes, const std::byte* input, std::byte* output) const {
-  const auto& [first, second, third, planes, rows, columns, element] = axes;
-  const MoveBlock block = {planes, rows, columns, element.count};
-  for (size_t i = 0; i < first.count; ++i) {
-    for (size_t j = 0; j < second.count; ++j) {
-      for (size_t k = 0; k < third.count; ++k) {
-        kernel_(block, input + i * first.input_stride + j * second.input_stride + k * third.input_stride,
-                output + i * first.output_stride + j * second.output_stride + k * third.output_stride);
-      }
+  const MoveBlock block = {axes[kPlanes], axes[kRows], axes[kColumns], axes[kElement].count};
+  size_t indices[kPlanes] = {};
+  while (true) {
+    kernel_(block, input, output);
+    size_t axis = kPlanes;
+    for (; axis != 0 && indices[axis - 1] + 1 == axes[axis - 1].count; --axis) {
+      input -= indices[axis - 1] * axes[axis - 1].input_stride;
+      output -= indices[axis - 1] * axes[axis - 1].output_stride;
+      indices[axis - 1] = 0;
     }
+    if (axis == 0) break;
+    ++indices[axis - 1];
+    input += axes[axis - 1].input_stride;
+    output += axes[axis - 1].output_stride;
   }
 }
 

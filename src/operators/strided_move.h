@@ -23,7 +23,7 @@ class StridedMove : public Operator {
  protected:
   size_t element_bytes() const { return element_bytes_; }
 
-  /// `axes` are at most XNN_MAX_TENSOR_DIMS, in the output's order. Here their strides count elements, as does the
+  /// `axes` are at most kMaxRank, in the output's order. Here their strides count elements, as does the
   /// offset of the first element read. The caller has checked that both tensors are addressable.
   void plan(std::span<const MoveAxis> axes, size_t input_offset = 0);
 
@@ -35,8 +35,8 @@ class StridedMove : public Operator {
   [[nodiscard]] Status dense_strides(std::span<const size_t> shape, size_t* strides) const;
 
  private:
-  /// Outermost first: three loops, a MoveBlock's three axes, and the bytes of its element.
-  using Axes = std::array<MoveAxis, XNN_MAX_TENSOR_DIMS + 1>;
+  /// Outermost first: plain loops, a MoveBlock's three axes, and the bytes of its element.
+  using Axes = std::array<MoveAxis, kMaxRank + 1>;
 
   void move(const Axes& axes, const std::byte* input, std::byte* output) const;
 

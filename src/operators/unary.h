@@ -18,12 +18,14 @@ class Unary final : public RowOperator {
 
   void run(const Threads& threads) const override;
 
+  /// On the calling thread. It needs only create().
+  void compute(size_t count, const void* input, void* output) const;
+
  private:
   enum class Route : uint8_t { kKernel, kWiden, kNarrow, kThroughFloat, kTable };
 
   Status take_params(xnn_unary_operator operation, const xnn_unary_params* params);
   void build_table(xnn_unary_operator operation);
-  void compute(size_t count, const void* input, void* output) const;
   void compute_through_float(size_t count, const void* input, void* output) const;
 
   TensorType input_type_;

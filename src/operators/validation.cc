@@ -32,7 +32,7 @@ Status require_scale(const char* name, float scale) {
                                            : invalid("%s is %g, and must be positive and finite", name, scale);
 }
 
-Status require_addressable(const char* tensor, std::initializer_list<size_t> factors) {
+Status require_addressable(const char* tensor, std::span<const size_t> factors) {
   CheckedSize bytes = 1;
   for (const size_t factor : factors) bytes = bytes * factor;
   if (bytes.fits() || std::ranges::count(factors, size_t{0}) != 0) return kSuccess;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <span>
 
 #include "base/status.h"
 
@@ -21,6 +22,9 @@ namespace weebill {
 [[nodiscard]] Status require_scale(const char* name, float scale);
 
 /// The product of `factors`, the last of which is the element size, is a size that a pointer can span.
-[[nodiscard]] Status require_addressable(const char* tensor, std::initializer_list<size_t> factors);
+[[nodiscard]] Status require_addressable(const char* tensor, std::span<const size_t> factors);
+[[nodiscard]] inline Status require_addressable(const char* tensor, std::initializer_list<size_t> factors) {
+  return require_addressable(tensor, std::span(factors));
+}
 
 }  // namespace weebill

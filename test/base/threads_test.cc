@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cfenv>
+#include <numeric>
 #include <thread>
 #include <vector>
 
@@ -89,6 +90,29 @@ TEST(Threads, TasksIgnoreTheCallersTraps) {
     EXPECT_GT(1 / zero, 1e38F);
   });
   EXPECT_EQ(fedisableexcept(FE_DIVBYZERO), FE_DIVBYZERO);
+}
+
+TEST(Crew, RunsEachTaskOnceAndLetsNoMemberRunTwoAtATime) {
+  for (const size_t count : {2, 3, 8}) {
+    std::vector<size_t> runs(50);
+    std::vector<size_t> by_member(count);
+    EXPECT_SUCCESS(Threads(pool_of(count)).as_crew([&](const Threads& crew) {
+      for (size_t job = 0; job < 2000; ++job) {
+        crew.for_each_as_member(job % runs.size() + 1, [&](size_t task, size_t member) {
+          ++runs[task];
+          ++by_member.at(member);
+        });
+      }
+      return kSuccess;
+    }));
+    for (size_t task = 0; task < runs.size(); ++task) EXPECT_EQ(runs[task], 40 * (50 - task));
+    EXPECT_EQ(std::accumulate(by_member.begin(), by_member.end(), size_t{0}), 40 * 50 * 51 / 2);
+  }
+}
+
+TEST(Crew, HandsItsLeadersErrorToTheCaller) {
+  EXPECT_TRUE(
+      refused(Threads(pool_of(3)).as_crew([](const Threads&) { return invalid("on any thread"); }), "on any thread"));
 }
 
 }  // namespace

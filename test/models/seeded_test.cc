@@ -94,5 +94,22 @@ TEST(SeededModels, RunAlikeOnTwoThreadsAndReusedBuffersAndAllocateNothing) {
   }
 }
 
+TEST(SeededModels, GiveTheSameBitsAsSubgraphs) {
+  std::vector<std::string> names(std::begin(kSmallModels), std::end(kSmallModels));
+  names.insert(names.end(), {"v2/f32/97/w0.5", "v3/qc8/161/w0.35"});  // These are large enough to be fused.
+  for (const std::string& name : names) {
+    const ModelSpec spec(name);
+    const ModelSpec graph(name + "/graph");
+    const Parameters parameters(spec);
+    const Model first(Library::kWeebill, spec, parameters, 1);
+    first.run();
+    for (const size_t threads : {1, 3}) {
+      const Model second(Library::kWeebill, graph, parameters, threads);
+      second.run();
+      EXPECT_EQ(std::memcmp(first.logits().data(), second.logits().data(), first.logits().bytes()), 0) << name;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace weebill::bench

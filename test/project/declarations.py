@@ -14,7 +14,7 @@ class Header:
 
     def macros(self) -> list[str]:
         """Those that stand for a number."""
-        return re.findall(r"^#define (XNN_\w+) +(?:\d|XNN_)", self.text, re.MULTILINE)
+        return re.findall(r"^#define (XNN_\w+) +(?:\d|XNN_|UINT32_MAX)", self.text, re.MULTILINE)
 
     def typedefs(self) -> list[str]:
         return re.findall(r"^typedef [^;]*?(\w+);", self.text, re.MULTILINE)

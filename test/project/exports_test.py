@@ -10,9 +10,8 @@ DECLARED = {name for header in (SOURCE_DIR / "include").glob("*.h") for name in 
 
 
 class ExportsTest(unittest.TestCase):
-    def test_all_operator_functions_are_declared(self) -> None:
-        general = re.compile(r"^weebill_|initialize$|build_identifier|weights_cache")
-        self.assertEqual(len([name for name in DECLARED if not general.search(name)]), 268)
+    def test_all_of_xnnpacks_functions_are_declared(self) -> None:
+        self.assertEqual(len([name for name in DECLARED if name.startswith("xnn_")]), 368)
 
     def test_the_declared_functions_are_exported_and_nothing_else(self) -> None:
         for library in listed("shared_libraries"):

@@ -63,6 +63,7 @@ class HeaderTest(unittest.TestCase):
         header = Header(OURS)
         compared = set(re.findall(r"\w+", " ".join(expressions(header))))
         without_a_value = {"XNN_DEPRECATED", "xnn_code_cache", "xnn_operator", "xnn_post_operation"}
+        without_a_value |= {"xnn_runtime", "xnn_subgraph", "xnn_workspace"}
         self.assertEqual(set(re.findall(r"\b(?:xnn|XNN)_\w+", header.text)) - compared, without_a_value)
 
     def test_no_enumerator_or_member_is_left_out(self) -> None:
@@ -70,9 +71,7 @@ class HeaderTest(unittest.TestCase):
         self.assertEqual(ours.enums(), {name: theirs.enums()[name] for name in ours.enums()})
         self.assertEqual(ours.records(), {name: theirs.records()[name] for name in ours.records()})
 
-    def test_every_function_outside_the_subgraph_api_is_declared(self) -> None:
-        theirs = Header(THEIRS).functions()
-        self.assertEqual(len(theirs), 368)
-        subgraph_api = re.compile(r"xnn_(subgraph|runtime|workspace)_t|^xnn_validate_")
-        wanted = {name for name, parameters in theirs.items() if not subgraph_api.search(f"{name}({parameters})")}
-        self.assertEqual(sorted(wanted - Header(OURS).functions().keys()), [])
+    def test_every_function_and_constant_is_declared(self) -> None:
+        ours, theirs = Header(OURS), Header(THEIRS)
+        self.assertEqual(ours.functions().keys(), theirs.functions().keys())
+        self.assertEqual(set(ours.macros()), set(theirs.macros()))

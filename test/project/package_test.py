@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from build_tree import CONSUMER_DIR, FACTS, configure, dynamic_entries, listed, run, run_program
+from build_tree import CONSUMER_DIR, FACTS, configure, dynamic_entries, listed, run, run_program, symbols
 
 EXPECTED_OUTPUT = "mean 5.5 11\n"
 MAX_STATIC_APP_BYTES = {"x86_64": 500_000, "aarch64": 250_000}
@@ -40,6 +40,11 @@ class PackageTest(unittest.TestCase):
         program = self.folder / "static_app"
         self.assertEqual(run_program(program), EXPECTED_OUTPUT)
         self.assertNotRegex(" ".join(dynamic_entries(program, "NEEDED")), r"weebill|c\+\+|gcc_s")
+
+    def test_an_app_of_raw_operators_links_none_of_the_graph(self) -> None:
+        names = symbols(self.folder / "static_app", "--defined-only")
+        self.assertIn("xnn_run_operator", names)
+        self.assertEqual([name for name in names if "weebill::graph" in name], [])
 
     def test_shared_library(self) -> None:
         program = self.folder / "shared_app"

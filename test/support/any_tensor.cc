@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include "base/float_mode.h"
+#include "dispatch/cpu.h"
 
 namespace weebill::test {
 namespace {
@@ -10,6 +12,21 @@ namespace {
 /// The gap between neighbours around `value`, in a type of that many significant bits and that least normal exponent.
 double spacing(double value, int bits, int min_exponent) {
   return std::ldexp(1.0, std::max(std::ilogb(value), min_exponent) - (bits - 1));
+}
+
+constexpr double kLeastNormalHalf = 0x1p-14;
+
+/// Real CPUs keep FP16's denormals whatever the mode. QEMU's F16C instructions flush them along with FP32's.
+bool cpu_flushes_half_denormals() {
+#if defined(__x86_64__)
+  if (!can_use(Isa::kAvx2)) return false;
+  const KernelFloatMode mode;
+  float widened = 0;
+  asm volatile("vcvtph2ps %1, %0" : "=x"(widened) : "x"(bits_as<float>(1)));
+  return bits_as<uint32_t>(widened) == 0;
+#else
+  return false;
+#endif
 }
 
 /// Counts infinity as the power of two that follows a type's last number.
@@ -45,6 +62,7 @@ bool Encoding::holds(double actual, double exact, double ulps, double slack) con
   if (error_in_ulps(actual, exact) <= ulps || std::abs(actual - exact) <= slack) return true;
   if (datatype == xnn_datatype_fp32) return false;
   const bool is_half = datatype == xnn_datatype_fp16;
+  if (is_half && actual == 0 && std::abs(exact) < kLeastNormalHalf + slack && cpu_flushes_half_denormals()) return true;
   const double limit = is_half ? 0x1p16 : 0x1p128;
   const double bounded = capped(exact, std::nextafter(limit, 0));
   const double rounding = (is_half ? spacing(bounded, 11, -14) : spacing(bounded, 8, -126)) / 2;
@@ -93,7 +111,8 @@ void AnyTensor::set(size_t index, double value) const {
       at<float>(data())[index] = single;
       break;
     case xnn_datatype_fp16:
-      at<Half>(data())[index] = to_half(single);
+      at<Half>(data())[index] =
+          to_half(std::abs(single) < kLeastNormalHalf && cpu_flushes_half_denormals() ? single * 0 : single);
       break;
     case xnn_datatype_bf16:
       at<uint16_t>(data())[index] = bits_as<uint32_t>(single) >> 16;

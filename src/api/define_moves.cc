@@ -1,0 +1,132 @@
+// The nodes that move data.
+#include <algorithm>
+#include <array>
+
+#include "api/subgraph.h"
+#include "graph/ops/concatenate.h"
+#include "graph/ops/move.h"
+#include "graph/ops/view.h"
+
+using namespace weebill;
+using namespace weebill::graph;
+
+namespace {
+
+template <size_t Count>
+Status split(xnn_subgraph_t subgraph, int32_t axis, ValueId input_id, std::array<ValueId, Count> outputs) {
+  for (ValueId& id : outputs) {
+    const Value* input = find_value(subgraph, input_id);
+    if (id == kNoValue && input != nullptr) WEEBILL_TRY(subgraph->graph.add_value({input->type, {}}, id));
+  }
+  return define(subgraph, kSplit, {axis}, {input_id}, outputs);
+}
+
+}  // namespace
+
+xnn_status xnn_define_copy(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id, uint32_t /*flags*/) {
+  return define(subgraph, kCopy, {}, {input_id}, {output_id});
+}
+
+xnn_status xnn_define_static_reshape(xnn_subgraph_t subgraph, size_t num_dims, const size_t* new_shape,
+                                     uint32_t input_id, uint32_t output_id, uint32_t /*flags*/) {
+  WEEBILL_TRY(require_axes("new_shape", num_dims, new_shape));
+  ReshapeAttributes reshape{num_dims, {}};
+  for (size_t axis = 0; axis < num_dims; ++axis) {
+    if (new_shape[axis] > INT64_MAX) return invalid("new_shape[%zu] is %zu, which overflows", axis, new_shape[axis]);
+    reshape.sizes[axis] = new_shape[axis] == 0 ? ReshapeAttributes::kRest : static_cast<int64_t>(new_shape[axis]);
+  }
+  return define(subgraph, kReshape, reshape, {input_id}, {output_id});
+}
+
+xnn_status xnn_define_static_expand_dims(xnn_subgraph_t subgraph, size_t num_new_axes, const size_t* new_axes,
+                                         uint32_t input_id, uint32_t output_id, uint32_t /*flags*/) {
+  WEEBILL_TRY(require_axes("new_axes", num_new_axes, new_axes));
+  uint32_t bits = 0;
+  for (const size_t axis : std::span(new_axes, num_new_axes)) {
+    if (axis >= XNN_MAX_TENSOR_DIMS || (bits >> axis & 1) != 0)
+      return invalid("new_axes has %zu twice, or beyond the limit", axis);
+    bits |= 1U << axis;
+  }
+  return define(subgraph, kExpandDims, {bits}, {input_id}, {output_id});
+}
+
+xnn_status xnn_define_static_transpose(xnn_subgraph_t subgraph, size_t num_dims, const size_t* perm, uint32_t input_id,
+                                       uint32_t output_id, uint32_t /*flags*/) {
+  WEEBILL_TRY(require_axes("perm", num_dims, perm));
+  TransposeAttributes transpose{num_dims, {}};
+  std::copy_n(perm, num_dims, transpose.order);
+  return define(subgraph, kTranspose, transpose, {input_id}, {output_id});
+}
+
+xnn_status xnn_define_static_slice(xnn_subgraph_t subgraph, size_t num_dims, const size_t* offsets, const size_t* sizes,
+                                   uint32_t input_id, uint32_t output_id, uint32_t /*flags*/) {
+  WEEBILL_TRY(require_axes("offsets", num_dims, offsets));
+  WEEBILL_TRY(require_axes("sizes", num_dims, sizes));
+  SliceAttributes slice{num_dims, {}, {}};
+  std::copy_n(offsets, num_dims, slice.offsets);
+  std::copy_n(sizes, num_dims, slice.sizes);
+  return define(subgraph, kSlice, slice, {input_id}, {output_id});
+}
+
+xnn_status xnn_define_static_constant_pad(xnn_subgraph_t subgraph, const size_t* pre_paddings,
+                                          const size_t* post_paddings, float padding_value, uint32_t input_id,
+                                          uint32_t output_id, uint32_t /*flags*/) {
+  const Value* input = find_value(subgraph, input_id);
+  PadAttributes pad{input == nullptr ? 0 : static_cast<uint32_t>(input->shape.rank), padding_value, {}, {}};
+  WEEBILL_TRY(require_axes("pre_paddings", pad.rank, pre_paddings));
+  WEEBILL_TRY(require_axes("post_paddings", pad.rank, post_paddings));
+  std::copy_n(pre_paddings, pad.rank, pad.before);
+  std::copy_n(post_paddings, pad.rank, pad.after);
+  return define(subgraph, kPad, pad, {input_id}, {output_id});
+}
+
+xnn_status xnn_define_depth_to_space_2d(xnn_subgraph_t subgraph, uint32_t block_size, uint32_t input_id,
+                                        uint32_t output_id, uint32_t /*flags*/) {
+  return define(subgraph, kDepthToSpace, {block_size}, {input_id}, {output_id});
+}
+
+xnn_status xnn_define_depth_to_space(xnn_subgraph_t subgraph, uint32_t input_id, uint32_t output_id,
+                                     uint32_t block_size, uint32_t /*flags*/) {
+  return define(subgraph, kDepthToSpace, {block_size}, {input_id}, {output_id});
+}
+
+xnn_status xnn_define_space_to_depth_2d(xnn_subgraph_t subgraph, uint32_t block_size, uint32_t input_id,
+                                        uint32_t output_id, uint32_t /*flags*/) {
+  return define(subgraph, kSpaceToDepth, {block_size}, {input_id}, {output_id});
+}
+
+xnn_status xnn_define_concatenate2(xnn_subgraph_t subgraph, int32_t axis, uint32_t input1_id, uint32_t input2_id,
+                                   uint32_t output_id, uint32_t /*flags*/) {
+  return define(subgraph, kConcatenate, {axis}, {input1_id, input2_id}, {output_id});
+}
+
+xnn_status xnn_define_concatenate3(xnn_subgraph_t subgraph, int32_t axis, uint32_t input1_id, uint32_t input2_id,
+                                   uint32_t input3_id, uint32_t output_id, uint32_t /*flags*/) {
+  return define(subgraph, kConcatenate, {axis}, {input1_id, input2_id, input3_id}, {output_id});
+}
+
+xnn_status xnn_define_concatenate4(xnn_subgraph_t subgraph, int32_t axis, uint32_t input1_id, uint32_t input2_id,
+                                   uint32_t input3_id, uint32_t input4_id, uint32_t output_id, uint32_t /*flags*/) {
+  return define(subgraph, kConcatenate, {axis}, {input1_id, input2_id, input3_id, input4_id}, {output_id});
+}
+
+xnn_status xnn_define_concatenate5(xnn_subgraph_t subgraph, int32_t axis, uint32_t input1_id, uint32_t input2_id,
+                                   uint32_t input3_id, uint32_t input4_id, uint32_t input5_id, uint32_t output_id,
+                                   uint32_t /*flags*/) {
+  return define(subgraph, kConcatenate, {axis}, {input1_id, input2_id, input3_id, input4_id, input5_id}, {output_id});
+}
+
+xnn_status xnn_define_even_split2(xnn_subgraph_t subgraph, int32_t split_dim, uint32_t input_id, uint32_t output1_id,
+                                  uint32_t output2_id, uint32_t /*flags*/) {
+  return split<2>(subgraph, split_dim, input_id, {output1_id, output2_id});
+}
+
+xnn_status xnn_define_even_split3(xnn_subgraph_t subgraph, int32_t split_dim, uint32_t input_id, uint32_t output1_id,
+                                  uint32_t output2_id, uint32_t output3_id, uint32_t /*flags*/) {
+  return split<3>(subgraph, split_dim, input_id, {output1_id, output2_id, output3_id});
+}
+
+xnn_status xnn_define_even_split4(xnn_subgraph_t subgraph, int32_t split_dim, uint32_t input_id, uint32_t output1_id,
+                                  uint32_t output2_id, uint32_t output3_id, uint32_t output4_id, uint32_t /*flags*/) {
+  return split<4>(subgraph, split_dim, input_id, {output1_id, output2_id, output3_id, output4_id});
+}

@@ -1,0 +1,126 @@
+#include "graph/graph.h"
+
+#include <cstdio>
+#include <cstring>
+
+#include "operators/validation.h"
+
+namespace weebill::graph {
+namespace {
+
+Status require_countable(size_t count, const char* items) {
+  return count < UINT32_MAX ? kSuccess : fail(xnn_status_out_of_memory, "the graph has too many %s", items);
+}
+
+Status require_defined(const Graph& graph, const char* role, size_t index, ValueId id) {
+  if (id < graph.values.size() && graph.values[id].type.element != Element::kNone) return kSuccess;
+  return invalid("%s %zu is value %u, which is not defined", role, index, id);
+}
+
+}  // namespace
+
+Status Graph::copy_from(const Graph& other) {
+  Graph copy;
+  WEEBILL_TRY(copy.values.append(other.values));
+  WEEBILL_TRY(copy.nodes.append(other.nodes));
+  WEEBILL_TRY(copy.nested.append(other.nested));
+  WEEBILL_TRY(copy.operands_.append(other.operands_));
+  WEEBILL_TRY(copy.attribute_words_.append(other.attribute_words_));
+  *this = std::move(copy);
+  return kSuccess;
+}
+
+Status Graph::add_value(const Value& value, ValueId& id) {
+  WEEBILL_TRY(require_countable(values.size(), "values"));
+  WEEBILL_TRY(values.push(value));
+  id = values.size() - 1;
+  return kSuccess;
+}
+
+Status Graph::store_attributes(Node& node, std::span<const std::byte> attributes) {
+  const size_t first = attribute_words_.size();
+  const size_t count = divide_up(attributes.size(), sizeof(uint64_t));
+  WEEBILL_TRY(require_countable(first + count, "attributes"));
+  WEEBILL_TRY(attribute_words_.resize(first + count));
+  if (count != 0) std::memcpy(&attribute_words_[first], attributes.data(), attributes.size());
+  node.first_word = first;
+  node.word_count = count;
+  return kSuccess;
+}
+
+Status Graph::add_node(const Op& op, std::span<const std::byte> attributes, Operands inputs, Operands outputs,
+                       Clamp clamp) {
+  Node node{};
+  node.op = &op;
+  node.number = nodes.size();
+  node.first_operand = operands_.size();
+  node.input_count = inputs.size();
+  node.output_count = outputs.size();
+  node.clamp = clamp;
+  // A failure may leave operands and attributes that no node refers to.
+  const auto add = [&] {
+    WEEBILL_TRY(require_countable(operands_.size() + inputs.size() + outputs.size(), "operands"));
+    WEEBILL_TRY(operands_.append(inputs));
+    WEEBILL_TRY(operands_.append(outputs));
+    WEEBILL_TRY(store_attributes(node, attributes));
+    WEEBILL_TRY(NodeRef(*this, node).check());
+    return nodes.push(node);
+  };
+  return NodeRef(*this, node).named(add());
+}
+
+Status Graph::replace_op(Node& node, const Op& op, std::span<const std::byte> attributes) {
+  WEEBILL_TRY(store_attributes(node, attributes));
+  const NodeRef changed(*this, node);
+  const size_t dropped = node.input_count - 1;
+  changed.inputs()[dropped] = changed.inputs()[0];
+  node.first_operand += dropped;
+  node.input_count = 1;
+  node.op = &op;
+  return kSuccess;
+}
+
+Status NodeRef::check() const {
+  for (size_t index = 0; const ValueId id : inputs()) {
+    if (id != kNoValue || !node_->op->can_lack(index)) WEEBILL_TRY(require_defined(*graph_, "input", index, id));
+    ++index;
+  }
+  for (size_t index = 0; const ValueId id : outputs()) WEEBILL_TRY(require_defined(*graph_, "output", index++, id));
+  WEEBILL_TRY(require_output_range(node_->clamp.min, node_->clamp.max));
+  return node_->op->check(*this);
+}
+
+Status NodeRef::infer() const {
+  const Op& op = *node_->op;
+  if (op.input_rank != 0) {
+    Shape& shape = input().shape;
+    if (!shape.has_rank()) shape = Shape::unknown(op.input_rank);
+    if (shape.rank != op.input_rank) {
+      return invalid("the input is %s, and must have %d dimensions", shape.text().c_str(), op.input_rank);
+    }
+  }
+  bool has_ranks = true;
+  for_each_input([&](size_t index, ValueId) { has_ranks &= input(index).shape.has_rank(); });
+  if (op.has(kSizesOutputsInRun) || (!has_ranks && !op.has(kTakesUnknownRank))) {
+    for (const ValueId id : outputs()) graph_->values[id].shape = Shape::unknown();
+    return kSuccess;
+  }
+  WEEBILL_TRY(op.infer(*this));
+  for (const ValueId id : outputs()) {
+    if (const Value& value = graph_->values[id]; value.shape.is_known() && !value.bytes().fits()) {
+      return invalid("the size of the output, %s, overflows", value.shape.text().c_str());
+    }
+  }
+  return kSuccess;
+}
+
+Status NodeRef::named(Status status) const {
+  if (status == kSuccess) [[likely]]
+    return status;
+  char name[80];
+  std::snprintf(name, sizeof(name), "node %u (%s)", node_->number, node_->op->name);
+  add_error_context(name);
+  return status;
+}
+
+}  // namespace weebill::graph

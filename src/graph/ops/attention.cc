@@ -1,0 +1,83 @@
+#include "graph/ops/attention.h"
+
+#include "graph/ops/checks.h"
+#include "graph/step.h"
+#include "operators/attention.h"
+#include "operators/rope.h"
+
+namespace weebill::graph {
+namespace {
+
+Status check(NodeRef node) { return require_one_type(node, {Element::kFloat, Element::kHalf}); }
+
+bool is_half(NodeRef node) { return node.output().type.element == Element::kHalf; }
+
+Status infer_attention(NodeRef node) {
+  const Shape& query = node.input(0).shape;
+  const Shape& key = node.input(1).shape;
+  if (query.rank < 3) return invalid("the query is %s, and must have 3 dimensions or more", query.text().c_str());
+  Shape expected = query.first(query.rank - 3);
+  if (key.rank == query.rank) expected.push(key.from_end(2));
+  expected.push(key.from_end(1));
+  expected.push(query.from_end(0));
+  WEEBILL_TRY(require_shape("the key", key, expected));
+  expected[expected.rank - 1] = kUnknown;
+  WEEBILL_TRY(require_shape("the value", node.input(2).shape, expected));
+  WEEBILL_TRY(require_shape("the scale", node.input(3).shape, {query.from_end(0)}));
+  WEEBILL_TRY(require_shape("the mask", node.input(4).shape, {query.from_end(1), key.from_end(1)}));
+  node.output().shape = query.first(query.rank - 1);
+  node.output().shape.push(node.input(2).shape.from_end(0));
+  return kSuccess;
+}
+
+class AttentionStep final : public OperatorStep<Attention> {
+  Status create(NodeRef node, const Settings& /*settings*/) override {
+    using namespace product_types;
+    const xnn_attention_logits_cap_tanh_params params = {node.attributes<AttentionAttributes>().cap};
+    return op_.create(is_half(node) ? &kF32F16 : &kF32, is_half(node) ? &kF32F16ToF16 : &kF32,
+                      params.cap == 0 ? xnn_attention_logits_cap_type_none : xnn_attention_logits_cap_type_tanh,
+                      &params);
+  }
+
+  Status reshape(NodeRef node) override {
+    const Shape& query = node.input(0).shape;
+    const Shape& key = node.input(1).shape;
+    return op_.reshape({query.product(0, query.rank - 3), query.from_end(2), query.from_end(1),
+                        key.rank == query.rank ? key.from_end(2) : 1, key.from_end(1), query.from_end(0),
+                        node.output().shape.from_end(0)});
+  }
+
+  Status setup(NodeRef node) override {
+    return op_.setup(node.input(0).data, node.input(1).data, node.input(2).data, node.input(3).data, node.input(4).data,
+                     node.output().data);
+  }
+};
+
+Status infer_rope(NodeRef node) {
+  const Shape& input = node.input().shape;
+  const Shape& weights = node.input(1).shape;
+  const size_t tokens = input[1] == kUnknown ? kUnknown : std::max(input[1], weights.from_end(1));
+  node.output().shape = input;
+  return require_shape("the tensor of weights", weights, {tokens, input[3]});
+}
+
+class RopeStep final : public OperatorStep<Rope> {
+  Status create(NodeRef node, const Settings& /*settings*/) override {
+    return op_.create(is_half(node) ? &RopeKernels::f16 : &RopeKernels::f32, node.output().type.bytes());
+  }
+
+  Status reshape(NodeRef node) override {
+    const Shape& input = node.input().shape;
+    return op_.reshape(input[0], input[1], input[2], input[3]);
+  }
+
+  Status setup(NodeRef node) override { return op_.setup(node.input().data, node.input(1).data, node.output().data); }
+};
+
+}  // namespace
+
+constinit const OpWith<AttentionAttributes> kAttention{
+    {"attention", OpKind::kOther, check, infer_attention, lower_to<AttentionStep>}};
+constinit const OpWith<NoAttributes> kRope{{"RoPE", OpKind::kOther, check, infer_rope, lower_to<RopeStep>, 0, 4}};
+
+}  // namespace weebill::graph

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "graph/graph.h"
+#include "operators/window.h"
+
+namespace weebill::graph {
+
+struct ConvolutionAttributes {
+  Window window;
+  /// XNN_FLAG_TENSORFLOW_SAME_PADDING, and XNN_FLAG_DEPTHWISE_CONVOLUTION for a filter whose channels come last.
+  uint32_t flags;
+  uint32_t groups;
+  size_t group_input_channels;
+  size_t group_output_channels;
+  /// Only for deconvolution.
+  uint32_t adjustment_height = 0;
+  uint32_t adjustment_width = 0;
+
+  size_t output_channels() const { return multiply_sizes(groups, group_output_channels); }
+  bool has_channels_last() const { return (flags & XNN_FLAG_DEPTHWISE_CONVOLUTION) != 0; }
+  bool is_depthwise() const { return group_input_channels == 1 && group_output_channels == 1; }
+  bool is_pointwise() const {
+    return window.taps() == 1 && window.stride_height == 1 && window.stride_width == 1 &&
+           (window.pad_top | window.pad_right | window.pad_bottom | window.pad_left) == 0;
+  }
+};
+
+// Each takes an NHWC input, a filter and an optional bias.
+extern const OpWith<ConvolutionAttributes> kConvolution;
+extern const OpWith<ConvolutionAttributes> kDeconvolution;
+
+}  // namespace weebill::graph

@@ -1,0 +1,43 @@
+// Ops that rearrange one tensor.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "graph/graph.h"
+
+namespace weebill::graph {
+
+struct TransposeAttributes {
+  size_t rank;
+  /// The output's axis i is the input's axis order[i].
+  size_t order[kMaxRank];
+};
+
+struct SliceAttributes {
+  size_t rank;
+  size_t offsets[kMaxRank];
+  /// 0 takes the rest of the axis.
+  size_t sizes[kMaxRank];
+};
+
+struct PadAttributes {
+  uint32_t rank;
+  /// A real number, whatever the tensor's type.
+  float value;
+  size_t before[kMaxRank];
+  size_t after[kMaxRank];
+};
+
+struct BlockAttributes {
+  uint32_t block_size;
+};
+
+extern const OpWith<TransposeAttributes> kTranspose;
+extern const OpWith<SliceAttributes> kSlice;
+extern const OpWith<PadAttributes> kPad;
+// These two take NHWC tensors.
+extern const OpWith<BlockAttributes> kDepthToSpace;
+extern const OpWith<BlockAttributes> kSpaceToDepth;
+
+}  // namespace weebill::graph

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+
+#include "graph/graph.h"
+
+namespace weebill::graph {
+
+/// Walks a graph for a pass, and keeps track of who writes and reads each value while the pass rewrites it.
+class Editor {
+ public:
+  /// Calls visit(editor, node), which returns a status, for each node in order. It may change that node and earlier
+  /// ones.
+  template <class Visit>
+  [[nodiscard]] static Status rewrite(Graph& graph, Visit visit) {
+    Editor editor(graph);
+    WEEBILL_TRY(editor.count_uses());
+    for (size_t index = 0; index < graph.nodes.size(); ++index) {
+      const NodeRef node = editor.arrive(index);
+      WEEBILL_TRY(node.named(visit(editor, node)));
+    }
+    sweep(graph);
+    return kSuccess;
+  }
+
+  /// Closes the gaps that removed nodes have left.
+  static void sweep(Graph& graph);
+
+  /// The node that writes an input of `node`, if there is one.
+  NodeRef producer(NodeRef node, size_t input = 0);
+  /// The same, if nothing else needs that value.
+  NodeRef private_producer(NodeRef node, size_t input = 0);
+
+  void set_input(NodeRef node, size_t input, ValueId id);
+  /// A constant with room for its contents. References to values don't outlast it.
+  [[nodiscard]] Status add_constant(const Type& type, const Shape& shape, ValueId& id);
+
+  void remove(NodeRef node);
+  /// Removes `node`, and has its private producer write its output.
+  void absorb(NodeRef producer, NodeRef node);
+  /// For a node whose only output equals `same`, of a movable type. It is removed, or if its output is kept, made a
+  /// copy.
+  [[nodiscard]] Status bypass(NodeRef node, ValueId same);
+  /// Has the later readers of `id` read `same`.
+  void redirect(ValueId id, ValueId same);
+
+ private:
+  struct Use {
+    Node* producer = nullptr;
+    uint32_t readers = 0;
+    ValueId replacement = kNoValue;
+  };
+
+  explicit Editor(Graph& graph) : graph_(graph) {}
+  Status count_uses();
+  NodeRef arrive(size_t index);
+
+  Graph& graph_;
+  Array<Use> uses_;
+};
+
+}  // namespace weebill::graph

@@ -1,0 +1,53 @@
+#include "graph/ops/convolution.h"
+#include "graph/ops/move.h"
+#include "graph/ops/pooling.h"
+#include "graph/passes/editor.h"
+#include "graph/passes/passes.h"
+
+namespace weebill::graph {
+namespace {
+
+/// False if `pad` reaches beyond the height and the width, or the sums overflow.
+bool add_padding(const PadAttributes& pad, Window& window) {
+  const auto add = [](size_t amount, uint32_t& side) { return !__builtin_add_overflow(amount, side, &side); };
+  return pad.rank == 4 && (pad.before[0] | pad.after[0] | pad.before[3] | pad.after[3]) == 0 &&
+         add(pad.before[1], window.pad_top) && add(pad.after[1], window.pad_bottom) &&
+         add(pad.before[2], window.pad_left) && add(pad.after[2], window.pad_right);
+}
+
+/// Whether the node's own padding has the effect of `value`.
+bool pads_with(NodeRef node, const Window& window, float value) {
+  if (node.is(OpKind::kConvolution)) return value == 0;
+  // A floating-point average leaves its padding out of the divisor.
+  if (node.is(OpKind::kAveragePooling)) return value == 0 && node.input().type.is_quantized_byte();
+  return value == -INFINITY && window.dilation_height == 1 && window.dilation_width == 1 &&
+         greater(window.pad_top, window.pad_bottom) < window.height &&
+         greater(window.pad_left, window.pad_right) < window.width;
+}
+
+template <class Attributes>
+void fold_into(Editor& editor, NodeRef node, NodeRef pad_node) {
+  const auto& pad = pad_node.attributes<PadAttributes>();
+  auto& attributes = node.attributes<Attributes>();
+  Window window = attributes.window;
+  if ((attributes.flags & XNN_FLAG_TENSORFLOW_SAME_PADDING) == 0 && add_padding(pad, window) &&
+      pads_with(node, window, pad.value)) {
+    attributes.window = window;
+    editor.set_input(node, 0, pad_node.inputs()[0]);
+  }
+}
+
+}  // namespace
+
+Status fold_pads(Graph& graph) {
+  return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
+    const NodeRef pad = editor.producer(node);
+    if (!pad.is(OpKind::kPad)) return kSuccess;
+    if (node.is(OpKind::kConvolution)) fold_into<ConvolutionAttributes>(editor, node, pad);
+    if (node.is(OpKind::kMaxPooling) || node.is(OpKind::kAveragePooling))
+      fold_into<PoolingAttributes>(editor, node, pad);
+    return kSuccess;
+  });
+}
+
+}  // namespace weebill::graph

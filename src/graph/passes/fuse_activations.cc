@@ -1,0 +1,59 @@
+#include <cmath>
+
+#include "base/half.h"
+#include "graph/ops/elementwise.h"
+#include "graph/passes/editor.h"
+#include "graph/passes/passes.h"
+
+namespace weebill::graph {
+namespace {
+
+Status turn_into_clamp(Editor& editor, NodeRef node) {
+  const auto operation = node.attributes<xnn_binary_operator>();
+  if ((operation != xnn_binary_maximum && operation != xnn_binary_minimum) || !node.output().type.is_float())
+    return kSuccess;
+  const size_t x = node.input(1).is_constant() ? 0 : 1;
+  const Value& constant = node.input(1 - x);
+  const Shape& shape = node.input(x).shape;
+  if (!constant.is_constant() || constant.shape.elements() != 1 ||
+      constant.shape.rank > (shape.has_rank() ? shape.rank : 0)) {
+    return kSuccess;
+  }
+  const float bound =
+      constant.type.element == Element::kHalf ? to_float(*at<Half>(constant.data)) : *at<float>(constant.data);
+  if (std::isnan(bound)) return kSuccess;
+  editor.set_input(node, 0, node.inputs()[x]);
+  editor.set_input(node, 1, kNoValue);
+  return node.graph().replace_op(
+      *node, kUnary, UnaryAttributes::of(operation == xnn_binary_maximum ? Clamp{.min = bound} : Clamp{.max = bound}));
+}
+
+bool is_clamp(NodeRef node) {
+  return node.is(OpKind::kUnary) && node.attributes<UnaryAttributes>().operation == xnn_unary_clamp &&
+         node.input().type == node.output().type;
+}
+
+Clamp clamp_of(NodeRef node) {
+  const auto [min, max] = node.attributes<UnaryAttributes>().params.clamp;
+  return {min, max};
+}
+
+}  // namespace
+
+Status fuse_activations(Graph& graph) {
+  return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
+    if (node.is(OpKind::kBinary)) WEEBILL_TRY(turn_into_clamp(editor, node));
+    const NodeRef producer = is_clamp(node) ? editor.private_producer(node) : NodeRef();
+    if (is_clamp(producer)) {
+      producer.attributes<UnaryAttributes>() = UnaryAttributes::of(clamp_of(producer).then(clamp_of(node)));
+    } else if (producer && producer->op->has(kClamps)) {
+      producer->clamp = producer->clamp.then(clamp_of(node));
+    } else {
+      return kSuccess;
+    }
+    editor.absorb(producer, node);
+    return kSuccess;
+  });
+}
+
+}  // namespace weebill::graph

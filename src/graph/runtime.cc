@@ -1,0 +1,248 @@
+#include "graph/runtime.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/clock.h"
+#include "graph/passes/passes.h"
+#include "graph/schedule.h"
+
+namespace weebill::graph {
+namespace {
+
+/// A run that writes less than this is over before a pool could wake.
+constexpr size_t kFewestCrewBytes = size_t{32} << 10;
+
+Timing timing_of(NodeRef node) {
+  const Op& op = *node->op;
+  if (op.has(kSizesOutputsInRun)) return Timing::kLate;
+  Timing timing = Timing::kReshape;
+  node.for_each_input([&](size_t index, ValueId) {
+    const Timing ready = node.input(index).timing;
+    const bool is_needed_early = op.reads_for_shape(index) || (op.packs(index) && !op.has(kPacksInRun));
+    if (ready == Timing::kRun && is_needed_early) timing = Timing::kLate;
+    if (ready != Timing::kRun || !op.has(kReadsOnlyShapes)) timing = std::max(timing, ready);
+  });
+  const bool is_kept =
+      std::ranges::any_of(node.outputs(), [&](ValueId id) { return node.graph().values[id].is_kept(); });
+  return is_kept ? std::max(timing, Timing::kRun) : timing;
+}
+
+Status out_of_order(const char* step, const char* missing_step) {
+  return fail(xnn_status_invalid_state, "%s of the runtime needs a successful %s first", step, missing_step);
+}
+
+}  // namespace
+
+Status Runtime::create(const Graph& graph, const Settings& settings, Shared<Workspace> workspace) {
+  settings_ = settings;
+  workspace_ = std::move(workspace);
+  WEEBILL_TRY(workspace_.ensure("a workspace"));
+  WEEBILL_TRY(graph_.copy_from(graph));
+  WEEBILL_TRY(schedule(graph_));
+  if (settings.optimizes) WEEBILL_TRY(optimize(graph_, settings.halves));
+  if (!settings.optimizes && settings.halves) WEEBILL_TRY(halve_precision(graph_));
+  for (ValueId id = 0; id < graph_.values.size(); ++id) {
+    Value& value = graph_.values[id];
+    // The passes leave only what all shapes have in common.
+    if (id < graph.values.size() && !value.is_constant()) value.shape = graph.values[id].shape;
+    if (value.source == Source::kState) WEEBILL_TRY(states_.push(id));
+    if (value.saved_to != kNoValue) WEEBILL_TRY(saved_.push(id));
+  }
+  if (settings.profiles) WEEBILL_TRY(nanoseconds_.resize(graph_.nodes.size()));
+  find_timings();
+  return lower();
+}
+
+void Runtime::find_timings() {
+  for (Value& value : graph_.values) value.timing = value.is_constant() ? Timing::kCreate : Timing::kRun;
+  for (size_t index = 0; index < graph_.nodes.size(); ++index) {
+    const Timing timing = timing_of(graph_[index]);
+    for (const ValueId id : graph_[index].outputs()) graph_.values[id].timing = timing;
+  }
+}
+
+/// Makes the steps, and lets go of the constants that only their packing needed.
+Status Runtime::lower() {
+  Array<bool> is_needed;
+  WEEBILL_TRY(is_needed.resize(graph_.values.size()));
+  WEEBILL_TRY(steps_.resize(graph_.nodes.size()));
+  for (size_t index = 0; index < steps_.size(); ++index) {
+    const NodeRef node = graph_[index];
+    if (!waits_for_weights(node)) WEEBILL_TRY(node.named(create_step(node, settings_, steps_[index])));
+    const bool has_packed = packs_constants(node);
+    node.for_each_input([&](size_t input, ValueId id) { is_needed[id] |= !has_packed || !node->op->packs(input); });
+  }
+  for (ValueId id = 0; id < graph_.values.size(); ++id) {
+    if (Value& value = graph_.values[id]; !is_needed[id] && !value.is_output) {
+      value.storage = {};
+      value.data = nullptr;
+    }
+  }
+  return kSuccess;
+}
+
+Status Runtime::require_external(ValueId id) const {
+  if (id < graph_.values.size() && (value(id).source == Source::kInput || value(id).is_output)) return kSuccess;
+  return invalid("value %u is neither an input nor an output of the graph", id);
+}
+
+Status Runtime::set_shape(ValueId id, const Shape& shape) {
+  Value changed = value(id);
+  if (changed.shape == shape) return kSuccess;
+  if (shapes_differ(changed.allowed_shape(), shape)) {
+    return invalid("value %u must have the shape %s, not %s", id, changed.allowed_shape().text().c_str(),
+                   shape.text().c_str());
+  }
+  changed.shape = shape;
+  if (!shape.is_known() || !changed.bytes().fits()) return invalid("the size of value %u overflows", id);
+  graph_.values[id].shape = shape;
+  state_ = State::kNeedsReshape;
+  return kSuccess;
+}
+
+void Runtime::bind(ValueId id, void* data) {
+  if (value(id).data == data || value(id).timing == Timing::kLate) return;
+  graph_.values[id].data = data;
+  state_ = std::min(state_, State::kNeedsSetup);
+}
+
+Status Runtime::reshape() {
+  if (state_ != State::kNeedsReshape) return kSuccess;
+  const auto reshape_node = [&](NodeRef node, Owned<Step>& step) {
+    if (node.output().timing == Timing::kLate) return kSuccess;
+    if (node.output().timing == Timing::kReshape) return evaluate(node, settings_, Threads(nullptr), step);
+    WEEBILL_TRY(node.infer());
+    if (has_empty_outputs(node)) return kSuccess;
+    if (waits_for_weights(node)) WEEBILL_TRY(create_step(node, {}, step));
+    return step->reshape(node);
+  };
+  for (size_t index = 0; index < steps_.size(); ++index) {
+    WEEBILL_TRY(graph_[index].named(reshape_node(graph_[index], steps_[index])));
+  }
+  WEEBILL_TRY(plan_turns());
+  WEEBILL_TRY(plan_.make(graph_, turns_));
+  WEEBILL_TRY(workspace_->reserve_arena(plan_.arena_bytes));
+  WEEBILL_TRY(reserve_state());
+  state_ = State::kNeedsSetup;
+  return kSuccess;
+}
+
+Status Runtime::plan_turns() {
+  turns_.truncate(0);
+  blocks_.truncate(0);
+  size_t written = 0;
+  bool is_late = false;
+  FusedBlock block;
+  for (size_t index = 0, count = 0; index < steps_.size(); index += count) {
+    const NodeRef node = graph_[index];
+    const size_t fused = node->joins_next ? block.plan(graph_, index, steps_, Threads(settings_.pool).count()) : 0;
+    count = std::max<size_t>(fused, 1);
+    if (node.output().timing == Timing::kReshape) continue;
+    if (fused != 0) WEEBILL_TRY(blocks_.push(block));
+    WEEBILL_TRY(turns_.push({{index, index + count}, fused != 0 ? block.scratch_bytes() : 0}));
+    is_late |= node.output().timing == Timing::kLate;
+    if (!is_late) written = add_sizes(written, node.output().bytes().value());
+  }
+  wants_crew_ = !blocks_.empty() || is_late || (turns_.size() > 1 && written >= kFewestCrewBytes);
+  return kSuccess;
+}
+
+Status Runtime::reserve_state() {
+  for (size_t index = 0; index < states_.size(); ++index) {
+    WEEBILL_TRY(workspace_->reserve_state(index, value(states_[index]).bytes()));
+  }
+  for (const ValueId id : saved_) {
+    const size_t index = std::ranges::lower_bound(states_, value(id).saved_to) - states_.begin();
+    if (value(id).timing != Timing::kLate) WEEBILL_TRY(workspace_->reserve_state(index, value(id).bytes()));
+  }
+  return kSuccess;
+}
+
+Status Runtime::require_bound(NodeRef node) const {
+  for (const ValueId id : node.operands()) {
+    if (id == kNoValue || (value(id).source != Source::kInput && !value(id).is_output)) continue;
+    if (value(id).data == nullptr && value(id).timing != Timing::kLate && value(id).shape.elements() != 0) {
+      return invalid("the external value %u has not been given an address", id);
+    }
+  }
+  return kSuccess;
+}
+
+Status Runtime::setup() {
+  if (state_ == State::kNeedsReshape) return out_of_order("setup", "reshape");
+  if (state_ == State::kReady && workspace_generation_ == workspace_->generation()) return kSuccess;
+  state_ = State::kNeedsSetup;
+  for (size_t index = 0; index < states_.size(); ++index) graph_.values[states_[index]].data = workspace_->state(index);
+  for (ValueId id = 0; id < graph_.values.size(); ++id) {
+    const auto [host, offset] = plan_.places[id];
+    graph_.values[id].data = host == kNoValue ? workspace_->arena() + offset : value(host).data;
+  }
+  for (const Turn& turn : turns_) {
+    for (size_t index = turn.nodes.begin; index < turn.nodes.end; ++index) {
+      WEEBILL_TRY(graph_[index].named(require_bound(graph_[index])));
+    }
+  }
+  for (const Turn& turn : turns_) {
+    for (size_t index = turn.nodes.begin; index < turn.nodes.end; ++index) {
+      const NodeRef node = graph_[index];
+      if (turn.is_free || node.output().timing == Timing::kLate || has_empty_outputs(node)) continue;
+      WEEBILL_TRY(node.named(steps_[index]->setup(node)));
+    }
+  }
+  workspace_generation_ = workspace_->generation();
+  state_ = State::kReady;
+  return kSuccess;
+}
+
+Status Runtime::invoke() {
+  if (state_ != State::kReady) return out_of_order("invoke", state_ == State::kNeedsSetup ? "setup" : "reshape");
+  const Threads threads(settings_.pool, settings_.yields_workers);
+  return wants_crew_ ? threads.as_crew([this](const Threads& crew) { return invoke(crew); }) : invoke(threads);
+}
+
+Status Runtime::invoke(const Threads& threads) {
+  // Another runtime may have moved the workspace.
+  WEEBILL_TRY(setup());
+  std::ranges::fill(nanoseconds_, 0);
+  const FusedBlock* next_block = blocks_.begin();
+  for (const Turn& turn : turns_) {
+    if (!turn.is_free) WEEBILL_TRY(run_turn(turn, turn.nodes.size() > 1 ? next_block++ : nullptr, threads));
+  }
+  return save_state();
+}
+
+Status Runtime::run_turn(const Turn& turn, const FusedBlock* block, const Threads& threads) {
+  const uint64_t start = settings_.profiles ? nanoseconds_now() : 0;
+  const size_t first = turn.nodes.begin;
+  const NodeRef node = graph_[first];
+  double shares[FusedBlock::kMaxNodes] = {1};
+  if (block != nullptr) {
+    block->run(threads, workspace_->arena() + turn.scratch_offset, settings_.profiles ? shares : nullptr);
+  } else if (node.output().timing == Timing::kLate) {
+    WEEBILL_TRY(node.named(evaluate(node, settings_, threads, steps_[first])));
+  } else if (!has_empty_outputs(node)) {
+    WEEBILL_TRY(node.named(steps_[first]->run(node, threads)));
+  }
+  if (!settings_.profiles) return kSuccess;
+  const auto elapsed = static_cast<double>(nanoseconds_now() - start);
+  for (size_t index = 0; index < turn.nodes.size(); ++index) {
+    nanoseconds_[first + index] = static_cast<uint64_t>(elapsed * shares[index]);
+  }
+  return kSuccess;
+}
+
+Status Runtime::save_state() {
+  for (const ValueId id : saved_) {
+    const Value& state = value(value(id).saved_to);
+    const size_t bytes = value(id).bytes().value();
+    if (value(id).timing == Timing::kLate && bytes > state.bytes().value()) {
+      return invalid("value %u is state of the shape %s, and can't hold %s", value(id).saved_to,
+                     state.shape.text().c_str(), value(id).shape.text().c_str());
+    }
+    if (bytes != 0) std::memcpy(state.data, value(id).data, bytes);
+  }
+  return kSuccess;
+}
+
+}  // namespace weebill::graph

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "graph/fused_block.h"
+#include "graph/memory_plan.h"
+#include "graph/step.h"
+#include "graph/workspace.h"
+
+namespace weebill::graph {
+
+/// A graph, ready to run on one thread at a time. Values keep the ids that they had in the graph it was made from.
+///
+/// New input shapes need reshape(), and that or new addresses need setup(), before invoke().
+class Runtime {
+ public:
+  /// It keeps an optimized copy of `graph`. Without a `workspace`, it makes its own.
+  [[nodiscard]] Status create(const Graph& graph, const Settings& settings, Shared<Workspace> workspace = {});
+
+  /// Refuses a value that is neither an input nor an output.
+  [[nodiscard]] Status require_external(ValueId id) const;
+  /// For those that pass. An output with Timing::kLate is not bound, and stays in the runtime's memory.
+  [[nodiscard]] Status set_shape(ValueId id, const Shape& shape);
+  void bind(ValueId id, void* data);
+  const Value& value(ValueId id) const { return graph_.values[id]; }
+
+  /// Does nothing if no shape has changed.
+  [[nodiscard]] Status reshape();
+  [[nodiscard]] Status setup();
+  /// Allocates only for shapes that depend on data.
+  [[nodiscard]] Status invoke();
+  /// invoke() inside another runtime's run.
+  [[nodiscard]] Status invoke(const Threads& threads);
+
+  /// The nodes that are left after the passes.
+  std::span<const Node> nodes() const { return graph_.nodes; }
+  /// How long each of them took in the last run. It is empty unless the settings ask for profiling.
+  std::span<const uint64_t> nanoseconds() const { return nanoseconds_; }
+  const Settings& settings() const { return settings_; }
+  size_t arena_bytes() const { return plan_.arena_bytes; }
+
+ private:
+  enum class State : uint8_t { kNeedsReshape, kNeedsSetup, kReady };
+
+  void find_timings();
+  Status lower();
+  Status plan_turns();
+  Status reserve_state();
+  Status require_bound(NodeRef node) const;
+  Status run_turn(const Turn& turn, const FusedBlock* block, const Threads& threads);
+  Status save_state();
+
+  Graph graph_;
+  Settings settings_;
+  Shared<Workspace> workspace_;
+  /// One for each node.
+  Array<Owned<Step>> steps_;
+  Array<uint64_t> nanoseconds_;
+  /// The state values in order, and the values that are saved to them.
+  Array<ValueId> states_;
+  Array<ValueId> saved_;
+
+  Array<Turn> turns_;
+  /// One for each turn of several nodes.
+  Array<FusedBlock> blocks_;
+  MemoryPlan plan_;
+  bool wants_crew_ = false;
+  size_t workspace_generation_ = 0;
+  State state_ = State::kNeedsReshape;
+};
+
+}  // namespace weebill::graph

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <xnnpack.h>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/threads.h"
+#include "graph/graph.h"
+#include "microkernels/window_axis.h"
+#include "operators/strip.h"
+
+namespace weebill::graph {
+
+/// How a runtime is to be made.
+struct Settings {
+  pthreadpool_t pool = nullptr;
+  /// Runtimes that are given one cache share their packed weights.
+  xnn_weights_cache_t cache = nullptr;
+  bool optimizes = true;
+  /// Whether FP32 nodes are to work in FP16.
+  bool halves = false;
+  bool profiles = false;
+  bool yields_workers = false;
+};
+
+/// How a step can make its output a strip at a time.
+struct StripRule {
+  enum class Kind : uint8_t {
+    kNever,
+    /// From the same elements of its inputs, and in place if need be.
+    kElementwise,
+    /// From the same pixels of its input.
+    kPointwise,
+    /// From lines that may lie in a ring.
+    kDepthwise,
+    /// From lines that lie in order.
+    kWindow,
+  };
+  Kind kind = Kind::kNever;
+  /// From the lines of the input to those of the output, for the last three.
+  WindowAxis lines = {};
+};
+
+/// A node, lowered to operators. The calls come in this order, and all but the first may be repeated. After create()
+/// the outputs have their shapes, and are not all empty. After reshape() all operands have their addresses.
+class Step {
+ public:
+  Step() = default;
+  Step(const Step&) = delete;
+  Step& operator=(const Step&) = delete;
+  virtual ~Step() = default;
+
+  virtual Status create(NodeRef /*node*/, const Settings& /*settings*/) { return kSuccess; }
+  virtual Status reshape(NodeRef /*node*/) { return kSuccess; }
+  virtual Status setup(NodeRef /*node*/) { return kSuccess; }
+  /// Only an op that sizes its outputs in the run can fail here.
+  virtual Status run(NodeRef node, const Threads& threads) = 0;
+
+  // For fused blocks, on NHWC tensors. The strip's input stands in for input number `operand`.
+  virtual StripRule strip_rule(NodeRef /*node*/) const { return {}; }
+  virtual void run_strip(NodeRef /*node*/, size_t /*operand*/, const Strip& /*strip*/) const {}
+
+  // As for operators.
+  static void* operator new(size_t) = delete;
+  static void operator delete(void* /*block*/) { std::abort(); }
+};
+
+/// A step that is one operator, by default from the first input to the first output.
+template <class Operator>
+class OperatorStep : public Step {
+ public:
+  OperatorStep() { op_.lift_rank_limit(); }
+
+  Status setup(NodeRef node) override {
+    if constexpr (requires(const void* input, void* output) { op_.setup(input, output); }) {
+      return op_.setup(node.input().data, node.output().data);
+    }
+    return kSuccess;
+  }
+
+  Status run(NodeRef /*node*/, const Threads& threads) final {
+    if (!op_.is_empty()) op_.run(threads);
+    return kSuccess;
+  }
+
+ protected:
+  Operator op_;
+};
+
+/// For Op::lower.
+template <class SomeStep>
+Owned<Step> lower_to() {
+  return make_owned<SomeStep>("a node's operator");
+}
+
+[[nodiscard]] Status create_step(NodeRef node, const Settings& settings, Owned<Step>& step);
+
+bool has_empty_outputs(NodeRef node);
+
+/// Takes a node all the way from its shape rule to its results, which go to the outputs' own storage. It makes the step
+/// if there is none, and anew if what it packs can change.
+[[nodiscard]] Status evaluate(NodeRef node, const Settings& settings, const Threads& threads, Owned<Step>& step);
+
+/// Whether the inputs that the node would pack are all constants.
+bool packs_constants(NodeRef node);
+
+/// Whether the step can only be made once the nodes before it have been evaluated.
+inline bool waits_for_weights(NodeRef node) { return !packs_constants(node) && !node->op->has(kPacksInRun); }
+
+}  // namespace weebill::graph

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <xnnpack.h>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+namespace weebill::graph {
+
+enum class Element : uint8_t { kNone, kFloat, kHalf, kBFloat16, kInt4, kInt8, kUint8, kInt16, kInt32, kInt64, kBool };
+
+/// Which elements share a scale.
+enum class Scaling : uint8_t { kNone, kPerTensor, kPerChannel, kPerBlock, kDynamic };
+
+/// A range of real numbers.
+struct Clamp {
+  float min = -INFINITY;
+  float max = INFINITY;
+
+  bool is_open() const { return min == -INFINITY && max == INFINITY; }
+  /// The one clamp that does what this and then `next` do.
+  Clamp then(Clamp next) const;
+  bool operator==(const Clamp&) const = default;
+};
+
+struct Type {
+  Element element = Element::kNone;
+  Scaling scaling = Scaling::kNone;
+  /// The axis of the channels. With kDynamic, how many of the innermost axes share a scale.
+  uint8_t axis = 0;
+  int32_t zero_point = 0;
+  float scale = 1;
+  uint32_t block_size = 0;
+  /// A float for each channel, or a BF16 for each block. They outlive the graph.
+  const void* scales = nullptr;
+
+  bool operator==(const Type&) const = default;
+
+  size_t bits() const;
+  size_t bytes() const { return bits() / 8; }
+  bool is_float() const { return element == Element::kFloat || element == Element::kHalf; }
+  bool is_quantized_byte() const { return scaling == Scaling::kPerTensor && bits() == 8; }
+  /// Whether an element means the same wherever it is moved to.
+  bool is_movable() const { return bits() >= 8 && scaling <= Scaling::kPerTensor; }
+
+  /// What the elementwise operators call it, or xnn_datatype_invalid.
+  xnn_datatype datatype() const;
+  xnn_quantization_params quantization() const { return {zero_point, scale}; }
+  /// `clamp` in this type's own numbers.
+  Clamp stored(Clamp clamp) const;
+
+  /// For messages, as in "per-channel INT8".
+  struct Text {
+    char characters[32];
+    const char* c_str() const { return characters; }
+  };
+  Text text() const;
+};
+
+}  // namespace weebill::graph

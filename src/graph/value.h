@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/shared.h"
+#include "graph/shape.h"
+#include "graph/type.h"
+
+namespace weebill::graph {
+
+using ValueId = uint32_t;
+inline constexpr ValueId kNoValue = XNN_INVALID_VALUE_ID;
+
+/// Where a value's contents come from.
+enum class Source : uint8_t {
+  kNode,
+  kConstant,
+  kInput,
+  /// It starts as zeros, and keeps what a run last wrote to it.
+  kState,
+};
+
+/// When a value's contents are ready.
+enum class Timing : uint8_t {
+  kCreate,
+  /// It follows from shapes and constants alone.
+  kReshape,
+  kRun,
+  /// Even its shape is only known during the run.
+  kLate,
+};
+
+/// A dense tensor.
+struct Value {
+  Type type;
+  /// That of a node's output is overwritten by the node's shape rule.
+  Shape shape;
+  Source source = Source::kNode;
+  /// Whether the caller reads it after a run.
+  bool is_output = false;
+  /// For an input: whether `shape` has the only rank allowed, and a bit for each axis that has the only size allowed.
+  bool has_fixed_rank = false;
+  uint8_t fixed_axes = 0;
+  /// For the last write to a piece of state, that state.
+  ValueId saved_to = kNoValue;
+  Timing timing = Timing::kRun;
+
+  /// A constant is never written through this. Unless it lies in `storage`, it outlives the graph and its runtimes.
+  void* data = nullptr;
+  Shared<Buffer> storage = {};
+
+  bool is_constant() const { return source == Source::kConstant; }
+  /// Whether something other than a node needs it.
+  bool is_kept() const { return is_output || saved_to != kNoValue; }
+  /// What every shape of an input has in common.
+  Shape allowed_shape() const;
+
+  /// These need a known shape. A dynamically quantized tensor is followed by its scales, and its bytes count them.
+  CheckedSize bytes() const;
+  size_t quantization_count() const { return shape.product(0, subtract_or_zero(shape.rank, type.axis)); }
+  xnn_quantization_params* quantizations() const;
+
+  /// Points `data` at enough `storage` for the shape.
+  [[nodiscard]] Status allocate();
+};
+
+}  // namespace weebill::graph

@@ -1,0 +1,25 @@
+#include "graph/workspace.h"
+
+#include <algorithm>
+
+namespace weebill::graph {
+
+Status Workspace::reserve_arena(size_t bytes) {
+  if (arena() != nullptr && bytes <= arena_.capacity()) return kSuccess;
+  ++generation_;
+  return arena_.reserve(bytes, "the graph's tensors");
+}
+
+Status Workspace::reserve_state(size_t index, CheckedSize bytes) {
+  WEEBILL_TRY(states_.resize(std::max(states_.size(), index + 1)));
+  Buffer& kept = states_[index];
+  if (kept.data() != nullptr && bytes.fits() && bytes.value() <= kept.capacity()) return kSuccess;
+  Buffer grown;
+  WEEBILL_TRY(grown.reserve(bytes, "the graph's state"));
+  std::fill(std::copy_n(kept.data(), kept.capacity(), grown.data()), grown.data() + bytes.value(), std::byte{0});
+  kept = std::move(grown);
+  ++generation_;
+  return kSuccess;
+}
+
+}  // namespace weebill::graph

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+
+#include "base/array.h"
+
+namespace weebill::graph {
+
+/// The memory of runtimes that never run at the same time. They take turns in one arena, and share their state: each
+/// runtime's first state value is the same one, and so on.
+class Workspace {
+ public:
+  [[nodiscard]] Status reserve_arena(size_t bytes);
+  /// Growth keeps the contents, and adds zeros.
+  [[nodiscard]] Status reserve_state(size_t index, CheckedSize bytes);
+
+  std::byte* arena() const { return arena_.data(); }
+  std::byte* state(size_t index) const { return states_[index].data(); }
+  /// Changes whenever an address does.
+  size_t generation() const { return generation_; }
+
+ private:
+  Buffer arena_;
+  Array<Buffer> states_;
+  size_t generation_ = 0;
+};
+
+}  // namespace weebill::graph
