@@ -111,7 +111,7 @@ class Bars {
   void graph() const {
     const ModelResult result = race_models({"v2/f32/graph", 1, options_.subject}, rules(3));
     show("v2/f32/graph, 1 thread", result.ratio, kRatio, 1.25, result.times());
-    show_share(result, 0.75);
+    show_share(result, 0.75, "v2/f32/graph");
     show_ratio("v2/f32/graph", 2, 1.25, 4);
     for (const char* shape : kOtherShapes) show_ratio(std::string("v2/f32/graph/") + shape, 1, 1.25);
     for (const size_t threads : {1, 2}) show_ratio("v2/qc8/graph", threads, has_vnni() ? 1.8 : 1.6, 1.0 + threads);
@@ -167,8 +167,8 @@ class Bars {
     show(name + (threads == 1 ? ", 1 thread" : ", 2 threads"), result.ratio, kRatio, bar, result.times());
   }
 
-  static void show_share(const ModelResult& result, std::optional<double> bar) {
-    show("v2/f32, 1 thread, share of the peak", result.share, kShare, bar, result.peak_and_peer());
+  static void show_share(const ModelResult& result, std::optional<double> bar, const std::string& name = "v2/f32") {
+    show(name + ", 1 thread, share of the peak", result.share, kShare, bar, result.peak_and_peer());
   }
 
   void show_limit(const Case& raced, double bar) const {

@@ -77,7 +77,7 @@ Value scaled(Scaling scaling, int32_t zero_point = 0, float scale = 1) {
   return {{.scaling = scaling, .zero_point = zero_point, .scale = scale}, {}};
 }
 
-Status add(xnn_subgraph_t subgraph, Value value, const void* data, uint32_t external_id, uint32_t flags,
+Status add(xnn_subgraph_t subgraph, Value& value, const void* data, uint32_t external_id, uint32_t flags,
            uint32_t* id_out) {
   WEEBILL_TRY(require_pointer("subgraph", subgraph));
   WEEBILL_TRY(require_pointer("id_out", id_out));
@@ -91,7 +91,15 @@ Status add(xnn_subgraph_t subgraph, Value value, const void* data, uint32_t exte
   if (external_id >= subgraph->external_value_ids) {
     return invalid("external_id is %u, and the subgraph has %u of them", external_id, subgraph->external_value_ids);
   }
-  subgraph->graph.values[external_id] = value;
+  Graph& graph = subgraph->graph;
+  std::swap(graph.values[external_id], value);
+  // A value may be defined anew, but the nodes that have been given it must still accept it.
+  for (size_t index = 0; index < graph.nodes.size() && value.type.element != Element::kNone; ++index) {
+    if (const Status status = graph[index].named(graph[index].check()); status != kSuccess) {
+      graph.values[external_id] = value;
+      return status;
+    }
+  }
   *id_out = external_id;
   return kSuccess;
 }

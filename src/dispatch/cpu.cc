@@ -1,6 +1,7 @@
 #include "dispatch/cpu.h"
 
 #include <cpuinfo.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <bit>
@@ -107,6 +108,11 @@ Status detect_cpu(const char* cap) {
 
 bool can_use(Isa isa) { return (usable & set_of(isa)) != 0; }
 Isa best_isa() { return static_cast<Isa>(std::bit_width(usable) - 1); }
+size_t usable_cores() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : SIZE_MAX;
+}
+
 size_t l2_cache_bytes() { return l2_bytes; }
 
 }  // namespace weebill

@@ -39,4 +39,7 @@ Isa best_isa();
 /// The share of the second-level cache that one core can count on.
 size_t l2_cache_bytes();
 
+/// How many threads the calling one's cores can run at once.
+size_t usable_cores();
+
 }  // namespace weebill

@@ -10,6 +10,17 @@ namespace {
 
 using Kind = StripRule::Kind;
 
+/// Smaller tensors stay in a core's cache without help. With threads, strips also spare the waits between the nodes.
+constexpr size_t kFewestBytesAlone = size_t{256} << 10;
+constexpr size_t kFewestBytesWithThreads = size_t{64} << 10;
+/// Below this, a thread does better to take some channels of all the pixels, and read only part of the weights.
+constexpr size_t kFewestPixelsPerThread = 64;
+/// A strip is at least this large, to repay going through all the weights.
+constexpr size_t kStripPixels = 96;
+constexpr size_t kStripBytes = size_t{64} << 10;
+/// The 8-bit depthwise kernels make this many lines at once.
+constexpr size_t kIntegerLines = 4;
+
 size_t line_bytes_of(const Value& value) { return value.shape[2] * value.shape[3] * value.type.bytes(); }
 
 std::byte* line_of(const Value& value, size_t image, size_t line) {
@@ -54,18 +65,20 @@ bool FusedBlock::cut_into_strips() {
     inner_bytes += stage.line_bytes * stage.node.output().shape[1];
     weight_bytes += stage.node.input(1).bytes().value();
   }
-  if (inner_bytes * images_ < size_t(threads_ == 1 ? 256 : 64) * 1024 ||
-      weight_bytes > l2_cache_bytes() * size_t(50) / 100)
-    return false;
-  const size_t grain = stages_[0].node.output().type.bytes() == 1 ? size_t(4) : 1;
+  const bool is_large = threads_ == 1 ? images_ * inner_bytes >= kFewestBytesAlone
+                                      : images_ * inner_bytes >= kFewestBytesWithThreads &&
+                                            images_ * height_ * shape[2] >= kFewestPixelsPerThread * threads_;
+  if (!is_large || weight_bytes > l2_cache_bytes() / 2) return false;
+
+  const size_t grain = stages_[0].node.output().type.bytes() == 1 ? kIntegerLines : 1;
   const size_t lines =
-      round_up(std::max(divide_up(size_t(96), shape[2]), size_t(64) * 1024 / (inner_bytes / height_)), grain);
+      round_up(std::max(divide_up(kStripPixels, shape[2]), kStripBytes * height_ / inner_bytes), grain);
   strips_ = divide_up(height_, lines);
   if (images_ % threads_ != 0) strips_ = round_up(strips_, threads_);
   strip_lines_ = divide_up(height_, strips_);
   if (strip_lines_ > grain) strip_lines_ = round_up(strip_lines_, grain);
   strips_ = divide_up(height_, strip_lines_);
-  return threads_ == 1 || images_ * height_ * shape[2] >= size_t(64) * threads_;
+  return true;
 }
 
 void FusedBlock::lay_out_scratch() {

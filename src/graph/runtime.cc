@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/clock.h"
+#include "dispatch/cpu.h"
 #include "graph/passes/passes.h"
 #include "graph/schedule.h"
 
@@ -28,6 +29,8 @@ Timing timing_of(NodeRef node) {
   return is_kept ? std::max(timing, Timing::kRun) : timing;
 }
 
+bool is_external(const Value& value) { return value.source == Source::kInput || value.is_output; }
+
 Status out_of_order(const char* step, const char* missing_step) {
   return fail(xnn_status_invalid_state, "%s of the runtime needs a successful %s first", step, missing_step);
 }
@@ -36,6 +39,8 @@ Status out_of_order(const char* step, const char* missing_step) {
 
 Status Runtime::create(const Graph& graph, const Settings& settings, Shared<Workspace> workspace) {
   settings_ = settings;
+  // Workers that spin would keep those that have no core from finishing.
+  settings_.yields_workers |= settings.pool != nullptr && Threads(settings.pool).count() > usable_cores();
   workspace_ = std::move(workspace);
   WEEBILL_TRY(workspace_.ensure("a workspace"));
   WEEBILL_TRY(graph_.copy_from(graph));
@@ -45,30 +50,24 @@ Status Runtime::create(const Graph& graph, const Settings& settings, Shared<Work
   for (ValueId id = 0; id < graph_.values.size(); ++id) {
     Value& value = graph_.values[id];
     // The passes leave only what all shapes have in common.
-    if (id < graph.values.size() && !value.is_constant()) value.shape = graph.values[id].shape;
+    if (is_external(value)) value.shape = graph.values[id].shape;
+    if (value.is_constant()) value.timing = Timing::kCreate;
     if (value.source == Source::kState) WEEBILL_TRY(states_.push(id));
     if (value.saved_to != kNoValue) WEEBILL_TRY(saved_.push(id));
   }
   if (settings.profiles) WEEBILL_TRY(nanoseconds_.resize(graph_.nodes.size()));
-  find_timings();
   return lower();
 }
 
-void Runtime::find_timings() {
-  for (Value& value : graph_.values) value.timing = value.is_constant() ? Timing::kCreate : Timing::kRun;
-  for (size_t index = 0; index < graph_.nodes.size(); ++index) {
-    const Timing timing = timing_of(graph_[index]);
-    for (const ValueId id : graph_[index].outputs()) graph_.values[id].timing = timing;
-  }
-}
-
-/// Makes the steps, and lets go of the constants that only their packing needed.
+/// Finds the timings, makes the steps, and lets go of the constants that only their packing needed.
 Status Runtime::lower() {
   Array<bool> is_needed;
   WEEBILL_TRY(is_needed.resize(graph_.values.size()));
   WEEBILL_TRY(steps_.resize(graph_.nodes.size()));
   for (size_t index = 0; index < steps_.size(); ++index) {
     const NodeRef node = graph_[index];
+    const Timing timing = timing_of(node);
+    for (const ValueId id : node.outputs()) graph_.values[id].timing = timing;
     if (!waits_for_weights(node)) WEEBILL_TRY(node.named(create_step(node, settings_, steps_[index])));
     const bool has_packed = packs_constants(node);
     node.for_each_input([&](size_t input, ValueId id) { is_needed[id] |= !has_packed || !node->op->packs(input); });
@@ -83,7 +82,7 @@ Status Runtime::lower() {
 }
 
 Status Runtime::require_external(ValueId id) const {
-  if (id < graph_.values.size() && (value(id).source == Source::kInput || value(id).is_output)) return kSuccess;
+  if (id < graph_.values.size() && is_external(value(id))) return kSuccess;
   return invalid("value %u is neither an input nor an output of the graph", id);
 }
 
@@ -161,9 +160,9 @@ Status Runtime::reserve_state() {
 
 Status Runtime::require_bound(NodeRef node) const {
   for (const ValueId id : node.operands()) {
-    if (id == kNoValue || (value(id).source != Source::kInput && !value(id).is_output)) continue;
-    if (value(id).data == nullptr && value(id).timing != Timing::kLate && value(id).shape.elements() != 0) {
-      return invalid("the external value %u has not been given an address", id);
+    if (id == kNoValue || value(id).data != nullptr || value(id).timing == Timing::kLate) continue;
+    if (const ValueId host = plan_.places[id].host; is_external(value(host)) && value(id).shape.elements() != 0) {
+      return invalid("the external value %u has not been given an address", host);
     }
   }
   return kSuccess;
@@ -180,12 +179,8 @@ Status Runtime::setup() {
   }
   for (const Turn& turn : turns_) {
     for (size_t index = turn.nodes.begin; index < turn.nodes.end; ++index) {
-      WEEBILL_TRY(graph_[index].named(require_bound(graph_[index])));
-    }
-  }
-  for (const Turn& turn : turns_) {
-    for (size_t index = turn.nodes.begin; index < turn.nodes.end; ++index) {
       const NodeRef node = graph_[index];
+      WEEBILL_TRY(node.named(require_bound(node)));
       if (turn.is_free || node.output().timing == Timing::kLate || has_empty_outputs(node)) continue;
       WEEBILL_TRY(node.named(steps_[index]->setup(node)));
     }

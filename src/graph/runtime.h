@@ -44,7 +44,6 @@ class Runtime {
  private:
   enum class State : uint8_t { kNeedsReshape, kNeedsSetup, kReady };
 
-  void find_timings();
   Status lower();
   Status plan_turns();
   Status reserve_state();

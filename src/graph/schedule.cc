@@ -19,7 +19,8 @@ Status version_state(Graph& graph) {
       const ValueId state = id;
       if (graph.values[state].source != Source::kState) continue;
       if (latest[state] != kNoValue) graph.values[latest[state]].saved_to = kNoValue;
-      WEEBILL_TRY(graph.add_value({.type = graph.values[state].type, .shape = {}, .saved_to = state}, id));
+      WEEBILL_TRY(graph.add_value({graph.values[state].type, {}}, id));
+      graph.values[id].saved_to = state;
       latest[state] = id;
     }
   }
@@ -101,8 +102,6 @@ Status sort_nodes(Graph& graph) {
 }
 
 Status schedule(Graph& graph) {
-  // A value may have been defined anew since its nodes were added.
-  for (size_t index = 0; index < graph.nodes.size(); ++index) WEEBILL_TRY(graph[index].named(graph[index].check()));
   WEEBILL_TRY(version_state(graph));
   WEEBILL_TRY(detach_clamps(graph));
   return sort_nodes(graph);

@@ -32,10 +32,12 @@ enum class Timing : uint8_t {
 };
 
 /// A dense tensor.
-struct Value {
+struct alignas(kCacheLineBytes) Value {
+  Value() = default;
+  Value(const Type& of_type, const Shape& of_shape, Source from = Source::kNode)
+      : type(of_type), source(from), shape(of_shape) {}
+
   Type type;
-  /// That of a node's output is overwritten by the node's shape rule.
-  Shape shape;
   Source source = Source::kNode;
   /// Whether the caller reads it after a run.
   bool is_output = false;
@@ -48,7 +50,11 @@ struct Value {
 
   /// A constant is never written through this. Unless it lies in `storage`, it outlives the graph and its runtimes.
   void* data = nullptr;
-  Shared<Buffer> storage = {};
+  Shared<Buffer> storage;
+
+  /// That of a node's output is overwritten by the node's shape rule. It comes last because most passes read only the
+  /// cache line above.
+  Shape shape;
 
   bool is_constant() const { return source == Source::kConstant; }
   /// Whether something other than a node needs it.

@@ -10,6 +10,8 @@ namespace {
 constexpr size_t kSmallImagePixels = 100;
 /// Neighbouring tasks both read the rows between them.
 constexpr size_t kFewestBands = 3;
+constexpr size_t kPassBytes = size_t{24} << 10;
+constexpr size_t kFewestPassChannels = 96;
 
 }  // namespace
 
@@ -142,7 +144,12 @@ void Depthwise::run(const Strip& strip, const std::byte* weights) const {
   job.fetches_ahead = strip.ring_bytes == 0;
   job.wrap_row = strip.wrap_line;
   job.ring_bytes = strip.ring_bytes;
-  kernel_(job, {0, strip.lines.size()}, {0, blocks_});
+  // With few enough channels at a time, the rows that neighbouring windows share stay in the first-level cache.
+  const size_t block_bytes = (layout_.height + 1) * job.columns.input * layout_.kernels->block_channels * sizeof(float);
+  const size_t most =
+      std::max(kPassBytes / (block_bytes + job.block_bytes), kFewestPassChannels / layout_.kernels->block_channels);
+  const size_t parts = is_integer() ? 1 : divide_up(blocks_, most);
+  for (size_t part = 0; part < parts; ++part) kernel_(job, {0, strip.lines.size()}, even_part(blocks_, parts, part));
 }
 
 }  // namespace weebill

@@ -184,6 +184,11 @@ class GemmLoops {
                                                    : std::max(shape_->max_rows * input_.strides.pixel, kFetchAhead);
       return spread(matrix_row(rows_.begin), ahead, rows_.size() * input_.strides.pixel);
     }
+    if (!is_matrix_ && !gemm_.type->is_staged() && pass.begin == band_.begin) {
+      const size_t below_window = input_.offset(input_.position(rows_.begin), input_.rows.taps, 0);
+      return spread(input_.data, below_window,
+                    rows_.size() * input_.rows.stride * input_.columns.stride * input_.strides.pixel);
+    }
     return {bits_as<uintptr_t>(block_.weights), 0};
   }
 

@@ -26,7 +26,9 @@ struct Builder : Graph {
   }
   ValueId input(Element element, const Shape& shape) { return add({{element}, shape, Source::kInput}); }
   ValueId constant(Element element, const Shape& shape, void* data) {
-    return add({.type = {element}, .shape = shape, .source = Source::kConstant, .data = data});
+    const ValueId id = add({{element}, shape, Source::kConstant});
+    values[id].data = data;
+    return id;
   }
   ValueId output(ValueId id) {
     values[id].is_output = true;

@@ -61,6 +61,10 @@ TEST(Definitions, NameTheNodeAndLeaveNoTrace) {
       refused(DEFINE(net, xnn_define_convolution_2d, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 1, x, x, kNoId, y, 0),
               "must be a constant"));
   EXPECT_EQ(Session(net).run().size(), 1);
+  Id id = 0;
+  EXPECT_TRUE(refused(
+      xnn_define_tensor_value(net.build(Library::kWeebill).get(), xnn_datatype_fp16, 0, nullptr, nullptr, x, 0, &id),
+      "node 0 (copy)"));
 }
 
 TEST(Definitions, RefuseBadValues) {
