@@ -74,7 +74,6 @@ foreach(source IN LISTS test_sources)
   endif()
 endforeach()
 
-set_target_properties(graph_passes_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(graph_test PRIVATE weebill_seeded_models)
 target_link_libraries(models_seeded_test PRIVATE weebill_seeded_models)
 target_link_libraries(differential_models_test PRIVATE weebill_seeded_models)

@@ -97,16 +97,16 @@ class Planner {
 
   bool take_over_input(NodeRef node, ValueId output, size_t time) {
     if (!node->op->has(kWorksInPlace)) return false;
-    for (const ValueId id : node.inputs()) {
+    const std::span<ValueId> inputs = node.inputs();
+    const auto spare = std::ranges::find_if(inputs, [&](ValueId id) {
       const Value& input = graph_.values[id];
-      if (life(id).holds_piece && life(id).last_use == time && input.type.bits() == node.output().type.bits() &&
-          input.shape.elements() == node.output().shape.elements()) {
-        life(id).holds_piece = false;
-        lives_[output].piece = life(id).piece;
-        return true;
-      }
-    }
-    return false;
+      return life(id).holds_piece && life(id).last_use == time && input.type.bits() == node.output().type.bits() &&
+             input.shape.elements() == node.output().shape.elements();
+    });
+    if (spare == inputs.end()) return false;
+    life(*spare).holds_piece = false;
+    lives_[output].piece = life(*spare).piece;
+    return true;
   }
 
   Graph& graph_;

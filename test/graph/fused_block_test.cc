@@ -8,7 +8,7 @@ namespace {
 size_t add_block(Net& net, const Encoding& encoding) {
   Random& random = net.random;
   const bool expands = !random.one_in(4);
-  const size_t wide = random.pick<size_t>({32, 48, 72, 97});
+  const auto wide = random.pick<size_t>({32, 48, 72, 97});
   const size_t width = random.between(5, 60);
   const size_t images = random.between(1, 2);
   const size_t height = 600'000 / (images * width * wide * encoding.bytes()) + random.between(1, 9);

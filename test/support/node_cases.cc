@@ -1,7 +1,7 @@
-#include "test/support/net_cases.h"
-
 // The older functions are among those under test.
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+#include "test/support/net_cases.h"
 
 namespace weebill::test {
 namespace {

@@ -25,7 +25,7 @@ NodeRef Editor::arrive(size_t index) {
 
 void Editor::sweep(Graph& graph) {
   const auto is_removed = [](const Node& node) { return node.op == nullptr; };
-  graph.nodes.truncate(std::remove_if(graph.nodes.begin(), graph.nodes.end(), is_removed) - graph.nodes.begin());
+  graph.nodes.truncate(std::ranges::remove_if(graph.nodes, is_removed).begin() - graph.nodes.begin());
 }
 
 NodeRef Editor::producer(NodeRef node, size_t input) {
