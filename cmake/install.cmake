@@ -4,10 +4,18 @@ include(GNUInstallDirs)
 # The headers get a folder of their own too, so that xnnpack.h never hides or overwrites XNNPACK's.
 set(header_dir ${CMAKE_INSTALL_INCLUDEDIR}/weebill)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/weebill)
+set(pkg_config_files weebill.pc)
 
 install(DIRECTORY include/ DESTINATION ${header_dir})
 install(TARGETS weebill weebill_shared EXPORT weebill-targets INCLUDES DESTINATION ${header_dir})
 install(TARGETS weebill_xnnpack LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/weebill NAMELINK_SKIP)
+if(WEEBILL_MODELS)
+  install(TARGETS weebill_models weebill_models_shared EXPORT weebill-targets INCLUDES DESTINATION ${header_dir})
+  list(APPEND pkg_config_files weebill_models.pc)
+endif()
+if(WEEBILL_TOOLS)
+  install(TARGETS weebill_command)
+endif()
 install(FILES LICENSE TYPE DOC)
 
 write_basic_package_version_file(weebill-config-version.cmake COMPATIBILITY SameMinorVersion)
@@ -22,5 +30,7 @@ install(FILES
 
 # Paths in the pkg-config file are relative to it, so that `cmake --install --prefix` and moving the tree both work.
 file(RELATIVE_PATH libdir_to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR}/weebill)
-configure_file(cmake/weebill.pc.in weebill.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/weebill.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+foreach(file IN LISTS pkg_config_files)
+  configure_file(cmake/${file}.in ${file} @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()

@@ -1,4 +1,5 @@
-# find_package(weebill) defines weebill::weebill, the static library, and weebill::shared.
+# find_package(weebill) defines weebill::weebill, the static library, and weebill::shared. With the readers of
+# model files, those are weebill::models and weebill::models_shared.
 include(${CMAKE_CURRENT_LIST_DIR}/weebill-dependency.cmake)
 
 foreach(weebill_dependency cpuinfo pthreadpool)

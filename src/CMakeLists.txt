@@ -1,4 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cc dispatch/*.cc operators/*.cc graph/*.cc api/*.cc)
+list(FILTER sources EXCLUDE REGEX "/api/models/")
 weebill_amalgam_units(units)
 
 # The build identifier tells a caller whether weights that it saved were packed by this same code.
@@ -15,6 +16,11 @@ target_link_libraries(weebill_objects PRIVATE cpuinfo::cpuinfo pthreadpool::pthr
 # A multiply-add is fused only where the code says so, or the bits would depend on the tile and so on the thread count.
 target_compile_options(weebill_objects PRIVATE -ffp-contract=off -fno-math-errno -fno-exceptions -fno-rtti
   -fno-threadsafe-statics -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O2>)
+
+if(WEEBILL_SANITIZERS MATCHES fuzzer)
+  # Tracing the kernels' loops would take most of a fuzzer's time and teach it nothing.
+  set_property(SOURCE ${units} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+endif()
 
 if(architecture STREQUAL aarch64 AND cpuinfo_INCLUDE_DIR)
   include(CheckSymbolExists)
@@ -51,3 +57,40 @@ add_library(weebill::shared ALIAS weebill_shared)
 # The same library under the name of Debian 13's XNNPACK, alone in its folder so that LD_LIBRARY_PATH can point there.
 weebill_add_library(weebill_xnnpack SHARED
   OUTPUT_NAME XNNPACK SOVERSION 0.20241108 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/xnnpack)
+
+if(NOT WEEBILL_MODELS)
+  return()
+endif()
+
+# The readers of model formats. Unlike the core, they use the C++ library and its exceptions.
+set(schema_header ${CMAKE_CURRENT_BINARY_DIR}/generated/schema_generated.h)
+add_custom_command(OUTPUT ${schema_header} DEPENDS formats/tflite/schema.fbs
+  COMMAND ${FLATC} --cpp --scoped-enums --no-warnings -o generated ${CMAKE_CURRENT_SOURCE_DIR}/formats/tflite/schema.fbs)
+add_custom_target(weebill_schemas DEPENDS ${schema_header})
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS formats/*.cc api/models/*.cc)
+add_library(weebill_model_objects OBJECT ${model_sources})
+add_dependencies(weebill_model_objects weebill_schemas)
+set_target_properties(weebill_model_objects PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+target_include_directories(weebill_model_objects PRIVATE . ../include)
+target_include_directories(weebill_model_objects SYSTEM PRIVATE
+  ${CMAKE_CURRENT_BINARY_DIR}/generated ${FLATBUFFERS_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
+target_link_libraries(weebill_model_objects PRIVATE pthreadpool::pthreadpool FP16::FP16)
+# With this, FlatBuffers is only headers.
+target_compile_definitions(weebill_model_objects PRIVATE FLATBUFFERS_LOCALE_INDEPENDENT=0)
+# The time of a load goes into moving weights, which the core does.
+target_compile_options(weebill_model_objects PRIVATE -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O1>)
+
+# A C project has no other way to learn of the C++ runtime.
+set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER cxx_runtime INCLUDE REGEX "c\\+\\+")
+add_library(weebill_models STATIC $<TARGET_OBJECTS:weebill_model_objects>)
+target_link_libraries(weebill_models PUBLIC weebill INTERFACE ${cxx_runtime})
+set_target_properties(weebill_models PROPERTIES EXPORT_NAME models)
+add_library(weebill::models ALIAS weebill_models)
+
+# It holds the core too, whose insides it needs, so a program links it in place of libweebill.so.
+weebill_add_library(weebill_models_shared SHARED
+  EXPORT_NAME models_shared OUTPUT_NAME weebill_models VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_sources(weebill_models_shared PRIVATE $<TARGET_OBJECTS:weebill_model_objects>)
+add_library(weebill::models_shared ALIAS weebill_models_shared)

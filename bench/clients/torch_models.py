@@ -8,20 +8,23 @@ import torchvision
 from torch.utils.mobile_optimizer import optimize_for_mobile
 
 
-def seeded_model(name: str) -> torch.nn.Module:
+def seeded_model(name: str, size: int = 96) -> torch.nn.Module:
     """Its logits are of order 1. With torchvision's own initial weights they are so near 0 that any result agrees."""
     torch.manual_seed(1)
-    model = torchvision.models.get_model(name)
+    model = torchvision.models.get_model(name).eval()
     with torch.no_grad():
         for layer in model.modules():
             if isinstance(layer, torch.nn.Conv2d | torch.nn.Linear):
                 torch.nn.init.kaiming_normal_(layer.weight)
             if isinstance(layer, torch.nn.BatchNorm2d):
-                layer.momentum = None
+                layer.train().momentum = None
                 layer.weight.uniform_(0.5, 1)
             if isinstance(getattr(layer, "bias", None), torch.Tensor):
                 layer.bias.normal_(0.1, 0.1)
-        model(torch.randn(8, 3, 96, 96))  # Settles the statistics of batch normalization.
+            if hasattr(layer, "layer_scale"):
+                layer.layer_scale.uniform_(0.1, 0.5)
+        if any(isinstance(layer, torch.nn.BatchNorm2d) for layer in model.modules()):
+            model(torch.randn(8, 3, size, size))  # Settles their statistics.
     return model.eval()
 
 

@@ -6,6 +6,7 @@
 #include "dispatch/convert.h"
 #include "dispatch/extremes.h"
 #include "dispatch/lookup.h"
+#include "dispatch/normalize.h"
 #include "dispatch/reduce.h"
 #include "dispatch/softmax.h"
 #include "dispatch/unary.h"
@@ -137,6 +138,11 @@ const Kernels kElementwise([] {
   add_lookup("any", &LookupKernels::any);
   add_lookup("signed_clamp", &LookupKernels::signed_clamp);
   add_lookup("unsigned_clamp", &LookupKernels::unsigned_clamp);
+  time_where_listed(
+      kNormalize, "f32", Element::kFloat, [](const NormalizeKernels& table) { return table.f32; },
+      [](auto kernel, Buffers x) {
+        kernel(kCount, at<float>(x.a), at<float>(x.output), {1e-5F, true, at<float>(x.b), at<float>(x.b)});
+      });
   time_kernel(kSoftmax, "qu8", [](const SoftmaxKernels& kernels, Workload& w) {
     const auto* input = w.input<uint8_t>(kCount);
     const auto* weights = w.input<uint32_t>(kByteValues, 1e6, 1e9);

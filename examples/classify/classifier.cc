@@ -80,4 +80,11 @@ void Classifier::add_mean(const Layer& layer) {
   check(xnn_setup_reduce_nd(op, nullptr, tensors_[layer.input].data(), tensors_.back().data()));
 }
 
+std::vector<float> to_input(const weebill::tools::Photo& photo) {
+  constexpr size_t kSize = Classifier::kResolution;
+  std::vector<float> input = resize(photo, kSize, kSize, usual_crop(photo, kSize, kSize));
+  for (float& value : input) value = value / 127.5F - 1;
+  return input;
+}
+
 }  // namespace classify

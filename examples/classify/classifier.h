@@ -9,6 +9,7 @@
 
 #include "bench/models/network.h"
 #include "examples/classify/weights.h"
+#include "tools/files/photo.h"
 
 namespace classify {
 
@@ -36,5 +37,8 @@ class Classifier {
   std::vector<std::vector<float>> tensors_;
   std::vector<std::unique_ptr<xnn_operator, decltype(&xnn_delete_operator)>> operators_;
 };
+
+/// The network's input, with values from −1 to 1. A photo that has its size already is taken whole.
+std::vector<float> to_input(const weebill::tools::Photo& photo);
 
 }  // namespace classify

@@ -4,9 +4,12 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "examples/classify/file.h"
+#include "tools/files/file.h"
 
 namespace classify {
+
+using weebill::tools::BadFile;
+using weebill::tools::read_file;
 
 // The file holds the little-endian length of a JSON header, that header, and the data that its offsets refer to.
 Weights::Weights(const std::string& path) : path_(path), file_(read_file(path)) {

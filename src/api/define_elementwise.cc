@@ -23,6 +23,8 @@ Status unary(xnn_subgraph_t subgraph, const UnaryAttributes& attributes, ValueId
 
 xnn_status xnn_define_unary(xnn_subgraph_t subgraph, xnn_unary_operator type, const xnn_unary_params* params,
                             uint32_t input_id, uint32_t output_id, uint32_t /*flags*/) {
+  if (type > xnn_unary_sign)
+    return fail(xnn_status_unsupported_parameter, "type is %d, which is no unary operator", type);
   if (type != xnn_unary_clamp && type != xnn_unary_elu && type != xnn_unary_leaky_relu) {
     return unary(subgraph, {type, {}}, input_id, output_id);
   }

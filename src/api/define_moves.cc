@@ -41,13 +41,9 @@ xnn_status xnn_define_static_reshape(xnn_subgraph_t subgraph, size_t num_dims, c
 xnn_status xnn_define_static_expand_dims(xnn_subgraph_t subgraph, size_t num_new_axes, const size_t* new_axes,
                                          uint32_t input_id, uint32_t output_id, uint32_t /*flags*/) {
   WEEBILL_TRY(require_axes("new_axes", num_new_axes, new_axes));
-  uint32_t bits = 0;
-  for (const size_t axis : std::span(new_axes, num_new_axes)) {
-    if (axis >= XNN_MAX_TENSOR_DIMS || (bits >> axis & 1) != 0)
-      return invalid("new_axes has %zu twice, or beyond the limit", axis);
-    bits |= 1U << axis;
-  }
-  return define(subgraph, kExpandDims, {bits}, {input_id}, {output_id});
+  AxisList list{num_new_axes, {}};
+  std::copy_n(new_axes, num_new_axes, list.axes);
+  return define(subgraph, kExpandDims, list, {input_id}, {output_id});
 }
 
 xnn_status xnn_define_static_transpose(xnn_subgraph_t subgraph, size_t num_dims, const size_t* perm, uint32_t input_id,

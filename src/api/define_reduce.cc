@@ -13,8 +13,12 @@ template <class Axis>
 Status reduce(xnn_subgraph_t subgraph, xnn_reduce_operator type, size_t count, const Axis* axes, ValueId input_id,
               ValueId output_id, uint32_t flags, Clamp clamp = {}) {
   WEEBILL_TRY(require_axes("reduction_axes", count, axes));
-  ReduceAttributes attributes{type, flags & XNN_FLAG_KEEP_DIMS, count, {}};
-  std::copy_n(axes, count, attributes.axes);
+  WEEBILL_TRY(require_nonzero("num_reduction_axes", count));
+  if (type != xnn_reduce_sum && type != xnn_reduce_mean)
+    return invalid("reduce_operator_type is %d, which is neither sum nor mean", type);
+  ReduceAttributes attributes{
+      {count, {}}, static_cast<Reduction>(type), static_cast<uint16_t>(flags & XNN_FLAG_KEEP_DIMS)};
+  std::copy_n(axes, count, attributes.axes.axes);
   return define(subgraph, graph::kReduce, attributes, {input_id}, {output_id}, clamp);
 }
 

@@ -30,9 +30,16 @@ Status invalid(const char* format, ...) {
 void add_error_context(const char* context) {
   char sentence[kErrorCapacity];
   std::memcpy(sentence, error_sentence, kErrorCapacity);
-  std::snprintf(error_sentence, kErrorCapacity, "%.80s: %.400s", context, sentence);
+  std::snprintf(error_sentence, kErrorCapacity, "%.200s: %.1840s", context, sentence);
 }
 
-const char* last_error() { return error_sentence; }
+const char* last_error() {
+  // A sentence may quote a model's names, which must not reach a terminal as control codes.
+  for (auto* byte = reinterpret_cast<unsigned char*>(error_sentence); *byte != 0; ++byte) {
+    if (byte[0] == 0xC2 && byte[1] >= 0x80 && byte[1] < 0xA0) byte[0] = byte[1] = '?';
+    if (*byte < ' ' || *byte == 0x7F) *byte = '?';
+  }
+  return error_sentence;
+}
 
 }  // namespace weebill

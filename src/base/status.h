@@ -7,7 +7,7 @@ namespace weebill {
 
 using Status = xnn_status;
 inline constexpr Status kSuccess = xnn_status_success;
-inline constexpr size_t kErrorCapacity = 512;
+inline constexpr size_t kErrorCapacity = 2048;
 
 /// Records the calling thread's error sentence and returns `status`.
 [[nodiscard, gnu::cold, gnu::format(printf, 2, 3)]] Status fail(Status status, const char* format, ...);

@@ -26,6 +26,8 @@ Status Graph::copy_from(const Graph& other) {
   WEEBILL_TRY(copy.nested.append(other.nested));
   WEEBILL_TRY(copy.operands_.append(other.operands_));
   WEEBILL_TRY(copy.attribute_words_.append(other.attribute_words_));
+  WEEBILL_TRY(copy.origins.append(other.origins));
+  copy.memory_limit = other.memory_limit;
   *this = std::move(copy);
   return kSuccess;
 }
@@ -52,7 +54,7 @@ Status Graph::add_node(const Op& op, std::span<const std::byte> attributes, Oper
                        Clamp clamp) {
   Node node{};
   node.op = &op;
-  node.number = nodes.size();
+  node.number = origins.empty() ? nodes.size() : origins.size() - 1;
   node.first_operand = operands_.size();
   node.input_count = inputs.size();
   node.output_count = outputs.size();
@@ -69,15 +71,21 @@ Status Graph::add_node(const Op& op, std::span<const std::byte> attributes, Oper
   return NodeRef(*this, node).named(add());
 }
 
-Status Graph::replace_op(Node& node, const Op& op, std::span<const std::byte> attributes) {
+Status Graph::replace_op(Node& node, const Op& op, std::span<const std::byte> attributes, Operands inputs) {
+  const size_t first = operands_.size();
+  WEEBILL_TRY(require_countable(first + inputs.size() + node.output_count, "operands"));
+  WEEBILL_TRY(operands_.resize(first + inputs.size() + node.output_count));
   WEEBILL_TRY(store_attributes(node, attributes));
-  const NodeRef changed(*this, node);
-  const size_t dropped = node.input_count - 1;
-  changed.inputs()[dropped] = changed.inputs()[0];
-  node.first_operand += dropped;
-  node.input_count = 1;
+  std::ranges::copy(NodeRef(*this, node).outputs(), std::ranges::copy(inputs, &operands_[first]).out);
+  node.first_operand = first;
+  node.input_count = inputs.size();
   node.op = &op;
   return kSuccess;
+}
+
+Status Graph::require_within_limit(CheckedSize bytes) const {
+  if (bytes.fits() && bytes.value() <= memory_limit) return kSuccess;
+  return fail(xnn_status_out_of_memory, "the model asks for more than the memory limit of %zu bytes", memory_limit);
 }
 
 Status NodeRef::check() const {
@@ -101,15 +109,18 @@ Status NodeRef::infer() const {
   }
   bool has_ranks = true;
   for_each_input([&](size_t index, ValueId) { has_ranks &= input(index).shape.has_rank(); });
-  if (op.has(kSizesOutputsInRun) || (!has_ranks && !op.has(kTakesUnknownRank))) {
+  if (!has_ranks && !op.has(kTakesUnknownRank)) {
     for (const ValueId id : outputs()) graph_->values[id].shape = Shape::unknown();
     return kSuccess;
   }
   WEEBILL_TRY(op.infer(*this));
   for (const ValueId id : outputs()) {
-    if (const Value& value = graph_->values[id]; value.shape.is_known() && !value.bytes().fits()) {
+    const Value& value = graph_->values[id];
+    if (!value.shape.is_known()) continue;
+    if (!value.shape.is_addressable() || !value.bytes().fits()) {
       return invalid("the size of the output, %s, overflows", value.shape.text().c_str());
     }
+    WEEBILL_TRY(graph_->require_within_limit(value.bytes()));
   }
   return kSuccess;
 }
@@ -117,8 +128,13 @@ Status NodeRef::infer() const {
 Status NodeRef::named(Status status) const {
   if (status == kSuccess) [[likely]]
     return status;
-  char name[80];
-  std::snprintf(name, sizeof(name), "node %u (%s)", node_->number, node_->op->name);
+  char name[200];
+  if (graph_->origins.empty()) {
+    std::snprintf(name, sizeof(name), "node %u (%s)", node_->number, node_->op->name);
+  } else {
+    const Origin& origin = graph_->origins[node_->number];
+    std::snprintf(name, sizeof(name), "node \"%.140s\" (%.40s)", origin.name, origin.type);
+  }
   add_error_context(name);
   return status;
 }

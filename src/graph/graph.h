@@ -15,7 +15,7 @@ namespace weebill::graph {
 struct Node {
   /// NULL once a pass has removed the node.
   const Op* op;
-  /// Counts nodes as they were added, for messages.
+  /// For messages: its index in Graph::origins, or without those, how many nodes were added before it.
   uint32_t number;
   // Where its inputs, then its outputs, and its attributes lie in the graph's lists.
   uint32_t first_operand;
@@ -27,6 +27,12 @@ struct Node {
   Clamp clamp;
   /// Whether it and the next node, its only reader, are in one fused block.
   bool joins_next;
+};
+
+/// A node of a model file. The text outlives the graph.
+struct Origin {
+  const char* name;
+  const char* type;
 };
 
 /// A list of values that can be written in braces.
@@ -43,6 +49,13 @@ class Graph {
   Array<Node> nodes;
   /// The graphs inside nodes such as If, which name them by index. They don't change once they are here.
   Array<Shared<Graph>> nested;
+  /// A new node belongs to the last of these.
+  Array<Origin> origins;
+  /// The most bytes that a runtime's tensors may take.
+  size_t memory_limit = SIZE_MAX;
+  /// How many more bytes folding may write, for all the graphs and passes of a model. Without it, each pass has its
+  /// own.
+  size_t* folding_budget = nullptr;
 
   [[nodiscard]] Status copy_from(const Graph& other);
   [[nodiscard]] Status add_value(const Value& value, ValueId& id);
@@ -54,11 +67,14 @@ class Graph {
     return add_node(op, bytes_of(attributes), inputs, outputs, clamp);
   }
 
-  /// Turns a node into another op with one input, its first.
+  /// Turns a node into another op with other inputs. The old ones are not needed any longer.
   template <class Attributes>
-  [[nodiscard]] Status replace_op(Node& node, const OpWith<Attributes>& op, const Attributes& attributes) {
-    return replace_op(node, op, bytes_of(attributes));
+  [[nodiscard]] Status replace_op(Node& node, const OpWith<Attributes>& op, const Attributes& attributes,
+                                  Operands inputs) {
+    return replace_op(node, op, bytes_of(attributes), inputs);
   }
+
+  [[nodiscard]] Status require_within_limit(CheckedSize bytes) const;
 
   NodeRef operator[](size_t node);
 
@@ -72,7 +88,7 @@ class Graph {
   }
 
   Status add_node(const Op& op, std::span<const std::byte> attributes, Operands inputs, Operands outputs, Clamp clamp);
-  Status replace_op(Node& node, const Op& op, std::span<const std::byte> attributes);
+  Status replace_op(Node& node, const Op& op, std::span<const std::byte> attributes, Operands inputs);
   Status store_attributes(Node& node, std::span<const std::byte> attributes);
 
   Array<ValueId> operands_;

@@ -10,6 +10,7 @@ namespace weebill::graph {
 
 class NodeRef;
 class Step;
+struct TransposeAttributes;
 
 /// For passes to tell ops apart without linking them.
 enum class OpKind : uint8_t {
@@ -25,6 +26,15 @@ enum class OpKind : uint8_t {
   kTranspose,
   kCopy,
   kReshape,
+  kConcatenate,
+  kDequantize,
+  kGeneral,
+  kMatrixMultiply,
+  kNormalize,
+  kReduce,
+  kReinterpret,
+  kResize,
+  kSoftmax,
 };
 
 enum OpTraits : uint8_t {
@@ -37,7 +47,7 @@ enum OpTraits : uint8_t {
   /// Its shape rule copes with inputs of unknown rank. Other rules are spared them.
   kTakesUnknownRank = 8,
   kReadsOnlyShapes = 16,
-  /// It has no shape rule: its step shapes and allocates the outputs as it runs.
+  /// Its step shapes and allocates the outputs as it runs. Its shape rule only tells passes what is known beforehand.
   kSizesOutputsInRun = 32,
   /// Where its packed inputs are not constant, its step packs them in each run.
   kPacksInRun = 64,
@@ -61,6 +71,9 @@ struct Op {
   uint8_t optional_inputs = 0;
   uint8_t shape_inputs = 0;
   uint8_t packed_inputs = 0;
+  /// Rewrites the attributes for inputs that have yet to be transposed by `order`, and changes `order` to what the
+  /// outputs then need. It changes nothing if it returns false. NULL for an op that needs its axes as they are.
+  bool (*permute)(NodeRef node, TransposeAttributes& order) = nullptr;
 
   bool has(OpTraits trait) const { return (traits & trait) != 0; }
   bool can_lack(size_t input) const { return has_bit(optional_inputs, input); }
@@ -74,5 +87,11 @@ template <class Attributes>
 struct OpWith : Op {};
 
 struct NoAttributes {};
+
+/// `op`, with its Op::permute.
+constexpr Op permutable(bool (*permute)(NodeRef, TransposeAttributes&), Op op) {
+  op.permute = permute;
+  return op;
+}
 
 }  // namespace weebill::graph

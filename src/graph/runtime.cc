@@ -31,6 +31,12 @@ Timing timing_of(NodeRef node) {
 
 bool is_external(const Value& value) { return value.source == Source::kInput || value.is_output; }
 
+/// Adds what the node's outputs take in storage of their own.
+Status count_memory(NodeRef node, CheckedSize& bytes) {
+  for (size_t index = 0; index < node->output_count; ++index) bytes = bytes + node.output(index).bytes();
+  return node.named(node.graph().require_within_limit(bytes));
+}
+
 Status out_of_order(const char* step, const char* missing_step) {
   return fail(xnn_status_invalid_state, "%s of the runtime needs a successful %s first", step, missing_step);
 }
@@ -50,7 +56,7 @@ Status Runtime::create(const Graph& graph, const Settings& settings, Shared<Work
   for (ValueId id = 0; id < graph_.values.size(); ++id) {
     Value& value = graph_.values[id];
     // The passes leave only what all shapes have in common.
-    if (is_external(value)) value.shape = graph.values[id].shape;
+    if (is_external(value) && !value.is_constant()) value.shape = graph.values[id].shape;
     if (value.is_constant()) value.timing = Timing::kCreate;
     if (value.source == Source::kState) WEEBILL_TRY(states_.push(id));
     if (value.saved_to != kNoValue) WEEBILL_TRY(saved_.push(id));
@@ -94,7 +100,8 @@ Status Runtime::set_shape(ValueId id, const Shape& shape) {
                    shape.text().c_str());
   }
   changed.shape = shape;
-  if (!shape.is_known() || !changed.bytes().fits()) return invalid("the size of value %u overflows", id);
+  if (!shape.is_known() || !shape.is_addressable() || !changed.bytes().fits())
+    return invalid("the size of value %u overflows", id);
   graph_.values[id].shape = shape;
   state_ = State::kNeedsReshape;
   return kSuccess;
@@ -108,6 +115,7 @@ void Runtime::bind(ValueId id, void* data) {
 
 Status Runtime::reshape() {
   if (state_ != State::kNeedsReshape) return kSuccess;
+  planned_bytes_ = 0;
   const auto reshape_node = [&](NodeRef node, Owned<Step>& step) {
     if (node.output().timing == Timing::kLate) return kSuccess;
     if (node.output().timing == Timing::kReshape) return evaluate(node, settings_, Threads(nullptr), step);
@@ -117,10 +125,15 @@ Status Runtime::reshape() {
     return step->reshape(node);
   };
   for (size_t index = 0; index < steps_.size(); ++index) {
-    WEEBILL_TRY(graph_[index].named(reshape_node(graph_[index], steps_[index])));
+    const NodeRef node = graph_[index];
+    WEEBILL_TRY(node.named(reshape_node(node, steps_[index])));
+    if (node.output().timing == Timing::kReshape) WEEBILL_TRY(count_memory(node, planned_bytes_));
   }
   WEEBILL_TRY(plan_turns());
   WEEBILL_TRY(plan_.make(graph_, turns_));
+  planned_bytes_ = planned_bytes_ + plan_.arena_bytes;
+  for (const ValueId id : states_) planned_bytes_ = planned_bytes_ + value(id).bytes();
+  WEEBILL_TRY(graph_.require_within_limit(planned_bytes_));
   WEEBILL_TRY(workspace_->reserve_arena(plan_.arena_bytes));
   WEEBILL_TRY(reserve_state());
   state_ = State::kNeedsSetup;
@@ -200,6 +213,7 @@ Status Runtime::invoke(const Threads& threads) {
   // Another runtime may have moved the workspace.
   WEEBILL_TRY(setup());
   std::ranges::fill(nanoseconds_, 0);
+  used_bytes_ = planned_bytes_;
   const FusedBlock* next_block = blocks_.begin();
   for (const Turn& turn : turns_) {
     if (!turn.is_free) WEEBILL_TRY(run_turn(turn, turn.nodes.size() > 1 ? next_block++ : nullptr, threads));
@@ -216,6 +230,7 @@ Status Runtime::run_turn(const Turn& turn, const FusedBlock* block, const Thread
     block->run(threads, workspace_->arena() + turn.scratch_offset, settings_.profiles ? shares : nullptr);
   } else if (node.output().timing == Timing::kLate) {
     WEEBILL_TRY(node.named(evaluate(node, settings_, threads, steps_[first])));
+    WEEBILL_TRY(count_memory(node, used_bytes_));
   } else if (!has_empty_outputs(node)) {
     WEEBILL_TRY(node.named(steps_[first]->run(node, threads)));
   }
@@ -226,6 +241,18 @@ Status Runtime::run_turn(const Turn& turn, const FusedBlock* block, const Thread
   }
   return kSuccess;
 }
+
+const char* Runtime::kernel(size_t index) const {
+  const char* const name = steps_[index] == nullptr ? nullptr : steps_[index]->kernel();
+  return name != nullptr ? name : graph_.nodes[index].op->name;
+}
+
+double Runtime::multiply_adds(size_t index) {
+  const bool has_run = state_ == State::kReady && steps_[index] != nullptr && graph_[index].output().data != nullptr;
+  return has_run ? steps_[index]->multiply_adds(graph_[index]) : 0;
+}
+
+void Runtime::reset_state() { workspace_->clear_state(); }
 
 Status Runtime::save_state() {
   for (const ValueId id : saved_) {

@@ -34,6 +34,13 @@ class Runtime {
   /// invoke() inside another runtime's run.
   [[nodiscard]] Status invoke(const Threads& threads);
 
+  void reset_state();
+
+  /// For looking at its nodes.
+  NodeRef node(size_t index) { return graph_[index]; }
+  const char* kernel(size_t index) const;
+  /// With the shapes of the last run.
+  double multiply_adds(size_t index);
   /// The nodes that are left after the passes.
   std::span<const Node> nodes() const { return graph_.nodes; }
   /// How long each of them took in the last run. It is empty unless the settings ask for profiling.
@@ -65,6 +72,9 @@ class Runtime {
   /// One for each turn of several nodes.
   Array<FusedBlock> blocks_;
   MemoryPlan plan_;
+  /// What the tensors take after a reshape, and with the late ones so far in a run.
+  CheckedSize planned_bytes_ = 0;
+  CheckedSize used_bytes_ = 0;
   bool wants_crew_ = false;
   size_t workspace_generation_ = 0;
   State state_ = State::kNeedsReshape;

@@ -35,6 +35,12 @@ size_t Shape::product(size_t first_axis, size_t end_axis) const {
   return result;
 }
 
+bool Shape::is_addressable() const {
+  size_t count = 1;
+  for (const size_t size : *this) count = multiply_sizes(count, std::max<size_t>(size, 1));
+  return count < size_t{1} << 60;
+}
+
 Shape::Text Shape::text() const {
   if (!has_rank()) return {"[...]"};
   Text text{"["};

@@ -41,6 +41,8 @@ struct Shape {
   size_t operator[](size_t axis) const { return sizes[axis]; }
   /// Counts from the innermost axis. Axes that the shape lacks are 1.
   size_t from_end(size_t depth) const { return depth < rank ? sizes[rank - 1 - depth] : 1; }
+  /// Whether the product of the sizes other than 0 is below 2^60, so that no stride overflows.
+  bool is_addressable() const;
   size_t product(size_t first_axis, size_t end_axis) const;
   Shape first(size_t axes) const { return Shape(std::span(sizes, axes)); }
   void push(size_t size) { sizes[rank++] = size; }

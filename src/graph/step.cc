@@ -3,6 +3,19 @@
 #include <algorithm>
 
 namespace weebill::graph {
+namespace {
+
+bool can_fold(NodeRef node) {
+  // What the caller reads has to be written in each run, and a nested graph may hold state.
+  bool result = !node->op->has(kSizesOutputsInRun) &&
+                std::ranges::none_of(node.outputs(), [&](ValueId id) { return node.graph().values[id].is_kept(); });
+  node.for_each_input([&](size_t index, ValueId) {
+    result &= node->op->has(kReadsOnlyShapes) ? node.input(index).shape.is_known() : node.input(index).is_constant();
+  });
+  return result;
+}
+
+}  // namespace
 
 Status create_step(NodeRef node, const Settings& settings, Owned<Step>& step) {
   Owned<Step> created = node->op->lower();
@@ -38,6 +51,25 @@ Status evaluate(NodeRef node, const Settings& settings, const Threads& threads, 
   WEEBILL_TRY(step->reshape(node));
   WEEBILL_TRY(step->setup(node));
   return step->run(node, threads);
+}
+
+Status try_to_fold(NodeRef node, size_t& budget, bool& is_folded) {
+  if (!can_fold(node)) return kSuccess;
+  if (node->op->has(kIsView)) {
+    node.output().data = node.input().data;
+    node.output().storage = node.input().storage;
+  } else {
+    size_t bytes = 0;
+    for (size_t index = 0; index < node->output_count; ++index)
+      bytes = add_sizes(bytes, node.output(index).bytes().value());
+    if (bytes > budget) return kSuccess;
+    budget -= bytes;
+    Owned<Step> step;
+    WEEBILL_TRY(evaluate(node, {}, Threads(nullptr), step));
+  }
+  for (size_t index = 0; index < node->output_count; ++index) node.output(index).source = Source::kConstant;
+  is_folded = true;
+  return kSuccess;
 }
 
 }  // namespace weebill::graph

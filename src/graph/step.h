@@ -53,8 +53,12 @@ class Step {
   virtual Status create(NodeRef /*node*/, const Settings& /*settings*/) { return kSuccess; }
   virtual Status reshape(NodeRef /*node*/) { return kSuccess; }
   virtual Status setup(NodeRef /*node*/) { return kSuccess; }
-  /// Only an op that sizes its outputs in the run can fail here.
+  /// It can fail only on what the inputs hold, or if it sizes its outputs in the run.
   virtual Status run(NodeRef node, const Threads& threads) = 0;
+
+  /// For profiles: the family of kernels that does the work, and its multiply-adds with the current shapes.
+  virtual const char* kernel() const { return nullptr; }
+  virtual double multiply_adds(NodeRef /*node*/) const { return 0; }
 
   // For fused blocks, on NHWC tensors. The strip's input stands in for input number `operand`.
   virtual StripRule strip_rule(NodeRef /*node*/) const { return {}; }
@@ -69,7 +73,7 @@ class Step {
 template <class Operator>
 class OperatorStep : public Step {
  public:
-  OperatorStep() { op_.lift_rank_limit(); }
+  OperatorStep() { op_.lift_api_limits(); }
 
   Status setup(NodeRef node) override {
     if constexpr (requires(const void* input, void* output) { op_.setup(input, output); }) {
@@ -100,6 +104,10 @@ bool has_empty_outputs(NodeRef node);
 /// Takes a node all the way from its shape rule to its results, which go to the outputs' own storage. It makes the step
 /// if there is none, and anew if what it packs can change.
 [[nodiscard]] Status evaluate(NodeRef node, const Settings& settings, const Threads& threads, Owned<Step>& step);
+
+/// Makes constants of the outputs of a node that reads only constants, if they fit in `budget` bytes, which they use
+/// up. The shape rule has been applied, and the caller removes the node.
+[[nodiscard]] Status try_to_fold(NodeRef node, size_t& budget, bool& is_folded);
 
 /// Whether the inputs that the node would pack are all constants.
 bool packs_constants(NodeRef node);

@@ -10,6 +10,10 @@ Status Workspace::reserve_arena(size_t bytes) {
   return arena_.reserve(bytes, "the graph's tensors");
 }
 
+void Workspace::clear_state() {
+  for (const Buffer& state : states_) std::fill_n(state.data(), state.capacity(), std::byte{0});
+}
+
 Status Workspace::reserve_state(size_t index, CheckedSize bytes) {
   WEEBILL_TRY(states_.resize(std::max(states_.size(), index + 1)));
   Buffer& kept = states_[index];

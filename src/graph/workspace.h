@@ -13,6 +13,7 @@ class Workspace {
   [[nodiscard]] Status reserve_arena(size_t bytes);
   /// Growth keeps the contents, and adds zeros.
   [[nodiscard]] Status reserve_state(size_t index, CheckedSize bytes);
+  void clear_state();
 
   std::byte* arena() const { return arena_.data(); }
   std::byte* state(size_t index) const { return states_[index].data(); }

@@ -7,7 +7,10 @@
 
 namespace weebill {
 
-inline constexpr size_t kUnaryOperators = xnn_unary_sign + 1;
+/// Operations that graphs have, and the C API lacks: x × sigmoid(x), and GELU's approximation by tanh.
+inline constexpr auto kUnarySilu = static_cast<xnn_unary_operator>(xnn_unary_sign + 1);
+inline constexpr auto kUnaryTanhGelu = static_cast<xnn_unary_operator>(xnn_unary_sign + 2);
+inline constexpr size_t kUnaryOperators = kUnaryTanhGelu + 1;
 
 /// The output may be the input. Only clamp, ELU and leaky ReLU read `params`.
 using UnaryKernel = void (*)(size_t count, const void* input, void* output, xnn_unary_params params);

@@ -37,6 +37,8 @@ struct FloatUnary {
     if constexpr (Op == xnn_unary_square_root) return Simd::sqrt(x);
     if constexpr (Op == xnn_unary_reciprocal_square_root) return Math::reciprocal_sqrt(x);
     if constexpr (Op == xnn_unary_tanh) return Math::tanh(x);
+    if constexpr (Op == kUnarySilu) return x * Math::sigmoid(x);
+    if constexpr (Op == kUnaryTanhGelu) return x * Math::sigmoid(x * (x * x * 0.0713548163F + 1.59576912F));
     if constexpr (Op == xnn_unary_cube_root) return Math::cbrt(x);
     if constexpr (Op == xnn_unary_cosine) return Math::cos(x);
     if constexpr (Op == xnn_unary_sine) return Math::sin(x);
@@ -103,7 +105,7 @@ constexpr UnaryKernels unary_kernels() {
   UnaryKernels table{};
   list_common_unary<Simd, float>(table.f32);
   list_unary<Simd, float, FloatUnary, xnn_unary_convert, xnn_unary_exp, xnn_unary_log, xnn_unary_cube_root,
-             xnn_unary_cosine, xnn_unary_sine, xnn_unary_sign>(table.f32);
+             xnn_unary_cosine, xnn_unary_sine, xnn_unary_sign, kUnarySilu, kUnaryTanhGelu>(table.f32);
   if constexpr (kConvertsHalves<Simd>) list_common_unary<Simd, Half>(table.f16);
   if constexpr (kHasWideIntegers<Simd>) {
     list_unary<Simd, int32_t, Int32Unary, xnn_unary_convert, xnn_unary_clamp, xnn_unary_abs, xnn_unary_negate,

@@ -39,12 +39,19 @@ Status Attention::create(const ProductType* logits_type, const ProductType* outp
 }
 
 Status Attention::reshape(const AttentionShape& shape) {
+  const AttentionLayout::Steps dense{shape.key_value_heads, 1};
+  return reshape(shape, {dense, dense, dense, {0, 0}, shape.query_tokens, false});
+}
+
+Status Attention::reshape(const AttentionShape& shape, const AttentionLayout& layout) {
   using enum PackedMatrices::Order;
   WEEBILL_TRY(shape.validate());
   shape_ = shape;
+  layout_ = layout;
   if (is_empty()) return kSuccess;
   const size_t tokens = shape.key_value_tokens;
-  WEEBILL_TRY(keys_.plan({logits_type_}, shape.groups(), shape.query_key_channels, tokens, kColumnsThenDepth));
+  WEEBILL_TRY(keys_.plan({logits_type_}, shape.groups(), shape.query_key_channels, tokens,
+                         layout.transposes_keys ? kDepthThenColumns : kColumnsThenDepth));
   WEEBILL_TRY(values_.plan({output_type_}, shape.groups(), tokens, shape.value_channels, kDepthThenColumns));
 
   const size_t tile_rows = keys_.gemm().panels.main->max_rows;
@@ -83,19 +90,22 @@ void Attention::run(const Threads& threads) const {
     threads.for_each(parts, [&](size_t task) {
       const Range some = even_part(groups, parts, task);
       for (size_t group = some.begin; group < some.end; ++group) {
-        keys_.pack(group, keys_.all_panels(), task);
-        values_.pack(group, values_.all_panels(), task);
+        pack(group, task);
         attend(group, {0, group_blocks_}, task, task);
       }
     });
     return;
   }
-  keys_.pack_all(threads);
-  values_.pack_all(threads);
+  threads.for_each(groups, [&](size_t group) { pack(group, group); });
   threads.for_each(tasks, [&](size_t task) {
     for_each_image(even_part(groups * group_blocks_, tasks, task), group_blocks_,
                    [&](size_t group, Range blocks) { attend(group, blocks, group, task); });
   });
+}
+
+void Attention::pack(size_t group, size_t slot) const {
+  keys_.pack(matrix_of(group, layout_.key), keys_.all_panels(), slot);
+  values_.pack(matrix_of(group, layout_.value), values_.all_panels(), slot);
 }
 
 void Attention::attend(size_t group, Range blocks, size_t slot, size_t task) const {
@@ -106,14 +116,16 @@ void Attention::attend(size_t group, Range blocks, size_t slot, size_t task) con
   float* queries = logits + block_rows_ * tokens;
   for (size_t block = blocks.begin; block < blocks.end; ++block) {
     const size_t first = group * shape_.group_rows() + block * block_rows_;
+    const size_t first_query = matrix_of(group, layout_.query) * shape_.group_rows() + block * block_rows_;
     const size_t rows = std::min(block_rows_, shape_.group_rows() - block * block_rows_);
     for (size_t r = 0; r < rows; ++r) {
-      kernels_.scale_query(channels, query_ + (first + r) * channels * element_bytes, scale_, queries + r * channels);
+      kernels_.scale_query(channels, query_ + (first_query + r) * channels * element_bytes, scale_,
+                           queries + r * channels);
     }
     keys_.multiply_dense(queries, rows, slot, logits);
     for (size_t r = 0; r < rows; ++r) {
-      const size_t token = (first + r) % shape_.query_tokens;
-      kernels_.weigh(tokens, logits + r * tokens, mask_ + token * tokens * element_bytes, cap_);
+      const size_t mask_row = matrix_of(group, layout_.mask) * layout_.mask_rows + (first + r) % layout_.mask_rows;
+      kernels_.weigh(tokens, logits + r * tokens, mask_ + mask_row * tokens * element_bytes, cap_);
     }
     values_.multiply_dense(logits, rows, slot, output_ + first * shape_.value_channels * element_bytes);
   }

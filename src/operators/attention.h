@@ -27,6 +27,21 @@ struct AttentionShape {
   [[nodiscard]] Status validate() const;
 };
 
+/// For operands that broadcast as in a matrix product. There are then as many key and value heads as query heads.
+struct AttentionLayout {
+  /// How many matrices an operand moves on by for each batch and for each head.
+  struct Steps {
+    size_t batch;
+    size_t head;
+  };
+
+  Steps query, key, value, mask;
+  /// A mask has one row, or one for each query token.
+  size_t mask_rows;
+  /// Whether each key is [channels, tokens].
+  bool transposes_keys;
+};
+
 /// Scaled dot-product attention. A few query rows at a time go through both products and the softmax between them, in
 /// FP32, so the logits stay in the cache.
 class Attention final : public Operator {
@@ -35,6 +50,7 @@ class Attention final : public Operator {
   Status create(const ProductType* logits_type, const ProductType* output_type, xnn_attention_logits_cap_type cap_type,
                 const void* cap_params);
   Status reshape(const AttentionShape& shape);
+  Status reshape(const AttentionShape& shape, const AttentionLayout& layout);
   Status setup(const void* query, const void* key, const void* value, const void* scale, const void* mask,
                void* output);
 
@@ -43,6 +59,10 @@ class Attention final : public Operator {
 
  private:
   size_t scratch_floats() const { return block_rows_ * (shape_.key_value_tokens + shape_.query_key_channels); }
+  size_t matrix_of(size_t group, AttentionLayout::Steps steps) const {
+    return group / shape_.key_value_heads * steps.batch + group % shape_.key_value_heads * steps.head;
+  }
+  void pack(size_t group, size_t slot) const;
   void attend(size_t group, Range blocks, size_t slot, size_t task) const;
 
   const ProductType* logits_type_ = nullptr;
@@ -51,6 +71,7 @@ class Attention final : public Operator {
   float cap_ = 0;
 
   AttentionShape shape_{};
+  AttentionLayout layout_{};
   PackedMatrices keys_;
   PackedMatrices values_;
   size_t block_rows_ = 0;

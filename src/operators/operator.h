@@ -30,18 +30,19 @@ class Operator {
   /// Can't fail, allocates nothing, and works with any threads, whichever reshape was told of.
   virtual void run(const Threads& threads) const = 0;
 
-  /// Allows tensors of kMaxRank axes, which is more than the C API does.
-  void lift_rank_limit() { max_rank_ = kMaxRank; }
+  /// Allows what the C API doesn't: tensors of kMaxRank axes, and some more operations.
+  void lift_api_limits() { has_api_limits_ = false; }
 
   // Operators are made with make_owned(). This keeps the virtual destructor from needing the C++ runtime.
   static void* operator new(size_t) = delete;
   static void operator delete(void* /*block*/) { std::abort(); }
 
  protected:
-  size_t max_rank() const { return max_rank_; }
+  bool has_api_limits() const { return has_api_limits_; }
+  size_t max_rank() const { return has_api_limits_ ? XNN_MAX_TENSOR_DIMS : kMaxRank; }
 
  private:
-  size_t max_rank_ = XNN_MAX_TENSOR_DIMS;
+  bool has_api_limits_ = true;
 };
 
 }  // namespace weebill

@@ -33,7 +33,7 @@ bool is_transcendental(xnn_unary_operator operation) {
   constexpr xnn_unary_operator kList[] = {xnn_unary_elu,       xnn_unary_exp,     xnn_unary_gelu,
                                           xnn_unary_log,       xnn_unary_sigmoid, xnn_unary_tanh,
                                           xnn_unary_cube_root, xnn_unary_cosine,  xnn_unary_sine};
-  return std::ranges::count(kList, operation) != 0;
+  return operation >= kUnarySilu || std::ranges::count(kList, operation) != 0;
 }
 
 /// Whether the table clamps values of type Byte, as ReLU does between tensors that are quantized alike.
@@ -53,7 +53,7 @@ bool is_clamp(const uint8_t* table) {
 Status Unary::create(xnn_unary_operator operation, xnn_datatype input_datatype, xnn_datatype output_datatype,
                      const xnn_unary_params* params, const xnn_quantization_params* input_quantization,
                      const xnn_quantization_params* output_quantization) {
-  if (static_cast<size_t>(operation) >= kUnaryOperators) {
+  if (static_cast<size_t>(operation) >= (has_api_limits() ? size_t{kUnarySilu} : kUnaryOperators)) {
     return fail(xnn_status_unsupported_parameter, "op_type is %d, which is no unary operator", operation);
   }
   const bool converts = input_datatype != output_datatype;

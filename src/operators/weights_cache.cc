@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/arithmetic.h"
+#include "base/hash.h"
 #include "base/memory.h"
 
 namespace weebill {
@@ -15,13 +16,15 @@ struct alignas(kCacheLineBytes) WeightsCache::Entry {
   size_t bytes;
   /// False while its bytes are being packed.
   bool is_inserted;
+  xnn_weights_cache_look_up_key key = {};
+  Entry* next_in_bucket = nullptr;
 
   void* data() { return this + 1; }
 };
 
 WeightsCache::WeightsCache()
     : provider_{this,
-                [](void*, const xnn_weights_cache_look_up_key*) { return SIZE_MAX; },
+                look_up,
                 reserve_space,
                 look_up_or_insert,
                 is_finalized,
@@ -46,6 +49,22 @@ Status WeightsCache::finalize(xnn_weights_cache_finalization_kind kind) {
   return kSuccess;
 }
 
+WeightsCache::Entry*& WeightsCache::bucket(const xnn_weights_cache_look_up_key& key) {
+  return buckets_[hash_values(key.seed, {bits_as<uintptr_t>(key.kernel), bits_as<uintptr_t>(key.bias)}) %
+                  std::size(buckets_)];
+}
+
+size_t WeightsCache::look_up(void* context, const xnn_weights_cache_look_up_key* key) {
+  auto& cache = *static_cast<WeightsCache*>(context);
+  const std::lock_guard guard(cache.lock_);
+  for (Entry* entry = cache.bucket(*key); entry != nullptr; entry = entry->next_in_bucket) {
+    if (entry->key.seed == key->seed && entry->key.kernel == key->kernel && entry->key.bias == key->bias) {
+      return bits_as<size_t>(entry->data());
+    }
+  }
+  return SIZE_MAX;
+}
+
 void* WeightsCache::reserve_space(void* context, size_t bytes) {
   auto& cache = *static_cast<WeightsCache*>(context);
   const std::lock_guard guard(cache.lock_);
@@ -57,10 +76,16 @@ void* WeightsCache::reserve_space(void* context, size_t bytes) {
   return cache.entries_->data();
 }
 
-size_t WeightsCache::look_up_or_insert(void* context, const xnn_weights_cache_look_up_key* /*key*/, void* packed,
+size_t WeightsCache::look_up_or_insert(void* context, const xnn_weights_cache_look_up_key* key, void* packed,
                                        size_t bytes) {
   auto& cache = *static_cast<WeightsCache*>(context);
   const std::lock_guard guard(cache.lock_);
+  if (cache.state_ == State::kByAddress) {
+    Entry* const entry = static_cast<Entry*>(packed) - 1;
+    entry->key = *key;
+    entry->next_in_bucket = std::exchange(cache.bucket(*key), entry);
+    return bits_as<size_t>(packed);
+  }
   Entry** reserved = nullptr;
   size_t offset = SIZE_MAX;
   for (Entry** link = &cache.entries_; *link != nullptr; link = &(*link)->next) {

@@ -23,20 +23,28 @@ class WeightsCache {
   /// NULL if the provider is a caller's own.
   static WeightsCache* behind(xnn_weights_cache_t provider);
 
+  /// For weights that stay where they are as long as the cache lives. It then finds them by address, which spares
+  /// packing them again, and takes new ones at any time.
+  void trust_addresses() { state_ = State::kByAddress; }
+
   [[nodiscard]] Status finalize(xnn_weights_cache_finalization_kind kind);
 
  private:
   struct Entry;
-  enum class State : uint8_t { kOpen, kSoftFinal, kHardFinal };
+  enum class State : uint8_t { kOpen, kSoftFinal, kHardFinal, kByAddress };
 
+  static size_t look_up(void* context, const xnn_weights_cache_look_up_key* key);
   static void* reserve_space(void* context, size_t bytes);
   static size_t look_up_or_insert(void* context, const xnn_weights_cache_look_up_key* key, void* packed, size_t bytes);
   static bool is_finalized(void* context);
+  Entry*& bucket(const xnn_weights_cache_look_up_key& key);
 
   xnn_weights_cache_provider provider_;
   SpinLock lock_;
   State state_ = State::kOpen;
   Entry* entries_ = nullptr;
+  /// Of the entries that are found by address.
+  Entry* buckets_[512] = {};
 };
 
 }  // namespace weebill

@@ -72,7 +72,7 @@ TEST(If, RunsOneBranchWhateverItsShape) {
   const ValueId condition = graph.input(kBool, {});
   const ValueId x = graph.input(kFloat, {3});
   const IfAttributes branches = {nest(graph, kUnary, {xnn_unary_negate, {}}),
-                                 nest(graph, kReduce, {xnn_reduce_sum, 0, 1, {0}})};
+                                 nest(graph, kReduce, {{1, {0}}, Reduction::kSum, 0})};
   const ValueId chosen = graph.node(kIf, branches, {condition, graph.node(kUnary, {xnn_unary_abs, {}}, {x})});
   const ValueId y = graph.output(graph.node(kBinary, xnn_binary_add, {chosen, chosen}));
   EXPECT_TRUE(refused(graph.add_node(kIf, branches, {condition}, {chosen}), "nested graph 0 differ"));
@@ -175,7 +175,7 @@ TEST(RankEight, IsTransposedBroadcastSlicedPaddedAndReduced) {
       kBinary, xnn_binary_multiply, {reversed, graph.constant(kFloat, {2, 1, 2, 1, 2, 1, 2, 1}, factors.data())}));
   const ValueId corner = graph.node(kSlice, {8, {1, 1, 1, 1, 1, 1, 1, 0}, {}}, {doubled});
   const ValueId padded = graph.node(kPad, {8, 1, {1, 0, 1, 0, 1, 0, 1, 0}, {0, 1, 0, 1, 0, 1, 0, 0}}, {corner});
-  const ValueId sums = graph.output(graph.node(kReduce, {xnn_reduce_sum, 0, 4, {0, 2, 4, 6}}, {padded}));
+  const ValueId sums = graph.output(graph.node(kReduce, {{4, {0, 2, 4, 6}}, Reduction::kSum, 0}, {padded}));
   Runtime runtime;
   ASSERT_SUCCESS(runtime.create(graph, {}));
   std::vector<float> all(256);

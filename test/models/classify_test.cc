@@ -7,15 +7,16 @@
 #include <optional>
 
 #include "examples/classify/classifier.h"
-#include "examples/classify/file.h"
-#include "examples/classify/labels.h"
-#include "examples/classify/photo.h"
 #include "test/support/allocator.h"
 #include "test/support/operator.h"
+#include "tools/files/file.h"
+#include "tools/files/labels.h"
+#include "tools/files/photo.h"
 
 namespace classify {
 namespace {
 
+using namespace weebill::tools;
 using weebill::test::pool_of;
 
 struct Subject {
@@ -43,9 +44,7 @@ class TrainedMobileNet : public testing::Test {
     classifier_.emplace(Weights(data_ + "mobilenet_v2/weights.safetensors"));
   }
 
-  std::vector<float> input_of(const std::string& photo) const {
-    return to_input(load_photo(data_ + photo), Classifier::kResolution);
-  }
+  std::vector<float> input_of(const std::string& photo) const { return to_input(load_photo(data_ + photo)); }
 
   std::vector<float> stored_logits(const std::string& name) const {
     const std::string file = read_file(data_ + "mobilenet_v2/" + name + "_logits.npy");

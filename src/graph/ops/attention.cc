@@ -53,6 +53,65 @@ class AttentionStep final : public OperatorStep<Attention> {
   }
 };
 
+Status check_products(NodeRef node) {
+  return node.input().type.element == Element::kFloat ? check(node) : refuse_types(node);
+}
+
+Status infer_products(NodeRef node) {
+  const Shape& query = node.input(0).shape;
+  const Shape& key = node.input(1).shape;
+  const Shape& value = node.input(2).shape;
+  const Shape mask = node.has_input(3) ? node.input(3).shape : Shape{key.from_end(0)};
+  Shape& output = node.output().shape;
+  output = {};
+  for (const Shape& shape : {query, key, value, mask})
+    WEEBILL_TRY(broadcast(output, shape.first(subtract_or_zero(shape.rank, 2)), output));
+  if (output.rank > 2 || sizes_differ(query.from_end(0), key.from_end(1)) ||
+      sizes_differ(key.from_end(0), value.from_end(1)) || sizes_differ(mask.from_end(0), key.from_end(0)) ||
+      (mask.from_end(1) != 1 && sizes_differ(mask.from_end(1), query.from_end(1)))) {
+    return invalid("the query %s, the key %s, the value %s and the mask %s don't fit", query.text().c_str(),
+                   key.text().c_str(), value.text().c_str(), mask.text().c_str());
+  }
+  output.push(query.from_end(1));
+  output.push(value.from_end(0));
+  return kSuccess;
+}
+
+class ProductAttentionStep final : public OperatorStep<Attention> {
+  Status create(NodeRef /*node*/, const Settings& /*settings*/) override {
+    return op_.create(&product_types::kF32, &product_types::kF32, xnn_attention_logits_cap_type_none, nullptr);
+  }
+
+  Status reshape(NodeRef node) override {
+    const auto steps = [](const Shape& shape) {
+      return AttentionLayout::Steps{shape.from_end(3) == 1 ? 0 : shape.from_end(2), shape.from_end(2) == 1 ? 0U : 1U};
+    };
+    const Shape& key = node.input(1).shape;
+    const Shape& output = node.output().shape;
+    const Shape mask = node.has_input(3) ? node.input(3).shape : Shape();
+    WEEBILL_TRY(scales_.assign(key.from_end(1), node.attributes<ProductAttentionAttributes>().scale));
+    WEEBILL_TRY(zeros_.resize(key.from_end(0)));
+    return op_.reshape(
+        {output.from_end(3), output.from_end(2), output.from_end(1), output.from_end(2), key.from_end(0),
+         key.from_end(1), output.from_end(0)},
+        {steps(node.input(0).shape), steps(key), steps(node.input(2).shape), steps(mask), mask.from_end(1), true});
+  }
+
+  Status setup(NodeRef node) override {
+    return op_.setup(node.input(0).data, node.input(1).data, node.input(2).data, scales_.begin(),
+                     node.has_input(3) ? node.input(3).data : zeros_.begin(), node.output().data);
+  }
+
+  double multiply_adds(NodeRef node) const override {
+    const Shape& output = node.output().shape;
+    return static_cast<double>(output.product(0, output.rank - 1)) *
+           static_cast<double>(zeros_.size() * (scales_.size() + output.from_end(0)));
+  }
+
+  Array<float> scales_;
+  Array<float> zeros_;
+};
+
 Status infer_rope(NodeRef node) {
   const Shape& input = node.input().shape;
   const Shape& weights = node.input(1).shape;
@@ -78,6 +137,8 @@ class RopeStep final : public OperatorStep<Rope> {
 
 constinit const OpWith<AttentionAttributes> kAttention{
     {"attention", OpKind::kOther, check, infer_attention, lower_to<AttentionStep>}};
+constinit const OpWith<ProductAttentionAttributes> kProductAttention{
+    {"attention", OpKind::kOther, check_products, infer_products, lower_to<ProductAttentionStep>}};
 constinit const OpWith<NoAttributes> kRope{{"RoPE", OpKind::kOther, check, infer_rope, lower_to<RopeStep>, 0, 4}};
 
 }  // namespace weebill::graph

@@ -16,4 +16,15 @@ struct IfAttributes {
 /// the node's, in the order of their ids. The branches' outputs may differ in shape.
 extern const OpWith<IfAttributes> kIf;
 
+struct ScanAttributes {
+  uint32_t graph;
+  uint32_t sequences;
+  uint32_t is_reversed;
+};
+
+/// Runs a nested graph once for each step along the first axis of some sequences, as a recurrent layer does. The node
+/// takes the sequences, the first states, and whatever else the graph reads. The graph takes the same, one step at a
+/// time, and gives new states. The node gives the first state of every step, and then the last states.
+extern const OpWith<ScanAttributes> kScan;
+
 }  // namespace weebill::graph

@@ -1,5 +1,6 @@
 #include "graph/ops/concatenate.h"
 
+#include "graph/ops/axes.h"
 #include "graph/ops/checks.h"
 #include "graph/step.h"
 #include "operators/move.h"
@@ -39,6 +40,13 @@ Status infer_split(NodeRef node) {
   shape[axis] = divide_size(shape[axis], node->output_count);
   for (size_t index = 0; index < node->output_count; ++index) node.output(index).shape = shape;
   return kSuccess;
+}
+
+bool permute(NodeRef node, TransposeAttributes& order) {
+  size_t axis = 0;
+  if (resolve_axis(node.attributes<AxisAttributes>().axis, order.rank, axis) != kSuccess) return false;
+  node.attributes<AxisAttributes>().axis = static_cast<int64_t>(order.order[axis]);
+  return true;
 }
 
 /// Copies each part into the whole, or out of it.
@@ -94,8 +102,8 @@ class PartsStep final : public Step {
 }  // namespace
 
 constinit const OpWith<AxisAttributes> kConcatenate{
-    {"concatenate", OpKind::kOther, check, infer_concatenate, lower_to<PartsStep<true>>}};
+    permutable(permute, {"concatenate", OpKind::kConcatenate, check, infer_concatenate, lower_to<PartsStep<true>>})};
 constinit const OpWith<AxisAttributes> kSplit{
-    {"split", OpKind::kOther, check, infer_split, lower_to<PartsStep<false>>}};
+    permutable(permute, {"split", OpKind::kOther, check, infer_split, lower_to<PartsStep<false>>})};
 
 }  // namespace weebill::graph

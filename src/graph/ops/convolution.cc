@@ -67,6 +67,11 @@ Status infer_deconvolution(NodeRef node) {
   return kSuccess;
 }
 
+/// The whole filter is applied once for each pixel of `image`.
+double taps_times(NodeRef node, const Shape& image) {
+  return static_cast<double>(image.product(0, 3)) * static_cast<double>(node.input(kFilter).shape.elements());
+}
+
 template <class Operator>
 class WindowStep : public OperatorStep<Operator> {
   Status setup(NodeRef node) final {
@@ -92,6 +97,9 @@ class ConvolutionStep final : public WindowStep<Convolution> {
     return op_.reshape(input[0], input[1], input[2], nullptr, nullptr);
   }
 
+  const char* kernel() const override { return op_.is_depthwise() ? "depthwise" : "gemm"; }
+  double multiply_adds(NodeRef node) const override { return taps_times(node, node.output().shape); }
+
   StripRule strip_rule(NodeRef /*node*/) const override {
     using enum StripRule::Kind;
     return {op_.is_depthwise() ? kDepthwise : op_.patches().is_matrix() ? kPointwise : kWindow, op_.patches().rows};
@@ -111,6 +119,9 @@ class DeconvolutionStep final : public WindowStep<Deconvolution> {
     const Shape& input = node.input().shape;
     return op_.reshape(input[0], input[1], input[2], a.adjustment_height, a.adjustment_width, nullptr, nullptr);
   }
+
+  const char* kernel() const override { return "gemm"; }
+  double multiply_adds(NodeRef node) const override { return taps_times(node, node.input().shape); }
 };
 
 constexpr Op windowed(const char* name, OpKind kind, Status (*infer)(NodeRef), Owned<Step> (*lower)()) {

@@ -1,5 +1,6 @@
 #include "graph/ops/elementwise.h"
 
+#include "graph/ops/axes.h"
 #include "graph/ops/checks.h"
 #include "graph/step.h"
 #include "operators/binary.h"
@@ -110,7 +111,8 @@ class QuantizeStep final : public OperatorStep<DynamicQuantization> {
 Status check_softmax(NodeRef node) {
   const bool is_quantized =
       node.input().type.datatype() == xnn_datatype_quint8 && node.output().type.datatype() == xnn_datatype_quint8;
-  return is_quantized ? kSuccess : require_one_type(node, {Element::kFloat, Element::kHalf});
+  const bool has_fixed_scale = node.output().type.scale == 0x1p-8F && node.output().type.zero_point == 0;
+  return is_quantized && has_fixed_scale ? kSuccess : require_one_type(node, {Element::kFloat, Element::kHalf});
 }
 
 class SoftmaxStep final : public OperatorStep<Softmax> {
@@ -128,13 +130,13 @@ class SoftmaxStep final : public OperatorStep<Softmax> {
 
 }  // namespace
 
-constinit const OpWith<UnaryAttributes> kUnary{
-    {"unary", OpKind::kUnary, check_unary, infer_same, lower_to<UnaryStep>, kWorksInPlace}};
-constinit const OpWith<xnn_binary_operator> kBinary{
-    {"binary", OpKind::kBinary, check_binary, infer_binary, lower_to<BinaryStep>, kWorksInPlace}};
+constinit const OpWith<UnaryAttributes> kUnary{permutable(
+    permute_nothing, {"unary", OpKind::kUnary, check_unary, infer_same, lower_to<UnaryStep>, kWorksInPlace})};
+constinit const OpWith<xnn_binary_operator> kBinary{permutable(
+    permute_nothing, {"binary", OpKind::kBinary, check_binary, infer_binary, lower_to<BinaryStep>, kWorksInPlace})};
 constinit const OpWith<NoAttributes> kQuantizeDynamically{
     {"dynamic quantization", OpKind::kOther, check_quantize, infer_same, lower_to<QuantizeStep>}};
 constinit const OpWith<NoAttributes> kSoftmax{
-    {"softmax", OpKind::kOther, check_softmax, infer_same, lower_to<SoftmaxStep>, kWorksInPlace}};
+    {"softmax", OpKind::kSoftmax, check_softmax, infer_same, lower_to<SoftmaxStep>, kWorksInPlace}};
 
 }  // namespace weebill::graph

@@ -20,6 +20,7 @@ struct Matrices {
     const Shape& shape = node.input(kFilter).shape;
     depth = shape.from_end(order == kDepthThenColumns ? 1 : 0);
     columns = shape.from_end(order == kDepthThenColumns ? 0 : 1);
+    if (shape.rank == 1 && order == kDepthThenColumns) std::swap(depth, columns);
   }
 
   FullyConnectedShape dense() const { return {depth, columns, depth, columns}; }
@@ -74,11 +75,11 @@ Status infer_matrix_multiply(NodeRef node) {
   const Shape& a = node.input().shape;
   const Shape& b = node.input(kFilter).shape;
   const Matrices matrices(node);
-  if (a.rank < 2 || b.rank < 2 || sizes_differ(a.from_end(0), matrices.depth)) return refuse_operands(node);
+  if (a.rank == 0 || b.rank == 0 || sizes_differ(a.from_end(0), matrices.depth)) return refuse_operands(node);
   Shape& output = node.output().shape;
-  WEEBILL_TRY(broadcast(a.first(a.rank - 2), b.first(b.rank - 2), output));
-  output.push(a.from_end(1));
-  output.push(matrices.columns);
+  WEEBILL_TRY(broadcast(a.first(subtract_or_zero(a.rank, 2)), b.first(subtract_or_zero(b.rank, 2)), output));
+  if (a.rank > 1) output.push(a.from_end(1));
+  if (b.rank > 1) output.push(matrices.columns);
   return kSuccess;
 }
 
@@ -86,14 +87,14 @@ Status infer_matrix_multiply(NodeRef node) {
 class MatrixStep final : public Step {
   Status create(NodeRef node, const Settings& settings) override {
     WEEBILL_TRY(require_packable(node));
-    batch_.lift_rank_limit();
+    batch_.lift_api_limits();
     const auto order = Matrices::order_of(node);
-    if (!packs_constants(node)) return batch_.create(product_arguments(node, 0, {}), order);
+    if (!packs_constants(node) || node.input(kFilter).shape.elements() == 0)
+      return batch_.create(product_arguments(node, 0, {}), order);
     const Shape& shape = node.input(kFilter).shape;
     const Matrices matrices(node);
-    if (shape.rank < 2) return invalid("the filter has the shape %s, which is no matrix", shape.text().c_str());
     WEEBILL_TRY(require_bias(node, matrices.columns));
-    const size_t count = shape.product(0, shape.rank - 2);
+    const size_t count = shape.product(0, subtract_or_zero(shape.rank, 2));
     is_single_ = count == 1;
     if (!is_single_)
       return batch_.create(product_arguments(node, 0, {}), order, count, matrices.depth, matrices.columns);
@@ -106,9 +107,10 @@ class MatrixStep final : public Step {
     const Shape& a = node.input().shape;
     const size_t rows = a.elements() / greater<size_t>(matrices.depth, 1);
     WEEBILL_TRY(require_quantization_count(node.input(), rows));
+    if (is_all_zeros(node)) return kSuccess;
     if (is_single_) return single_.reshape(rows);
     if (node.is(OpKind::kFullyConnected)) return batch_.reshape(rows, matrices.dense());
-    const size_t axes = node.output().shape.rank - 2;
+    const size_t axes = subtract_or_zero(std::max(a.rank, node.input(kFilter).shape.rank), 2);
     size_t a_sizes[kMaxRank];
     size_t b_sizes[kMaxRank];
     for (size_t axis = 0; axis < axes; ++axis) {
@@ -120,15 +122,27 @@ class MatrixStep final : public Step {
 
   Status setup(NodeRef node) override {
     const Value& input = node.input();
+    if (is_all_zeros(node)) return kSuccess;
     if (is_single_) return single_.setup(input.data, node.output().data, input.quantizations());
     return batch_.setup(input.data, node.input(kFilter).data, node.has_input(kBias) ? node.input(kBias).data : nullptr,
                         node.output().data, input.quantizations());
   }
 
-  Status run(NodeRef /*node*/, const Threads& threads) override {
-    is_single_ ? single_.run(threads) : batch_.run(threads);
+  Status run(NodeRef node, const Threads& threads) override {
+    if (is_all_zeros(node)) {
+      std::fill_n(at(node.output().data), node.output().bytes().value(), std::byte{0});
+    } else {
+      is_single_ ? single_.run(threads) : batch_.run(threads);
+    }
     return kSuccess;
   }
+
+  const char* kernel() const override { return "gemm"; }
+  double multiply_adds(NodeRef node) const override {
+    return static_cast<double>(node.output().shape.elements()) * static_cast<double>(Matrices(node).depth);
+  }
+
+  static bool is_all_zeros(NodeRef node) { return node.input().shape.elements() == 0; }
 
   bool is_single_ = false;
   FullyConnected single_;
@@ -146,10 +160,11 @@ constinit const OpWith<FullyConnectedAttributes> kFullyConnected{{.name = "fully
                                                                   .optional_inputs = kBiasBit,
                                                                   .packed_inputs = kWeightBits}};
 constinit const OpWith<MatrixMultiplyAttributes> kMatrixMultiply{{.name = "matrix multiply",
+                                                                  .kind = OpKind::kMatrixMultiply,
                                                                   .check = check_matrix_multiply,
                                                                   .infer = infer_matrix_multiply,
                                                                   .lower = lower_to<MatrixStep>,
-                                                                  .traits = kClamps | kPacksInRun,
+                                                                  .traits = kPacksInRun,
                                                                   .packed_inputs = kWeightBits}};
 
 }  // namespace weebill::graph

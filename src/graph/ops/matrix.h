@@ -18,7 +18,7 @@ struct MatrixMultiplyAttributes {
   bool transposes_b;
 };
 
-/// The axes before the last two broadcast.
+/// As NumPy's: the axes before the last two broadcast, and either operand may be a vector.
 extern const OpWith<MatrixMultiplyAttributes> kMatrixMultiply;
 
 }  // namespace weebill::graph

@@ -95,6 +95,16 @@ Status infer_pad(NodeRef node) {
   return kSuccess;
 }
 
+bool permute_pad(NodeRef node, TransposeAttributes& order) {
+  auto& pad = node.attributes<PadAttributes>();
+  const PadAttributes old = pad;
+  for (size_t axis = 0; axis < order.rank && pad.rank == order.rank; ++axis) {
+    pad.before[order.order[axis]] = old.before[axis];
+    pad.after[order.order[axis]] = old.after[axis];
+  }
+  return pad.rank == order.rank;
+}
+
 class PadStep final : public OperatorStep<ConstantPad> {
   Status create(NodeRef node, const Settings& /*settings*/) override {
     const xnn_quantization_params quantization = node.output().type.quantization();
@@ -156,7 +166,7 @@ constinit const OpWith<TransposeAttributes> kTranspose{
 constinit const OpWith<SliceAttributes> kSlice{
     {"slice", OpKind::kOther, check_slice, infer_slice, lower_to<SliceStep>, kTakesUnknownRank}};
 constinit const OpWith<PadAttributes> kPad{
-    {"pad", OpKind::kPad, check_pad, infer_pad, lower_to<PadStep>, kTakesUnknownRank}};
+    permutable(permute_pad, {"pad", OpKind::kPad, check_pad, infer_pad, lower_to<PadStep>, kTakesUnknownRank})};
 constinit const OpWith<BlockAttributes> kDepthToSpace{{"depth to space", OpKind::kOther, check_blocks,
                                                        infer_depth_to_space,
                                                        lower_to<BlockStep<BlockMove::Direction::kDepthToSpace>>, 0, 4}};

@@ -4,15 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "graph/graph.h"
+#include "graph/ops/axes.h"
 
 namespace weebill::graph {
-
-struct TransposeAttributes {
-  size_t rank;
-  /// The output's axis i is the input's axis order[i].
-  size_t order[kMaxRank];
-};
 
 struct SliceAttributes {
   size_t rank;

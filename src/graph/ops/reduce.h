@@ -1,21 +1,23 @@
 #pragma once
 
 #include <xnnpack.h>
-#include <cstddef>
 #include <cstdint>
 
-#include "graph/graph.h"
+#include "graph/ops/axes.h"
 
 namespace weebill::graph {
 
+enum class Reduction : uint32_t { kSum = xnn_reduce_sum, kMean = xnn_reduce_mean, kMaximum, kMinimum, kProduct };
+
 struct ReduceAttributes {
-  xnn_reduce_operator operation;
-  uint32_t keeps_axes;
-  size_t axis_count;
-  /// Negative ones count from the end.
-  int64_t axes[kMaxRank];
+  AxisList axes;
+  Reduction operation;
+  uint16_t keeps_axes;
+  /// What an empty list of axes means: all of them, or none.
+  uint16_t defaults_to_all = 0;
 };
 
+/// An optional second input may list the axes. A mean needs floating-point or quantized elements.
 extern const OpWith<ReduceAttributes> kReduce;
 
 }  // namespace weebill::graph

@@ -3,16 +3,21 @@
 #include <cinttypes>
 
 #include "graph/ops/checks.h"
+#include "graph/ops/numbers.h"
 #include "graph/step.h"
 #include "operators/move.h"
 
 namespace weebill::graph {
 namespace {
 
-Status check(NodeRef node) { return require_movable(node); }
+Status check(NodeRef node) {
+  WEEBILL_TRY(require_indices(node, {1}));
+  return require_movable(node);
+}
 
-Status check_reshape_to(NodeRef node) {
-  return node.input(1).type.element == Element::kInt64 ? check(node) : refuse_types(node);
+Status check_reinterpret(NodeRef node) {
+  const Type& type = node.input().type;
+  return type.bits() >= 8 && type.bits() == node.output().type.bits() ? kSuccess : refuse_types(node);
 }
 
 Status infer_copy(NodeRef node) {
@@ -57,23 +62,54 @@ Status infer_reshape_to(NodeRef node) {
   node.output().shape = Shape::unknown(target.rank);
   if (sizes.data == nullptr && target.rank != 0) return kSuccess;
   for (size_t axis = 0; axis < target.rank; ++axis) {
-    const auto size = load_unaligned<int64_t>(at<int64_t>(sizes.data) + axis);
+    const auto size = number_at(sizes, axis);
     if (size < ReshapeAttributes::kRest) return invalid("size %zu of the new shape is %" PRId64, axis, size);
-    target.sizes[axis] = size == 0 ? ReshapeAttributes::size_of_axis(axis) : size;
+    target.sizes[axis] =
+        size == 0 && !node.attributes<ReshapeToAttributes>().allows_zero ? ReshapeAttributes::size_of_axis(axis) : size;
   }
   return apply(target, node.input().shape, node.output().shape);
 }
 
 Status infer_expand(NodeRef node) {
   const Shape& input = node.input().shape;
+  const size_t rank =
+      add_sizes(input.rank, node.has_input(1) ? node.input(1).shape.elements() : node.attributes<AxisList>().count);
+  if (rank != kUnknown && rank > kMaxRank)
+    return invalid("it makes %zu dimensions, above the limit of %zu", rank, kMaxRank);
   Shape& output = node.output().shape;
-  output = {};
-  for (size_t axis = 0, bits = node.attributes<ExpandAttributes>().new_axes; axis < input.rank || bits != 0;
-       bits >>= 1) {
-    if (output.rank == kMaxRank || (axis == input.rank && bits % 2 == 0)) {
-      return invalid("the input is %s, and has no place for a new axis", input.text().c_str());
+  output = Shape::unknown(rank);
+  Axes axes;
+  WEEBILL_TRY(axes.find(node, 1, rank));
+  for (size_t axis = 0, next = 0; axes.is_known() && axis < rank; ++axis)
+    output[axis] = axes.is_listed[axis] ? 1 : input[next++];
+  return kSuccess;
+}
+
+Status infer_squeeze(NodeRef node) {
+  const Shape& input = node.input().shape;
+  Axes axes;
+  WEEBILL_TRY(axes.find(node, 1, input.rank));
+  Shape& output = node.output().shape;
+  output = axes.is_known() && (axes.list.rank != 0 || input.is_known()) ? Shape() : Shape::unknown();
+  for (size_t axis = 0; output.has_rank() && axis < input.rank; ++axis) {
+    if (axes.is_listed[axis] && sizes_differ(input[axis], 1)) {
+      return invalid("the input is %s, and axis %zu is not of size 1", input.text().c_str(), axis);
     }
-    output.push(bits % 2 != 0 ? 1 : input[axis++]);
+    if (axes.list.rank == 0 ? input[axis] != 1 : !axes.is_listed[axis]) output.push(input[axis]);
+  }
+  return kSuccess;
+}
+
+Status infer_flatten(NodeRef node) {
+  const Shape& input = node.input().shape;
+  const auto& [count, cuts] = node.attributes<AxisList>();
+  Shape& output = node.output().shape;
+  output = Shape::unknown(count + 1);
+  for (size_t part = 0, begin = 0; input.has_rank() && part <= count; ++part) {
+    const size_t end = part == count ? input.rank : static_cast<size_t>(cuts[part]) + (cuts[part] < 0 ? input.rank : 0);
+    if (end < begin || end > input.rank)
+      return invalid("the input is %s, and lacks the axis to flatten at", input.text().c_str());
+    output[part] = input.product(std::exchange(begin, end), end);
   }
   return kSuccess;
 }
@@ -86,18 +122,26 @@ class CopyStep final : public OperatorStep<Copy> {
 
 constexpr uint8_t kTraits = kIsView | kTakesUnknownRank;
 
+constexpr Op with_list(const char* name, Status (*infer)(NodeRef), uint8_t traits) {
+  return {.name = name,
+          .check = check,
+          .infer = infer,
+          .lower = lower_to<CopyStep>,
+          .traits = traits,
+          .shape_inputs = 0b10};
+}
+
 }  // namespace
 
 constinit const OpWith<NoAttributes> kCopy{{"copy", OpKind::kCopy, check, infer_copy, lower_to<CopyStep>, kTraits}};
 constinit const OpWith<ReshapeAttributes> kReshape{
     {"reshape", OpKind::kReshape, check, infer_reshape, lower_to<CopyStep>, kTraits}};
-constinit const OpWith<NoAttributes> kReshapeTo{{.name = "reshape",
-                                                 .check = check_reshape_to,
-                                                 .infer = infer_reshape_to,
-                                                 .lower = lower_to<CopyStep>,
-                                                 .traits = kTraits,
-                                                 .shape_inputs = 1 << 1}};
-constinit const OpWith<ExpandAttributes> kExpandDims{
-    {"expand dims", OpKind::kOther, check, infer_expand, lower_to<CopyStep>, kIsView}};
+constinit const OpWith<ReshapeToAttributes> kReshapeTo{with_list("reshape", infer_reshape_to, kTraits)};
+constinit const OpWith<AxisList> kExpandDims{with_list("expand dims", infer_expand, kIsView)};
+constinit const OpWith<AxisList> kSqueeze{with_list("squeeze", infer_squeeze, kIsView)};
+constinit const OpWith<AxisList> kFlatten{with_list("flatten", infer_flatten, kTraits)};
+constinit const OpWith<NoAttributes> kReinterpret{
+    permutable(permute_nothing,
+               {"reinterpret", OpKind::kReinterpret, check_reinterpret, infer_copy, lower_to<CopyStep>, kTraits})};
 
 }  // namespace weebill::graph

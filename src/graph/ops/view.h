@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "graph/graph.h"
+#include "graph/ops/axes.h"
 
 namespace weebill::graph {
 
@@ -19,15 +19,22 @@ struct ReshapeAttributes {
   int64_t sizes[kMaxRank];
 };
 
-struct ExpandAttributes {
-  /// A bit for each axis of the output that is new.
-  uint32_t new_axes;
+struct ReshapeToAttributes {
+  /// Otherwise 0 is the input's size on that axis.
+  bool allows_zero;
 };
 
 extern const OpWith<NoAttributes> kCopy;
 extern const OpWith<ReshapeAttributes> kReshape;
-/// Takes its sizes from a second input, of INT64, where −1 is the rest and 0 is the input's size on that axis.
-extern const OpWith<NoAttributes> kReshapeTo;
-extern const OpWith<ExpandAttributes> kExpandDims;
+/// Takes its sizes from a second input, where −1 is the rest.
+extern const OpWith<ReshapeToAttributes> kReshapeTo;
+/// These add axes of size 1 and remove them. An optional second input may list the axes. With none, a squeeze takes
+/// all.
+extern const OpWith<AxisList> kExpandDims;
+extern const OpWith<AxisList> kSqueeze;
+/// Merges the axes between cuts, each of which lies before the axis listed. One cut makes a matrix.
+extern const OpWith<AxisList> kFlatten;
+/// To another type of the same size.
+extern const OpWith<NoAttributes> kReinterpret;
 
 }  // namespace weebill::graph

@@ -28,8 +28,10 @@ void Editor::sweep(Graph& graph) {
   graph.nodes.truncate(std::ranges::remove_if(graph.nodes, is_removed).begin() - graph.nodes.begin());
 }
 
-NodeRef Editor::producer(NodeRef node, size_t input) {
-  Node* const found = uses_[node.inputs()[input]].producer;
+NodeRef Editor::producer(NodeRef node, size_t input) { return producer(node.inputs()[input]); }
+
+NodeRef Editor::producer(ValueId id) {
+  Node* const found = uses_[id].producer;
   return found == nullptr || found->op == nullptr ? NodeRef() : NodeRef(graph_, *found);
 }
 
@@ -52,6 +54,30 @@ Status Editor::add_constant(const Type& type, const Shape& shape, ValueId& id) {
   return graph_.add_value(value, id);
 }
 
+bool Editor::is_move(NodeRef node) {
+  return node && node->input_count == 1 && !node.is(OpKind::kReinterpret) &&
+         (node->op->has(kIsView) || node.is(OpKind::kTranspose));
+}
+
+Status Editor::exchange(NodeRef first, NodeRef second) {
+  std::swap(first->op, second->op);
+  std::swap(first->number, second->number);
+  std::swap(first->first_word, second->first_word);
+  std::swap(first->word_count, second->word_count);
+  first.output().type = is_move(first) ? first.input().type : second.output().type;
+  return first.infer();
+}
+
+Status Editor::hoist(NodeRef& node) {
+  // The bound keeps a pass linear.
+  constexpr size_t kMostMoves = 4;
+  for (size_t moves = 0; moves < kMostMoves && is_move(private_producer(node)); ++moves) {
+    const NodeRef move = producer(node);
+    WEEBILL_TRY(exchange(move, std::exchange(node, move)));
+  }
+  return kSuccess;
+}
+
 void Editor::remove(NodeRef node) {
   node.for_each_input([&](size_t input, ValueId) { set_input(node, input, kNoValue); });
   node->op = nullptr;
@@ -69,10 +95,8 @@ Status Editor::bypass(NodeRef node, ValueId same) {
     remove(node);
     return kSuccess;
   }
-  set_input(node, 0, same);
-  for (size_t input = 1; input < node->input_count; ++input) set_input(node, input, kNoValue);
   node->clamp = {};
-  return graph_.replace_op(*node, kCopy, {});
+  return replace(node, kCopy, {}, {same});
 }
 
 void Editor::redirect(ValueId id, ValueId same) {

@@ -28,12 +28,31 @@ class Editor {
 
   /// The node that writes an input of `node`, if there is one.
   NodeRef producer(NodeRef node, size_t input = 0);
+  NodeRef producer(ValueId id);
   /// The same, if nothing else needs that value.
   NodeRef private_producer(NodeRef node, size_t input = 0);
 
   void set_input(NodeRef node, size_t input, ValueId id);
   /// A constant with room for its contents. References to values don't outlast it.
   [[nodiscard]] Status add_constant(const Type& type, const Shape& shape, ValueId& id);
+
+  /// Turns `node` into another op, with other inputs and the same outputs.
+  template <class Attributes>
+  [[nodiscard]] Status replace(NodeRef node, const OpWith<Attributes>& op,
+                               const std::type_identity_t<Attributes>& attributes, Operands inputs) {
+    for (const ValueId id : inputs) {
+      if (id != kNoValue) ++uses_[id].readers;
+    }
+    node.for_each_input([&](size_t input, ValueId) { set_input(node, input, kNoValue); });
+    return graph_.replace_op(*node, op, attributes, inputs);
+  }
+
+  /// Moves the unary `node` up past the moves before it that nothing else needs, and leaves `node` where it ends.
+  [[nodiscard]] Status hoist(NodeRef& node);
+  /// For a move and a unary node, in either order, where `first` is the private producer: has each do the other's job.
+  [[nodiscard]] static Status exchange(NodeRef first, NodeRef second);
+  /// Whether it only rearranges its one input.
+  static bool is_move(NodeRef node);
 
   void remove(NodeRef node);
   /// Removes `node`, and has its private producer write its output.

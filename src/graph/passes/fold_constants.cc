@@ -7,30 +7,28 @@
 namespace weebill::graph {
 namespace {
 
-bool can_fold(NodeRef node) {
-  // What the caller reads has to be written in each run, and a nested graph may hold state.
-  bool result = !node->op->has(kSizesOutputsInRun) &&
-                std::ranges::none_of(node.outputs(), [&](ValueId id) { return node.graph().values[id].is_kept(); });
-  node.for_each_input([&](size_t index, ValueId) {
-    result &= node->op->has(kReadsOnlyShapes) ? node.input(index).shape.is_known() : node.input(index).is_constant();
+Status fold(Graph& graph, bool dequantizes) {
+  // What doesn't fit the budget is left to each reshape, where the memory limit holds.
+  constexpr size_t kFreeBytes = size_t{32} << 20;
+  constexpr size_t kGrowth = 16;
+  size_t budget = kFreeBytes;
+  for (Value& value : graph.values) {
+    if (value.source == Source::kInput) value.shape = value.allowed_shape();
+    if (value.is_constant()) budget = add_sizes(budget, multiply_sizes(value.bytes().value(), kGrowth));
+  }
+  return Editor::rewrite(graph, [&](Editor& editor, NodeRef node) {
+    WEEBILL_TRY(node.infer());
+    bool is_folded = false;
+    if (dequantizes || !node.is(OpKind::kDequantize))
+      WEEBILL_TRY(try_to_fold(node, graph.folding_budget != nullptr ? *graph.folding_budget : budget, is_folded));
+    if (is_folded) editor.remove(node);
+    return kSuccess;
   });
-  return result;
 }
 
 }  // namespace
 
-Status fold_constants(Graph& graph) {
-  for (Value& value : graph.values) {
-    if (value.source == Source::kInput) value.shape = value.allowed_shape();
-  }
-  return Editor::rewrite(graph, [&](Editor& editor, NodeRef node) {
-    if (!can_fold(node)) return node.infer();
-    Owned<Step> step;
-    WEEBILL_TRY(evaluate(node, {}, Threads(nullptr), step));
-    for (const ValueId id : node.outputs()) graph.values[id].source = Source::kConstant;
-    editor.remove(node);
-    return kSuccess;
-  });
-}
+Status fold_constants(Graph& graph) { return fold(graph, true); }
+Status fold_unquantized_constants(Graph& graph) { return fold(graph, false); }
 
 }  // namespace weebill::graph

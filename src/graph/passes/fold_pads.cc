@@ -25,28 +25,35 @@ bool pads_with(NodeRef node, const Window& window, float value) {
          greater(window.pad_left, window.pad_right) < window.width;
 }
 
+/// `reader` reads the pad. It is `node`, or a transpose before it.
 template <class Attributes>
-void fold_into(Editor& editor, NodeRef node, NodeRef pad_node) {
-  const auto& pad = pad_node.attributes<PadAttributes>();
+Status fold_into(Editor& editor, NodeRef node, NodeRef reader) {
+  const NodeRef pad_node = editor.producer(reader);
+  const auto& given = pad_node.attributes<PadAttributes>();
+  PadAttributes pad = given;
+  for (size_t axis = 0; reader.is(OpKind::kTranspose) && axis < pad.rank; ++axis) {
+    pad.before[axis] = given.before[reader.attributes<TransposeAttributes>().order[axis]];
+    pad.after[axis] = given.after[reader.attributes<TransposeAttributes>().order[axis]];
+  }
   auto& attributes = node.attributes<Attributes>();
   Window window = attributes.window;
-  if ((attributes.flags & XNN_FLAG_TENSORFLOW_SAME_PADDING) == 0 && add_padding(pad, window) &&
-      pads_with(node, window, pad.value)) {
-    attributes.window = window;
-    editor.set_input(node, 0, pad_node.inputs()[0]);
-  }
+  if ((attributes.flags & XNN_FLAG_TENSORFLOW_SAME_PADDING) != 0 || !add_padding(pad, window) ||
+      !pads_with(node, window, pad.value))
+    return kSuccess;
+  attributes.window = window;
+  editor.set_input(reader, 0, pad_node.inputs()[0]);
+  return reader.infer();
 }
 
 }  // namespace
 
 Status fold_pads(Graph& graph) {
   return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
-    const NodeRef pad = editor.producer(node);
-    if (!pad.is(OpKind::kPad)) return kSuccess;
-    if (node.is(OpKind::kConvolution)) fold_into<ConvolutionAttributes>(editor, node, pad);
-    if (node.is(OpKind::kMaxPooling) || node.is(OpKind::kAveragePooling))
-      fold_into<PoolingAttributes>(editor, node, pad);
-    return kSuccess;
+    const NodeRef reader = editor.private_producer(node).is(OpKind::kTranspose) ? editor.producer(node) : node;
+    if (!editor.producer(reader).is(OpKind::kPad)) return kSuccess;
+    if (node.is(OpKind::kConvolution)) return fold_into<ConvolutionAttributes>(editor, node, reader);
+    const bool pools = node.is(OpKind::kMaxPooling) || node.is(OpKind::kAveragePooling);
+    return pools ? fold_into<PoolingAttributes>(editor, node, reader) : kSuccess;
   });
 }
 

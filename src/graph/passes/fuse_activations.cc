@@ -22,10 +22,8 @@ Status turn_into_clamp(Editor& editor, NodeRef node) {
   const float bound =
       constant.type.element == Element::kHalf ? to_float(*at<Half>(constant.data)) : *at<float>(constant.data);
   if (std::isnan(bound)) return kSuccess;
-  editor.set_input(node, 0, node.inputs()[x]);
-  editor.set_input(node, 1, kNoValue);
-  return node.graph().replace_op(
-      *node, kUnary, UnaryAttributes::of(operation == xnn_binary_maximum ? Clamp{.min = bound} : Clamp{.max = bound}));
+  const Clamp clamp = operation == xnn_binary_maximum ? Clamp{.min = bound} : Clamp{.max = bound};
+  return editor.replace(node, kUnary, UnaryAttributes::of(clamp), {node.inputs()[x]});
 }
 
 bool is_clamp(NodeRef node) {
@@ -43,7 +41,9 @@ Clamp clamp_of(NodeRef node) {
 Status fuse_activations(Graph& graph) {
   return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
     if (node.is(OpKind::kBinary)) WEEBILL_TRY(turn_into_clamp(editor, node));
-    const NodeRef producer = is_clamp(node) ? editor.private_producer(node) : NodeRef();
+    if (!is_clamp(node)) return kSuccess;
+    WEEBILL_TRY(editor.hoist(node));
+    const NodeRef producer = editor.private_producer(node);
     if (is_clamp(producer)) {
       producer.attributes<UnaryAttributes>() = UnaryAttributes::of(clamp_of(producer).then(clamp_of(node)));
     } else if (producer && producer->op->has(kClamps)) {

@@ -27,19 +27,28 @@ bool changes_nothing(const ReshapeAttributes& reshape, const Shape& input) {
   return true;
 }
 
+/// For a view that changes nothing. If the caller reads its output, the node before writes that where it can.
+Status drop(Editor& editor, NodeRef node) {
+  const NodeRef producer = node.output().is_kept() ? editor.private_producer(node) : NodeRef();
+  if (!producer || producer->output_count != 1) return editor.bypass(node, node.inputs()[0]);
+  editor.absorb(producer, node);
+  return kSuccess;
+}
+
 }  // namespace
 
 Status merge_reshapes(Graph& graph) {
   return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
-    if (node.is(OpKind::kCopy)) return editor.bypass(node, node.inputs()[0]);
+    if (node.is(OpKind::kCopy)) return drop(editor, node);
     if (!node.is(OpKind::kReshape)) return kSuccess;
     auto& reshape = node.attributes<ReshapeAttributes>();
     ReshapeAttributes merged = reshape;
-    if (const NodeRef first = editor.producer(node); first && first->op->has(kIsView) && compose(first, merged)) {
+    if (const NodeRef first = editor.producer(node);
+        first && first->op->has(kIsView) && !first.is(OpKind::kReinterpret) && compose(first, merged)) {
       reshape = merged;
       editor.set_input(node, 0, first.inputs()[0]);
     }
-    return changes_nothing(reshape, node.input().shape) ? editor.bypass(node, node.inputs()[0]) : kSuccess;
+    return changes_nothing(reshape, node.input().shape) ? drop(editor, node) : kSuccess;
   });
 }
 

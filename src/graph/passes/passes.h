@@ -5,15 +5,31 @@
 
 namespace weebill::graph {
 
-/// All of the passes below, in their order. halve_precision() is among them only if it is asked for.
+/// The passes for a subgraph. halve_precision() is among them only if it is asked for.
 [[nodiscard]] Status optimize(Graph& graph, bool halves);
+
+/// Schedules an imported model and the graphs nested in it, and gives them the passes that undo how models are
+/// exported, then those for a subgraph.
+[[nodiscard]] Status optimize_model(Graph& graph);
+
+/// Moves each transpose from channels-last to channels-first past the nodes that don't mind the order of axes, until it
+/// meets its inverse. That makes an NCHW model run as NHWC.
+[[nodiscard]] Status move_permutes(Graph& graph);
+
+/// Makes one node of the pieces of SiLU, hard-swish, GELU, layer normalization and attention.
+[[nodiscard]] Status recognize_patterns(Graph& graph);
+
+/// Where a node's inputs are dequantized and its output is quantized, has it work on the integers.
+[[nodiscard]] Status fuse_quantized(Graph& graph);
 
 /// Removes nodes whose results nothing reads.
 [[nodiscard]] Status drop_dead_nodes(Graph& graph);
 
-/// Evaluates nodes that read only constants. It gives every other value what is known of its shape whatever the inputs'
-/// turn out to be, which later passes rely on.
+/// Evaluates nodes that read only constants, within a budget in step with their size. It gives every other value what
+/// is known of its shape whatever the inputs' turn out to be, which later passes rely on.
 [[nodiscard]] Status fold_constants(Graph& graph);
+/// The same, except that it leaves quantized weights as they are.
+[[nodiscard]] Status fold_unquantized_constants(Graph& graph);
 
 /// Of nodes that do the same to the same inputs, keeps the first.
 [[nodiscard]] Status merge_siblings(Graph& graph);

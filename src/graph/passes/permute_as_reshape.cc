@@ -6,7 +6,7 @@
 namespace weebill::graph {
 
 Status permute_as_reshape(Graph& graph) {
-  return Editor::rewrite(graph, [&](Editor&, NodeRef node) {
+  return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
     if (!node.is(OpKind::kTranspose) || !node.input().shape.has_rank()) return kSuccess;
     const auto& [rank, order] = node.attributes<TransposeAttributes>();
     ReshapeAttributes reshape{rank, {}};
@@ -15,7 +15,7 @@ Status permute_as_reshape(Graph& graph) {
       if (node.input().shape[order[axis]] == 1) continue;
       if (std::exchange(last_long_axis, order[axis]) > order[axis]) return kSuccess;
     }
-    return graph.replace_op(*node, kReshape, reshape);
+    return editor.replace(node, kReshape, reshape, {node.inputs()[0]});
   });
 }
 

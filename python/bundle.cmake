@@ -1,0 +1,21 @@
+# Copies `module` and `command` to `folder`, with every library that they need beyond the C and C++ runtimes.
+# The copies get names of their own: cpuinfo's ABI has changed under one name, and a process may hold another copy.
+file(GET_RUNTIME_DEPENDENCIES MODULES ${module} EXECUTABLES ${command} RESOLVED_DEPENDENCIES_VAR libraries
+  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
+file(MAKE_DIRECTORY ${folder})
+set(renamings "")
+set(copies "")
+foreach(file ${module} ${command} ${libraries})
+  cmake_path(GET file FILENAME name)
+  string(REGEX REPLACE "^lib" "libbundled_" new_name ${name})
+  file(COPY_FILE ${file} ${folder}/${new_name})
+  list(APPEND copies ${folder}/${new_name})
+  if(NOT name STREQUAL new_name)
+    execute_process(COMMAND ${patchelf} --set-soname ${new_name} ${folder}/${new_name} COMMAND_ERROR_IS_FATAL ANY)
+    list(APPEND renamings --replace-needed ${name} ${new_name})
+  endif()
+endforeach()
+foreach(copy IN LISTS copies)
+  execute_process(COMMAND ${patchelf} ${renamings} ${copy} COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${patchelf} --set-rpath $ORIGIN ${copy} COMMAND_ERROR_IS_FATAL ANY)
+endforeach()

@@ -1,0 +1,8 @@
+#include "microkernels/normalize_kernel.h"
+#include "microkernels/simd/scalar.h"
+
+namespace weebill {
+
+extern constinit const NormalizeKernels kNormalizeScalar = {normalize_row<Scalar>};
+
+}  // namespace weebill

@@ -1,0 +1,11 @@
+#include "api/models/model.h"
+
+void weebill::import_onnx(formats::Model& model, const weebill_source& source) {
+  if (formats::is_tflite(model.files[0].bytes())) formats::refuse("it is a TFLite model, not an ONNX one");
+  if (source.signature != nullptr && *source.signature != '\0') formats::refuse("an ONNX model has no signatures");
+  formats::import_onnx(model, source.path == nullptr ? "" : source.path);
+}
+
+xnn_status weebill_load_onnx(const weebill_source* source, weebill_model_t* model_out) {
+  return weebill::load(source, weebill::import_onnx, model_out);
+}

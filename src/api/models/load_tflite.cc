@@ -1,0 +1,9 @@
+#include "api/models/model.h"
+
+void weebill::import_tflite(formats::Model& model, const weebill_source& source) {
+  formats::import_tflite(model, source.signature == nullptr ? "" : source.signature);
+}
+
+xnn_status weebill_load_tflite(const weebill_source* source, weebill_model_t* model_out) {
+  return weebill::load(source, weebill::import_tflite, model_out);
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dispatch/family.h"
+#include "microkernels/normalize.h"
+
+namespace weebill {
+
+extern const Family<NormalizeKernels> kNormalize;
+
+}  // namespace weebill

@@ -1,0 +1,58 @@
+#include "formats/onnx/call.h"
+
+#include <algorithm>
+
+namespace weebill::formats::onnx {
+
+const AttributeMessage* Call::find(std::string_view name) {
+  const auto found = std::ranges::find(node.attributes, name, &AttributeMessage::name);
+  if (found == node.attributes.end()) return nullptr;
+  is_read_[found - node.attributes.begin()] = true;
+  return &*found;
+}
+
+const AttributeMessage& Call::required(std::string_view name) {
+  const AttributeMessage* attribute = find(name);
+  if (attribute == nullptr) refuse("it lacks the attribute ", name);
+  return *attribute;
+}
+
+// A writer may leave out a number that is 0.
+int64_t Call::integer(std::string_view name, int64_t fallback) {
+  const AttributeMessage* attribute = find(name);
+  return attribute == nullptr ? fallback : attribute->integers.empty() ? 0 : attribute->integers[0];
+}
+
+float Call::real(std::string_view name, float fallback) {
+  const AttributeMessage* attribute = find(name);
+  return attribute == nullptr ? fallback : attribute->floats.empty() ? 0 : attribute->floats[0];
+}
+
+Integers Call::integers(std::string_view name, const Integers& fallback) {
+  const AttributeMessage* attribute = find(name);
+  return attribute == nullptr ? fallback : attribute->integers;
+}
+
+size_t Call::choice(std::string_view name, std::initializer_list<std::string_view> choices) {
+  const AttributeMessage* attribute = find(name);
+  if (attribute == nullptr || attribute->strings.empty() || attribute->strings[0].empty()) return 0;
+  const auto* found = std::ranges::find(choices, attribute->strings[0]);
+  if (found == choices.end()) unsupported("its ", name, " is \"", attribute->strings[0], "\", which is not supported");
+  return found - choices.begin();
+}
+
+Tensor Call::list(std::string_view name, size_t input) {
+  return find(name) != nullptr ? builder.list(integers(name)) : (*this)[input];
+}
+
+void Call::ignore(std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names) find(name);
+}
+
+void Call::refuse_unread_attributes() const {
+  for (size_t index = 0; index < is_read_.size(); ++index) {
+    if (!is_read_[index]) unsupported("its attribute ", node.attributes[index].name, " is not supported");
+  }
+}
+
+}  // namespace weebill::formats::onnx

@@ -1,0 +1,122 @@
+#include <algorithm>
+#include <cctype>
+
+#include "formats/onnx/call.h"
+
+namespace weebill::formats::onnx {
+namespace {
+
+/// A tensor with a letter for each axis. The axes of an ellipsis are digits, which count from its end.
+struct Term {
+  Tensor tensor;
+  std::string letters;
+
+  bool has(char letter) const { return letters.find(letter) != std::string::npos; }
+  int64_t axis(char letter) const { return static_cast<int64_t>(letters.find(letter)); }
+
+  /// Its letters of which `is_wanted` holds.
+  template <class Predicate>
+  std::string those(Predicate is_wanted) const {
+    std::string found;
+    std::ranges::copy_if(letters, std::back_inserter(found), is_wanted);
+    return found;
+  }
+
+  Tensor in_order(const std::string& wanted) const {
+    Integers order;
+    for (const char letter : wanted) order.push_back(axis(letter));
+    return wanted == letters ? tensor : transpose(tensor, order);
+  }
+
+  void sum_over(int64_t summed) {
+    tensor = reduce(Reduction::kSum, tensor, {summed}, false);
+    letters.erase(summed, 1);
+  }
+
+  /// Takes the diagonal of repeated letters, and sums over those that are not `needed`.
+  void simplify(const std::string& needed) {
+    for (auto last = static_cast<int64_t>(letters.size()) - 1; last >= 0; --last) {
+      const int64_t first = axis(letters[last]);
+      if (first != last)
+        tensor = where(equal(along_axis(count_to(size_of(tensor, first)), tensor, first),
+                             along_axis(count_to(size_of(tensor, last)), tensor, last)),
+                       tensor, 0);
+      if (first != last || needed.find(letters[last]) == std::string::npos) sum_over(last);
+    }
+  }
+};
+
+std::string with_digits(std::string letters, size_t rank) {
+  const size_t dots = letters.find("...");
+  const size_t count = subtract_or_zero(rank + 3, letters.size());
+  if (dots != std::string::npos)
+    letters.replace(dots, 3, std::string("76543210").substr(kMaxRank - std::min(count, kMaxRank)));
+  return letters;
+}
+
+/// One matrix product, which sums over the shared letters that are not `needed`.
+Term contract(Term a, Term b, const std::string& needed) {
+  a.simplify(needed + b.letters);
+  b.simplify(needed + a.letters);
+  const auto is_needed = [&](char letter) { return needed.find(letter) != std::string::npos; };
+  const std::string batch = a.those([&](char letter) { return b.has(letter) && is_needed(letter); });
+  const std::string depth = a.those([&](char letter) { return !is_needed(letter); });
+  const std::string rows = a.those([&](char letter) { return !b.has(letter); });
+  const std::string columns = b.those([&](char letter) { return !a.has(letter); });
+  const auto as_matrices = [&](const Term& term, const std::string& first, const std::string& second) {
+    Integers cuts;
+    for (size_t axis = 1; axis <= batch.size(); ++axis) cuts.push_back(static_cast<int64_t>(axis));
+    cuts.push_back(static_cast<int64_t>(batch.size() + first.size()));
+    if (cuts.size() >= kMaxRank) unsupported("it needs more dimensions than the limit of ", kMaxRank);
+    return flatten(term.in_order(batch + first + second), cuts);
+  };
+  const Tensor product = matrix_multiply(as_matrices(a, rows, depth), as_matrices(b, depth, columns));
+  Tensors sizes = {product.builder().list({})};
+  for (size_t axis = 0; axis < batch.size(); ++axis) sizes.push_back(size_of(product, static_cast<int64_t>(axis)));
+  for (const char letter : rows) sizes.push_back(size_of(a.tensor, a.axis(letter)));
+  for (const char letter : columns) sizes.push_back(size_of(b.tensor, b.axis(letter)));
+  return {reshape(product, concatenate(sizes)), batch + rows + columns};
+}
+
+}  // namespace
+
+Results translate_einsum(Call& call) {
+  constexpr size_t kLongest = 256;
+  const auto& strings = call.required("equation").strings;
+  std::string equation(strings.empty() ? "" : strings[0]);
+  std::erase(equation, ' ');
+  if (equation.size() > kLongest ||
+      std::ranges::any_of(equation, [](unsigned char letter) { return std::isdigit(letter) != 0; }))
+    refuse("its equation is malformed");
+  const size_t arrow = equation.find("->");
+  const std::string left = equation.substr(0, arrow) + ",";
+  std::vector<Term> terms;
+  Term all;
+  for (size_t begin = 0, end = 0; begin < left.size(); begin = end + 1) {
+    end = left.find(',', begin);
+    const Tensor tensor = call[terms.size()];
+    const Term& term = terms.emplace_back(Term{tensor, with_digits(left.substr(begin, end - begin), tensor.rank())});
+    if (term.letters.size() != tensor.rank())
+      refuse("its equation doesn't suit an input of the shape ", tensor.shape().text().c_str());
+    all.letters += term.letters;
+  }
+  std::string broadcast = Term{{}, "76543210"}.those([&](char digit) { return all.has(digit); });
+  std::string result =
+      all.those([&](char letter) { return letter > '9' && std::ranges::count(all.letters, letter) == 1; });
+  std::ranges::sort(result);
+  result = arrow == std::string::npos ? "..." + result : equation.substr(arrow + 2);
+  if (const size_t dots = result.find("..."); dots != std::string::npos) result.replace(dots, 3, broadcast);
+
+  Term product = terms[0];
+  for (size_t next = 1; next < terms.size(); ++next) {
+    std::string needed = result;
+    for (size_t later = next + 1; later < terms.size(); ++later) needed += terms[later].letters;
+    product = contract(product, terms[next], needed);
+  }
+  product.simplify(result);
+  if (!std::ranges::is_permutation(product.letters, result))
+    refuse("the output of its equation has letters that the inputs lack");
+  return product.in_order(result);
+}
+
+}  // namespace weebill::formats::onnx

@@ -1,0 +1,176 @@
+// The quantized operators. Each is written in real numbers, and the passes find the integer forms.
+#include <algorithm>
+
+#include "formats/onnx/call.h"
+#include "graph/ops/gather.h"
+
+namespace weebill::formats::onnx {
+namespace {
+
+/// A tensor's scale and zero point, which may be missing.
+struct Scales {
+  Tensor scale;
+  Tensor zero_point;
+  int64_t axis = 1;
+  int64_t block_size = 0;
+
+  /// One of the two, ready to broadcast against `x`.
+  Tensor spread(Tensor numbers, Tensor x) const {
+    if (block_size == 0) return numbers.shape().rank > 1 ? numbers : along_axis(numbers, x, axis);
+    return apply(graph::kGather, {axis, 0}, {numbers, count_to(size_of(x, axis)) / static_cast<double>(block_size)});
+  }
+
+  /// The type for kernels that work on the integers, if the numbers are constants that they take. uint8 is moved to
+  /// int8, so that one family of kernels serves every mix of the two.
+  std::optional<Type> signed_type(Element element, Tensor x) const {
+    const bool is_byte = element == Element::kInt8 || element == Element::kUint8;
+    if (block_size != 0 || !scale.is_constant() || scale.element() != Element::kFloat || scale.shape().rank > 1 ||
+        (zero_point && !zero_point.is_constant()) || !(is_byte || x.is_constant())) {
+      return {};
+    }
+    const std::span scales(at<float>(scale.value().data), scale.shape().elements());
+    const auto extreme = [&](Reduction which) {
+      return zero_point ? reduce(which, zero_point, {}, false, true).number() : 0;
+    };
+    const std::optional<double> zero = extreme(Reduction::kMaximum);
+    const double lowest = element == Element::kUint8 ? 0 : INT8_MIN;
+    if (!zero || zero != extreme(Reduction::kMinimum) || *zero < lowest || *zero > lowest + UINT8_MAX ||
+        scales.empty() ||
+        !std::ranges::all_of(scales, [](float number) { return number > 0 && std::isnormal(number); })) {
+      return {};
+    }
+    Type type{is_byte ? Element::kInt8 : element, Scaling::kPerTensor, 0,
+              static_cast<int32_t>(*zero) - (element == Element::kUint8 ? 128 : 0), scales[0]};
+    if (scales.size() == 1) return type;
+    if (!x.is_constant() || x.size(axis) != static_cast<int64_t>(scales.size())) return {};
+    x.builder().model().scales.push_back(scale.value().storage);
+    return Type{type.element,
+                Scaling::kPerChannel,
+                static_cast<uint8_t>(axis < 0 ? axis + x.rank() : axis),
+                type.zero_point,
+                1,
+                0,
+                scales.data()};
+  }
+};
+
+/// Between uint8 and int8, by way of 128.
+Tensor flipped(Tensor x, const Type& type) { return reinterpret(reinterpret(x, {Element::kUint8}) + 128, type); }
+
+Tensor quantize(Call& c, Tensor x, const Scales& scales, Element element) {
+  if (element != Element::kInt8 && element != Element::kUint8 && element != Element::kInt16)
+    unsupported("it quantizes to ", Type{element}.text().c_str());
+  const bool is_plain = x.element() == Element::kFloat && !x.is_constant() && element != Element::kInt16;
+  if (const std::optional<Type> type = is_plain ? scales.signed_type(element, x) : std::nullopt) {
+    const Tensor twin = convert(x, *type);
+    const Tensor result = element == Element::kUint8 ? flipped(twin, {element}) : reinterpret(twin, {element});
+    signed_twins(c)[result] = twin;
+    return result;
+  }
+  Tensor steps =
+      cast(unary(xnn_unary_bankers_rounding, cast(x, scales.scale.element()) / scales.spread(scales.scale, x)),
+           Element::kFloat);
+  if (scales.zero_point) steps = steps + scales.spread(cast(scales.zero_point, Element::kFloat), x);
+  return cast(clamp(steps, element == Element::kInt16 ? Clamp{INT16_MIN, INT16_MAX}
+                                                      : Type{element, Scaling::kPerTensor}.stored({})),
+              element);
+}
+
+/// x − its zero point, in FP32.
+Tensor centred(Tensor x, const Scales& scales) {
+  const Tensor numbers = cast(x, Element::kFloat);
+  return scales.zero_point ? numbers - scales.spread(cast(scales.zero_point, Element::kFloat), x) : numbers;
+}
+
+Tensor dequantize(Call& c, Tensor x, const Scales& scales) {
+  if (x.type().is_float() || x.element() == Element::kBool) refuse("it dequantizes ", x.type().text().c_str());
+  const std::optional<Type> type = scales.signed_type(x.element(), x);
+  if (!type) return centred(x, scales) * scales.spread(cast(scales.scale, Element::kFloat), x);
+  if (signed_twins(c).contains(x)) return real(reinterpret(signed_twins(c)[x], *type));
+  return real(x.element() == Element::kUint8 ? flipped(x, *type) : reinterpret(x, *type));
+}
+
+Scales scales_of(Call& c) { return {c[1], c[2], c.integer("axis", 1), c.integer("block_size", 0)}; }
+
+Results quantize_linear(Call& c) {
+  c.ignore({"saturate"});
+  Scales scales = scales_of(c);
+  if (const int64_t precision = c.integer("precision", 0); precision != 0)
+    scales.scale = cast(scales.scale, element_of(precision));
+  const int64_t type = c.integer("output_dtype", 0);
+  return quantize(c, c[0], scales, c[2] ? c[2].element() : type != 0 ? element_of(type) : Element::kUint8);
+}
+
+Results dequantize_linear(Call& c) {
+  const int64_t type = c.integer("output_dtype", 0);
+  return cast(dequantize(c, c[0], scales_of(c)), type != 0 ? element_of(type) : c[1].element());
+}
+
+Results quantize_dynamically(Call& c) {
+  const Tensor low = minimum(reduce(Reduction::kMinimum, c[0], {}, false, true), 0);
+  const Tensor width = maximum(reduce(Reduction::kMaximum, c[0], {}, false, true), 0) - low;
+  const Tensor scale = where(equal(width, 0), 1, width / UINT8_MAX);
+  const Tensor zero_point = quantize(c, 0 - low, {scale, {}}, Element::kUint8);
+  return Tensors{quantize(c, c[0], {scale, zero_point}, Element::kUint8), scale, zero_point};
+}
+
+Results quantized_convolution(Call& c) {
+  const Tensor bias = c[8] ? cast(c[8], Element::kFloat) * (c[1] * c[4]) : Tensor();
+  return quantize(c, convolution(c, dequantize(c, c[0], {c[1], c[2]}), dequantize(c, c[3], {c[4], c[5], 0}), bias),
+                  {c[6], c[7]}, c[7].element());
+}
+
+Results quantized_product(Call& c) {
+  const Tensor product = matrix_multiply(dequantize(c, c[0], {c[1], c[2], -2}), dequantize(c, c[3], {c[4], c[5], -1}));
+  return quantize(c, product, {cast(c[6], Element::kFloat), c[7], -2}, c[7].element());
+}
+
+/// FP32 sums of integers are exact below 2^24. So `x` is cut into digits that are small enough for sums of `depth`
+/// terms.
+template <class Multiply>
+Tensor multiply_exactly(Tensor x, size_t depth, Multiply multiply) {
+  const size_t most = (size_t{1} << 24) / UINT8_MAX / std::max<size_t>(depth, 1);
+  if (most >= UINT8_MAX) return cast(multiply(x), Element::kInt32);
+  if (most == 0) unsupported("it sums ", depth, " terms, which may overflow");
+  const int base = most >= 16 ? 16 : most >= 4 ? 4 : 2;
+  Tensor sum;
+  for (int weight = 1; weight < 256; weight *= base) {
+    const bool is_last = weight * base >= 256;
+    const Tensor higher = unary(xnn_unary_floor, x / base);
+    const Tensor term = cast(multiply(is_last ? x : x - higher * base), Element::kInt32) * weight;
+    sum = sum ? sum + term : term;
+    x = higher;
+  }
+  return sum;
+}
+
+Results integer_convolution(Call& c) {
+  const Tensor filter = centred(c[1], {{}, c[3], 0});
+  return multiply_exactly(centred(c[0], {{}, c[2]}), flatten(filter, {1}).size(1),
+                          [&](Tensor x) { return convolution(c, x, filter, {}); });
+}
+
+Results integer_product(Call& c) {
+  constexpr size_t kAssumedDepth = 16384;
+  const Tensor b = centred(c[1], {{}, c[3], -1});
+  const size_t depth = c[0].shape().has_rank() ? c[0].shape().from_end(0) : kUnknown;
+  const size_t known_depth = std::min(depth, b.shape().has_rank() && b.rank() > 1 ? b.shape().from_end(1) : kUnknown);
+  return multiply_exactly(centred(c[0], {{}, c[2], -2}), known_depth == kUnknown ? kAssumedDepth : known_depth,
+                          [&](Tensor a) { return matrix_multiply(a, b); });
+}
+
+constexpr Translation kTranslations[] = {
+    {"ConvInteger", integer_convolution},
+    {"DequantizeLinear", dequantize_linear, kKeepsHalves},
+    {"DynamicQuantizeLinear", quantize_dynamically},
+    {"MatMulInteger", integer_product},
+    {"QLinearConv", quantized_convolution},
+    {"QLinearMatMul", quantized_product, kKeepsHalves},
+    {"QuantizeLinear", quantize_linear, kKeepsHalves},
+};
+
+}  // namespace
+
+std::span<const Translation> quantization_translations() { return kTranslations; }
+
+}  // namespace weebill::formats::onnx

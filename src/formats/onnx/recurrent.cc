@@ -1,0 +1,142 @@
+#include "formats/recurrent.h"
+#include "formats/onnx/call.h"
+
+namespace weebill::formats::onnx {
+namespace {
+
+/// What LSTM and GRU share. Their inputs begin: the sequence, the weights, the recurrent weights, the bias, the
+/// lengths.
+class Layer {
+ public:
+  Layer(Call& call, std::vector<std::string_view> default_activations)
+      : c_(call), names_(std::move(default_activations)) {
+    c_.ignore({"hidden_size"});
+    const size_t direction = c_.choice("direction", {"forward", "reverse", "bidirectional"});
+    first_is_reversed_ = direction == 1;
+    directions_ = direction == 2 ? 2 : 1;
+    per_direction_ = names_.size();
+    if (const AttributeMessage* given = c_.find("activations")) names_ = given->strings;
+    if (names_.size() % per_direction_ != 0 || names_.empty()) refuse("it has ", names_.size(), " activations");
+  }
+
+  /// Direction `index` of an input, if it is there.
+  Tensor part(size_t input, int64_t index) const { return c_[input] ? pick(c_[input], 0, index) : Tensor(); }
+
+  Activation activation(int64_t direction, size_t index) const {
+    constexpr std::tuple<std::string_view, float, float> kNumbers[] = {
+        {"Affine", 1, 0},          {"ScaledTanh", 1, 1},        {"HardSigmoid", 0.2F, 0.5F},
+        {"LeakyRelu", 0.01F, NAN}, {"ThresholdedRelu", 1, NAN}, {"Elu", 1, NAN}};
+    const size_t place = (direction * per_direction_ + index) % names_.size();
+    // The numbers are listed only for the activations that take them.
+    float numbers[2] = {};
+    size_t next[2] = {};
+    const auto take = [&](size_t which, std::string_view attribute, float fallback) {
+      const AttributeMessage* given = c_.find(attribute);
+      if (!std::isnan(fallback))
+        numbers[which] =
+            given != nullptr && next[which] < given->floats.size() ? given->floats[next[which]++] : fallback;
+    };
+    c_.ignore({"activation_alpha", "activation_beta"});
+    for (size_t earlier = 0; earlier <= place; ++earlier) {
+      for (const auto& [name, alpha, beta] : kNumbers) {
+        if (name == names_[earlier]) take(0, "activation_alpha", alpha);
+        if (name == names_[earlier]) take(1, "activation_beta", beta);
+      }
+    }
+    const float limit = index == 2 ? INFINITY : c_.real("clip", INFINITY);
+    return [name = names_[place], alpha = numbers[0], beta = numbers[1], limit](Tensor x) {
+      return activate(name, clamp(x, {-limit, limit}), alpha, beta);
+    };
+  }
+
+  /// make_cell(direction) gives the cell, and the bias to add to each step. The first states are the inputs from 5 on.
+  template <class MakeCell>
+  Tensors run(size_t state_count, MakeCell make_cell) const {
+    const bool is_batch_major = c_.flag("layout");
+    const auto swapped = [&](Tensor x) { return is_batch_major ? transpose(x, {1, 0, 2}) : x; };
+    const Tensor sequence = swapped(c_[0]);
+    std::vector<Tensors> outputs(state_count + 1);
+    for (int64_t direction = 0; direction < directions_; ++direction) {
+      Tensors states;
+      for (size_t input = 5; input < 5 + state_count; ++input) {
+        states.push_back(c_[input] ? pick(swapped(c_[input]), 0, direction)
+                                   : expand(c_.builder.scalar(0, Element::kFloat),
+                                            concatenate({size_of(sequence, 1), size_of(c_[2], 2)})));
+      }
+      const auto [cell, bias] = make_cell(direction);
+      const Tensors results = recur(fully_connect(sequence, part(1, direction), bias), states, cell,
+                                    first_is_reversed_ || direction == 1, c_[4]);
+      for (size_t index = 0; index < results.size(); ++index)
+        outputs[index].push_back(expand_dims(results[index], {-3}));
+    }
+    Tensors joined_outputs;
+    for (const Tensors& parts : outputs) {
+      const Tensor whole = parts.size() == 1 ? parts[0] : concatenate(parts, -3);
+      joined_outputs.push_back(!joined_outputs.empty() ? swapped(whole)
+                               : is_batch_major        ? transpose(whole, {2, 0, 1, 3})
+                                                       : whole);
+    }
+    return joined_outputs;
+  }
+
+ private:
+  Call& c_;
+  std::vector<std::string_view> names_;
+  size_t per_direction_;
+  int64_t directions_;
+  bool first_is_reversed_;
+};
+
+Results lstm(Call& c) {
+  const Layer layer(c, {"Sigmoid", "Tanh", "Tanh"});
+  return layer.run(2, [&](int64_t direction) {
+    // The gates lie in the order input, output, forget, memory.
+    LstmCell cell{{1, 2, 3, 0},
+                  true,
+                  c.flag("input_forget"),
+                  layer.part(2, direction),
+                  layer.activation(direction, 0),
+                  layer.activation(direction, 1),
+                  layer.activation(direction, 2)};
+    if (c[7]) {
+      const Tensors peepholes = split(layer.part(7, direction), 0, 3);
+      cell.peepholes = {peepholes[1], peepholes[2], {}, peepholes[0]};
+    }
+    const Tensors biases = c[3] ? split(layer.part(3, direction), 0, 2) : Tensors();
+    return std::pair<Cell, Tensor>(cell, c[3] ? biases[0] + biases[1] : Tensor());
+  });
+}
+
+Results gru(Call& c) {
+  const Layer layer(c, {"Sigmoid", "Tanh"});
+  const bool resets_last = c.flag("linear_before_reset");
+  return layer.run(1, [&](int64_t direction) {
+    const Tensors weights = split(layer.part(2, direction), 0, 3);
+    const Tensors biases = c[3] ? split(layer.part(3, direction), 0, 2) : Tensors(2);
+    const Tensors shifts = c[3] ? split(biases[1], 0, 3) : Tensors(3);
+    const Cell cell = [=, gate = layer.activation(direction, 0), squash = layer.activation(direction, 1)](
+                          Tensor step, const Tensors& states) {
+      const Tensors sums = split(step, -1, 3);
+      const auto recurrence = [&](size_t index, Tensor state) {
+        return fully_connect(state, weights[index], shifts[index]);
+      };
+      const Tensor update = gate(sums[0] + recurrence(0, states[0]));
+      const Tensor reset = gate(sums[1] + recurrence(1, states[0]));
+      const Tensor candidate =
+          squash(sums[2] + (resets_last ? reset * recurrence(2, states[0]) : recurrence(2, reset * states[0])));
+      return Tensors{candidate + update * (states[0] - candidate)};
+    };
+    return std::pair(cell, biases[0]);
+  });
+}
+
+constexpr Translation kTranslations[] = {
+    {"GRU", gru},
+    {"LSTM", lstm},
+};
+
+}  // namespace
+
+std::span<const Translation> recurrent_translations() { return kTranslations; }
+
+}  // namespace weebill::formats::onnx

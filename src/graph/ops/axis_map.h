@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "base/threads.h"
+#include "graph/graph.h"
+
+namespace weebill::graph {
+
+/// memcpy, without the call for a single element.
+inline void copy_bytes(void* target, const void* source, size_t bytes) {
+  if (bytes == sizeof(float)) {
+    std::memcpy(target, source, sizeof(float));
+  } else if (bytes == 1) {
+    std::memcpy(target, source, 1);
+  } else {
+    std::memcpy(target, source, bytes);
+  }
+}
+
+/// Moves elements by a table for each axis, which tells from which index of the input each index of the output comes.
+class AxisMap {
+ public:
+  /// For an index of the output that takes the fill value.
+  static constexpr size_t kOutside = SIZE_MAX;
+
+  /// source(axis, index) fills the tables.
+  template <class Source>
+  [[nodiscard]] Status plan(const Value& input, const Shape& output, Source source) {
+    shape_ = output;
+    rank_ = 0;
+    element_bytes_ = input.type.bytes();
+    offsets_.truncate(0);
+    for (size_t axis = 0; axis < output.rank; ++axis) {
+      const size_t stride = input.shape.product(axis + 1, output.rank) * element_bytes_;
+      tables_[axis] = offsets_.size();
+      if (input.shape[axis] != output[axis]) rank_ = axis + 1;
+      for (size_t index = 0; index < output[axis]; ++index) {
+        const size_t from = source(axis, index);
+        if (from != index) rank_ = axis + 1;
+        WEEBILL_TRY(offsets_.push(from == kOutside ? kOutside : from * stride));
+      }
+    }
+    return kSuccess;
+  }
+
+  /// `fill` is one element.
+  void run(const void* input, const void* fill, void* output, const Threads& threads) const;
+
+ private:
+  Shape shape_;
+  /// The axes after these are moved whole.
+  size_t rank_ = 0;
+  size_t element_bytes_ = 0;
+  size_t tables_[kMaxRank] = {};
+  Array<size_t> offsets_;
+};
+
+}  // namespace weebill::graph

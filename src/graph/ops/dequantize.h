@@ -1,0 +1,14 @@
+#pragma once
+
+#include "graph/graph.h"
+
+namespace weebill::graph {
+
+/// From integer weights, with a scale for each channel or for all, to FP32. On a constant it is folded only once
+/// fuse_quantized() has had its turn.
+extern const OpWith<NoAttributes> kDequantize;
+
+/// The scale of element `index` of a value that kDequantize accepts.
+float scale_at(const Value& value, size_t index);
+
+}  // namespace weebill::graph

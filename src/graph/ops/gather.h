@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+#include "graph/graph.h"
+
+namespace weebill::graph {
+
+struct GatherAttributes {
+  int64_t axis;
+  /// How many leading axes the tensor and the indices share.
+  int64_t batch_axes;
+};
+
+// Each takes a tensor and indices, which count from the end if they are negative. One out of range fails the run.
+
+/// Whole slices along the axis.
+extern const OpWith<GatherAttributes> kGather;
+/// An element for each index, from the same place on the other axes.
+extern const OpWith<GatherAttributes> kGatherElements;
+/// The innermost axis of the indices holds coordinates. It has no use for `axis`.
+extern const OpWith<GatherAttributes> kGatherNd;
+
+enum class Update : uint8_t { kReplace, kAdd, kMultiply, kMaximum, kMinimum };
+
+/// The reverse of kGatherNd: a copy of the tensor, into which a third input is put.
+extern const OpWith<Update> kScatterNd;
+
+}  // namespace weebill::graph

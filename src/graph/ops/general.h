@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "graph/graph.h"
+
+namespace weebill::graph {
+
+/// Integers wrap round, and give 0 when divided by 0.
+enum class General : uint8_t {
+  kCast,
+  kErf,
+  // Of two inputs.
+  kAdd,
+  kSubtract,
+  kMultiply,
+  /// An integer quotient is rounded towards 0, and the remainder has the dividend's sign.
+  kDivide,
+  kRemainder,
+  /// The quotient is rounded down, and the modulus has the divisor's sign.
+  kFloorDivide,
+  kModulus,
+  kPower,
+  kMaximum,
+  kMinimum,
+  kEqual,
+  kNotEqual,
+  kLess,
+  kLessOrEqual,
+  /// The second input where the first is true, and elsewhere the third.
+  kWhere,
+};
+
+/// Elementwise, with broadcasting, on the types and the operations that kUnary and kBinary have no kernels for.
+extern const OpWith<General> kGeneral;
+
+/// output = a ∘ b, for `count` elements of one type.
+void compute_general(General operation, const Type& type, size_t count, const void* a, const void* b, void* output);
+
+}  // namespace weebill::graph

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+#include "graph/graph.h"
+
+namespace weebill::graph {
+
+struct NormalizeAttributes {
+  /// It works on this axis together with all after it.
+  int32_t axis;
+  float epsilon;
+  /// Whether it takes off the mean, as layer normalization does and RMS normalization doesn't.
+  uint32_t centres;
+};
+
+/// Takes an FP32 tensor, and an optional scale and shift with the shape of those axes.
+extern const OpWith<NormalizeAttributes> kNormalize;
+
+}  // namespace weebill::graph

@@ -1,0 +1,137 @@
+// The C API for models. test/python has the tests of what the importers make of each operator.
+#include <gtest/gtest.h>
+#include <weebill.h>
+
+#include <protozero/pbf_writer.hpp>
+#include <thread>
+
+#include "test/support/allocator.h"
+#include "test/support/operator.h"
+#include "tools/handles.h"
+
+namespace weebill::test {
+namespace {
+
+using Floats = std::vector<float>;
+
+/// A protocol buffer's field.
+template <class Value>
+std::string field(uint32_t number, const Value& value) {
+  std::string bytes;
+  if constexpr (std::is_integral_v<Value>) {
+    protozero::pbf_writer(bytes).add_int64(number, value);
+  } else {
+    protozero::pbf_writer(bytes).add_string(number, value);
+  }
+  return bytes;
+}
+
+/// y = x × the matrix whose columns are 1, 2, 3 and so on, where x is [batch, kDepth].
+constexpr int64_t kDepth = 64;
+constexpr int64_t kColumns = 100;
+const std::string& product_file() {
+  static const std::string file = [] {
+    Floats weights(kDepth * kColumns);
+    for (size_t index = 0; index < weights.size(); ++index) weights[index] = static_cast<float>(index % kColumns + 1);
+    const std::string raw(reinterpret_cast<const char*>(weights.data()), weights.size() * sizeof(float));
+    const std::string shape = field(1, field(2, "batch")) + field(1, field(1, kDepth));
+    return field(8, field(2, 17)) +
+           field(7, field(1, field(1, "x") + field(1, "w") + field(2, "y") + field(3, "product") + field(4, "MatMul")) +
+                        field(5, field(1, kDepth) + field(1, kColumns) + field(2, 1) + field(8, "w") + field(9, raw)) +
+                        field(11, field(1, "x") + field(2, field(1, field(1, 1) + field(2, shape)))) +
+                        field(12, field(1, "y")));
+  }();
+  return file;
+}
+
+weebill_source source_of(const std::string& file) { return {nullptr, file.data(), file.size(), nullptr, 0, 0}; }
+
+void give(const tools::Session& session, const Floats& x) {
+  session.set_input(0, weebill_type_float32, std::vector<int64_t>{static_cast<int64_t>(x.size()) / kDepth, kDepth},
+                    x.data());
+}
+
+TEST(ModelApi, DescribesAModel) {
+  const tools::Model model(source_of(product_file()));
+  EXPECT_STREQ(model.info().format, "ONNX");
+  EXPECT_EQ(model.info().weight_bytes, kDepth * kColumns * sizeof(float));
+  ASSERT_EQ(model.info().operator_count, 1);
+  EXPECT_STREQ(model.info().operators[0].type, "MatMul");
+  const weebill_tensor& x = model.inputs()[model.find_input("x")];
+  EXPECT_EQ(std::vector(x.shape, x.shape + x.rank), std::vector<int64_t>({-1, kDepth}));
+  EXPECT_STREQ(x.symbols[0], "batch");
+  EXPECT_STREQ(model.outputs()[model.find_output("y")].name, "y");
+  EXPECT_THROW(model.find_input("y"), tools::Error);
+}
+
+TEST(ModelApi, EachFormatHasItsOwnLoader) {
+  const weebill_source source = source_of(product_file());
+  weebill_model_t model = nullptr;
+  EXPECT_EQ(weebill_load_tflite(&source, &model), xnn_status_invalid_parameter);
+  EXPECT_STREQ(weebill_last_error(), "it is not a TFLite model");
+  EXPECT_EQ(weebill_load_onnx(nullptr, &model), xnn_status_invalid_parameter);
+  ASSERT_EQ(weebill_load_onnx(&source, &model), xnn_status_success);
+
+  // A session outlives its model's handle.
+  weebill_session_t session = nullptr;
+  ASSERT_EQ(weebill_create_session(model, nullptr, 0, &session), xnn_status_success);
+  weebill_delete_model(model);
+  EXPECT_EQ(weebill_run_session(session), xnn_status_invalid_state);
+  EXPECT_STREQ(weebill_last_error(), "the input \"x\" has not been given");
+  weebill_delete_session(session);
+}
+
+TEST(ModelApi, WritesToABoundBufferAndAllocatesNothingInALaterRun) {
+  const tools::Session session(tools::Model(source_of(product_file())), 2, XNN_FLAG_BASIC_PROFILING);
+  const Floats x(3 * kDepth, 1);
+  give(session, x);
+  ASSERT_EQ(weebill_reshape_session(session.get()), xnn_status_success);
+  weebill_tensor shaped;
+  ASSERT_EQ(weebill_get_output(session.get(), 0, &shaped, nullptr), xnn_status_success);
+  EXPECT_EQ(std::vector(shaped.shape, shaped.shape + shaped.rank), std::vector<int64_t>({3, kColumns}));
+  EXPECT_THROW(session.output(0), tools::Error);
+
+  Floats y(3 * kColumns);
+  ASSERT_EQ(weebill_bind_output(session.get(), 0, y.data(), y.size() * sizeof(float) - 1), xnn_status_success);
+  EXPECT_THROW(session.run(), tools::Error);
+  ASSERT_EQ(weebill_bind_output(session.get(), 0, y.data(), y.size() * sizeof(float)), xnn_status_success);
+  session.run();
+  const size_t before = allocation_count();
+  ASSERT_EQ(weebill_reset_session(session.get()), xnn_status_success);
+  session.run();
+  EXPECT_EQ(allocation_count(), before);
+  EXPECT_EQ(y.back(), kDepth * kColumns);
+
+  const weebill_session_info graph = session.describe();
+  ASSERT_EQ(graph.node_count, 1);
+  EXPECT_STREQ(graph.nodes[0].origin.name, "product");
+  EXPECT_EQ(graph.nodes[0].flops, 2 * 3 * kDepth * kColumns);
+  EXPECT_GT(graph.nodes[0].nanoseconds, 0);
+  EXPECT_EQ(graph.nodes[0].outputs[0], graph.output_values[0]);
+}
+
+TEST(ModelApi, ThreadsMakeAndRunSessionsOnOneModel) {
+  const tools::Model model(source_of(product_file()));
+  std::vector<std::jthread> threads;
+  for (size_t batch = 1; batch <= 4; ++batch) {
+    threads.emplace_back([&, batch] {
+      const tools::Session session(model, 1);
+      const Floats x(batch * kDepth, static_cast<float>(batch));
+      give(session, x);
+      session.run();
+      EXPECT_EQ(static_cast<const float*>(session.output(0).second)[batch * kColumns - 1], batch * kDepth * kColumns);
+    });
+  }
+}
+
+TEST(ModelApi, SessionsShareTheirPackedWeights) {
+  const tools::Model model(source_of(product_file()));
+  const size_t for_none = live_blocks();
+  const tools::Session first(model, 1);
+  const size_t for_one = live_blocks();
+  const tools::Session second(model, 1);
+  EXPECT_LT(live_blocks() - for_one, for_one - for_none);
+}
+
+}  // namespace
+}  // namespace weebill::test

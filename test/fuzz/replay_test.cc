@@ -1,0 +1,26 @@
+// Each file in findings/ once made a fuzzer stop, and is named after its format and its cause.
+#include <gtest/gtest.h>
+
+#include <filesystem>
+
+#include "test/fuzz/targets.h"
+#include "tools/files/file.h"
+
+namespace weebill::test {
+namespace {
+
+TEST(Findings, DoNoHarm) {
+  size_t count = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(WEEBILL_FINDINGS)) {
+    std::puts(entry.path().filename().c_str());
+    const std::string file = tools::read_file(entry.path());
+    // It ends where its allocation does, so that a read past it is seen.
+    const std::vector<char> bytes(file.begin(), file.end());
+    fuzz(entry.path().extension().string().substr(1), {bytes.data(), bytes.size()});
+    ++count;
+  }
+  EXPECT_GT(count, 0);
+}
+
+}  // namespace
+}  // namespace weebill::test

@@ -1,0 +1,71 @@
+"""Small ONNX models, written as calls."""
+
+import numpy as np
+from onnx import helper, numpy_helper
+
+import seeds
+import weebill
+from peers import OnnxRuntime, error_in_fp32
+
+
+class Net:
+    """net.Relu(x) adds a node and gives its output's name. An operand that is no name becomes an initializer."""
+
+    def __init__(self, opset=21, seed=1, prefix=""):
+        self.opset, self.prefix, self.random = opset, prefix, np.random.default_rng(seed)
+        self.nodes, self.inputs, self.initializers, self.feed = [], [], [], {}
+
+    def normal(self, *shape):
+        return self.random.standard_normal(shape).astype(np.float32)
+
+    def input(self, value, free=(), name=None):
+        """Takes a shape or an array. The axes in `free` have no fixed size."""
+        value = self.normal(*value) if isinstance(value, tuple) else value
+        name = name or f"x{len(self.inputs)}"
+        shape = [f"{name}_{axis}" if axis in free else size for axis, size in enumerate(value.shape)]
+        self.inputs.append(helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(value.dtype), shape))
+        self.feed[name] = value
+        return name
+
+    def operand(self, value):
+        if isinstance(value, str):
+            return value
+        array = np.asarray(value)
+        array = array.astype(np.float32) if array.dtype == np.float64 else array
+        self.initializers.append(numpy_helper.from_array(array, f"{self.prefix}c{len(self.initializers)}"))
+        return self.initializers[-1].name
+
+    def __getattr__(self, op_type):
+        def add(*inputs, outputs=1, **attributes):
+            name = f"{self.prefix}n{len(self.nodes)}"
+            results = [f"{name}_{index}" for index in range(outputs)]
+            self.nodes.append(helper.make_node(op_type, map(self.operand, inputs), results, name, **attributes))
+            return results[0] if outputs == 1 else results
+
+        return add
+
+    def graph(self, *outputs):
+        results = [helper.make_empty_tensor_value_info(name) for name in outputs]
+        return helper.make_graph(self.nodes, "net", self.inputs, results, self.initializers)
+
+    def model(self, *outputs):
+        return helper.make_model(self.graph(*outputs), opset_imports=[helper.make_opsetid("", self.opset)], ir_version=10)
+
+    def file(self, *outputs):
+        return seeds.keep("onnx", self.model(*outputs).SerializeToString())
+
+    def run(self, *outputs):
+        return weebill.Session(self.file(*outputs), 1).run(None, self.feed)
+
+    def check(self, *outputs, steps=0):
+        """Compares with ONNX Runtime, optimized and not. Integers may be so many `steps` off."""
+        file = self.file(*outputs)
+        expected = OnnxRuntime(file, optimizes=False).run(self.feed)
+        for optimize, threads in ((True, 2), (False, 1)):
+            results = weebill.Session(file, threads, optimize=optimize).run(None, self.feed)
+            for ours, theirs in zip(results, expected, strict=True):
+                assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape)
+                if theirs.dtype == np.float32:
+                    assert error_in_fp32(ours, theirs) <= 1, optimize
+                else:
+                    assert np.abs(ours.astype(np.int64) - theirs).max(initial=0) <= steps, optimize

@@ -1,0 +1,146 @@
+"""What the passes make of exported models, and that the results stay."""
+
+import json
+
+import numpy as np
+import pytest
+
+from onnx_net import Net
+
+
+@pytest.fixture
+def net():
+    return Net()
+
+
+@pytest.fixture
+def ops(net, command, tmp_path):
+    """Checks the results, and gives the ops that run, in order."""
+
+    def list_ops(*outputs, steps=0):
+        net.check(*outputs, steps=steps)
+        (tmp_path / "m.onnx").write_bytes(net.file(*outputs))
+        shapes = [f"--shape={name}={','.join(map(str, value.shape))}" for name, value in net.feed.items()]
+        return [node["op"] for node in json.loads(command("bench", "m.onnx", "--runs=1", "--profile", "--json", *shapes).stdout)["profile"]]
+
+    return list_ops
+
+
+def batch_norm(net, x, channels):
+    return net.BatchNormalization(x, net.normal(channels), net.normal(channels), net.normal(channels), np.abs(net.normal(channels)) + 0.1)
+
+
+def test_an_nchw_model_is_transposed_only_at_its_edges(net, ops):
+    x = net.Relu(net.Conv(net.input((2, 3, 9, 9), free=(0, 2, 3)), net.normal(8, 3, 3, 3), pads=[1] * 4))
+    gate = net.Sigmoid(net.Conv(net.GlobalAveragePool(x), net.normal(8, 8, 1, 1) / 9))
+    a, b = net.Split(net.Concat(net.Mul(x, gate), net.PRelu(x, net.normal(8, 1, 1)), axis=1), axis=1, num_outputs=2, outputs=2)
+    y = net.Resize(net.MaxPool(net.Add(a, b), kernel_shape=[2, 2]), "", np.float32([1, 1, 2, 2]))
+    listed = ops(net.Conv(net.Slice(y, [1], [7], [1]), net.normal(4, 6, 1, 1)))
+    assert [place for place, op in enumerate(listed) if op == "transpose"] == [0, len(listed) - 1]
+
+
+def test_batch_norm_scales_the_bias_too(net, ops):
+    y = batch_norm(net, net.Conv(net.input((1, 3, 6, 6)), net.normal(8, 3, 3, 3), 5 * net.normal(8)), 8)
+    assert ops(net.Relu(y)) == ["transpose", "convolution", "transpose"]
+
+
+def test_a_clamp_joins_a_one_dimensional_convolution(net, ops):
+    assert "unary" not in ops(net.Relu(net.Conv(net.input((1, 3, 9)), net.normal(4, 3, 3))))
+
+
+def test_a_zero_pad_before_max_pooling_is_not_folded(net, ops):
+    y = net.MaxPool(net.Pad(net.input(-np.ones((1, 2, 4, 4), np.float32)), [0, 0, 1, 1, 0, 0, 1, 1]), kernel_shape=[2, 2])
+    assert "pad" in ops(y)
+    np.testing.assert_array_equal(net.run(y)[0][0, 0], np.pad(-np.ones((3, 3)), 1))
+
+
+def test_an_uneven_pad_is_folded_with_each_side_kept(net, ops):
+    y = net.Conv(net.Pad(net.input((1, 3, 6, 7)), [0, 0, 1, 2, 0, 0, 3, 0]), net.normal(4, 3, 3, 3), strides=[2, 1])
+    assert ops(y) == ["transpose", "convolution", "transpose"]
+
+
+def test_a_second_reader_sees_the_unclamped_value(net):
+    x = net.Conv(net.input((1, 3, 6, 7)), net.normal(4, 3, 3, 3))
+    net.check(net.Add(net.Relu(x), x))
+    net.check(net.Relu(x), x)
+
+
+def test_pooling_in_ceil_mode(net):
+    def pool(op_type, values, **attributes):
+        return net.run(getattr(net, op_type)(net.input(np.float32([[values]])), **attributes))[0][0, 0].tolist()
+
+    for op_type in ("MaxPool", "AveragePool"):
+        assert len(pool(op_type, range(23), kernel_shape=[2], strides=[2], ceil_mode=1)) == 12
+        assert len(pool(op_type, range(5), kernel_shape=[3], strides=[3], pads=[1, 1], ceil_mode=1)) == 2
+    # The last window holds one element, one of padding, and one that hangs over.
+    counted = {"count_include_pad": 1, "ceil_mode": 1}
+    assert pool("AveragePool", [6] * 4, kernel_shape=[3], strides=[2], pads=[1, 1], **counted) == pytest.approx([4, 6, 3])
+    assert pool("AveragePool", np.ones((2, 2)), kernel_shape=[2, 2], pads=[0, 0, 1, 1], count_include_pad=1) == [[1, 0.5], [0.5, 0.25]]
+
+
+def test_activations_are_recognized(net, ops):
+    x = net.input((3, 40))
+    gate = net.Add(net.Erf(net.Div(x, np.sqrt(2))), 1.0)
+    assert ops(net.Mul(net.Mul(x, gate), 0.5)) == ops(net.Mul(net.Mul(x, 0.5), gate)) == ["unary"]
+    assert ops(net.Mul(x, net.Sigmoid(x))) == ops(net.Mul(net.HardSigmoid(x, alpha=1 / 6), x)) == ["unary"]
+    assert len(ops(net.Mul(net.Mul(x, gate), 0.6))) > 1
+
+
+def test_layer_norm_is_recognized(net, ops):
+    x = net.input((2, 5, 40), free=(0, 1))
+    centred = net.Sub(x, net.ReduceMean(x, [-1]))
+    normal = net.Div(centred, net.Sqrt(net.Add(net.ReduceMean(net.Pow(centred, 2.0), [-1]), 1e-3)))
+    assert ops(net.Add(net.Mul(normal, net.normal(40)), net.normal(40))) == ["normalize"]
+
+
+@pytest.mark.parametrize("mask", [None, (2, 1, 1, 7), (7, 7)])
+def test_attention_is_recognized(net, ops, mask):
+    query, key, value = (net.input(shape, free=(0,)) for shape in [(2, 3, 7, 8), (2, 3, 8, 7), (2, 3, 7, 8)])
+    logits = net.Div(net.MatMul(query, key), 2.8)
+    weights = net.Softmax(net.Add(logits, net.input(mask)) if mask else logits)
+    assert ops(net.MatMul(weights, value)) == ["attention"]
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.uint8])
+def test_quantize_pairs_become_integer_ops(net, ops, dtype):
+    def pair(x, scale):
+        return net.DequantizeLinear(net.QuantizeLinear(x, scale, dtype(20)), scale, dtype(20))
+
+    scales = net.random.uniform(0.002, 0.004, 8)
+    filter = net.DequantizeLinear(net.random.integers(-127, 127, (8, 8, 3, 3)).astype(np.int8), scales, axis=0)
+    bias = net.DequantizeLinear(np.arange(8, dtype=np.int32) * 99, scales / 32, axis=0)
+    x = pair(net.input((1, 8, 9, 9)), 1 / 32)
+    y = pair(net.Add(pair(net.Relu(net.Conv(x, filter, bias, pads=[1] * 4)), 1 / 16), x), 1 / 8)
+    listed = ops(net.Cast(net.Mul(pair(net.MaxPool(y, kernel_shape=[2, 2]), 1 / 8), 8.0), to=6), steps=1)
+    first = listed.index("convolution")
+    assert listed[first : first + 3] == ["convolution", "binary", "max pooling"]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_image_networks(seed):
+    net = Net(seed=seed)
+    values = [net.input((2, 4, 6, 6), free=[(), (0,), (0, 2, 3)][seed % 3])]
+    layers = [
+        lambda x, y: net.Conv(x, net.normal(4, 4, 3, 3) / 6, net.normal(4), pads=[1] * 4),
+        lambda x, y: net.Conv(net.Pad(x, [0, 0, 2, 0, 0, 0, 0, 2]), net.normal(4, 1, 3, 3) / 3, group=4),
+        lambda x, y: net.Conv(net.Concat(x, y, axis=1), net.normal(4, 8, 1, 1) / 3),
+        lambda x, y: batch_norm(net, x, 4),
+        lambda x, y: net.Relu(x),
+        lambda x, y: net.Clip(x, -1.0, 2.0),
+        lambda x, y: net.Add(x, y),
+        lambda x, y: net.Mul(x, net.normal(*[(), (6,), (4, 1, 1), (6, 1), (1, 4, 6, 6)][net.random.integers(5)])),
+        lambda x, y: net.Mul(x, net.Sigmoid(y)),
+        lambda x, y: net.Sub(x, net.ReduceMean(y, net.random.choice(4, 2, replace=False))),
+        lambda x, y: net.Transpose(x, perm=[0, 1, 3, 2]),
+        lambda x, y: net.Softmax(x, axis=int(net.random.integers(4))),
+        lambda x, y: net.AveragePool(x, kernel_shape=[3, 3], pads=[1] * 4, count_include_pad=seed % 2),
+        lambda x, y: net.Reshape(net.Transpose(net.Reshape(x, [0, 2, 2, -1]), perm=[0, 2, 1, 3]), net.Shape(y)),
+        lambda x, y: net.InstanceNormalization(x, net.normal(4), net.normal(4), epsilon=0.1),
+        lambda x, y: net.MatMul(x, net.normal(6, 6) / 2),
+        lambda x, y: net.Where(net.Less(net.normal(4, 1, 6), 0.0), x, y),
+        lambda x, y: net.Resize(net.Slice(x, [0, 1], [6, 6], [2, 3], [2, 2]), "", "", net.Shape(y), mode="linear"),
+        lambda x, y: net.DepthToSpace(net.SpaceToDepth(x, blocksize=2), blocksize=2, mode=["DCR", "CRD"][seed % 2]),
+    ]
+    for _ in range(14):
+        values.append(layers[net.random.integers(len(layers))](values[-1], net.random.choice(values)))
+    net.check(values[-1], values[seed % 13 + 1])

@@ -1,0 +1,110 @@
+"""Small TFLite models, written as calls."""
+
+import flatbuffers
+import numpy as np
+from ai_edge_litert import schema_py_generated as schema
+
+import seeds
+import weebill
+from peers import LiteRt, error_in_fp32
+
+
+def make(kind, **fields):
+    table = getattr(schema, kind + "T")()
+    for name, value in fields.items():
+        assert hasattr(table, name), name
+        setattr(table, name, value)
+    return table
+
+
+class Id(int):
+    """A tensor's index."""
+
+
+class Net:
+    """net.RELU(x) adds an operator and gives its output, which by default has the first input's type and scale.
+
+    An operand that is no Id becomes a constant.
+    """
+
+    def __init__(self, seed=1):
+        self.random = np.random.default_rng(seed)
+        self.tensors, self.buffers, self.codes, self.operators = [], [make("Buffer")], [], []
+        self.inputs, self.feed, self.signatures, self.other_subgraphs = [], {}, [], []
+
+    def normal(self, *shape):
+        return self.random.standard_normal(shape).astype(np.float32)
+
+    def bytes(self, dtype, *shape):
+        return self.random.integers(np.iinfo(dtype).min + 1, np.iinfo(dtype).max, shape, dtype, endpoint=True)
+
+    def tensor(self, dtype, shape=(), scale=None, zero_point=0, axis=0, **fields):
+        tensor = make("Tensor", name=f"t{len(self.tensors)}", shape=list(shape), **fields)
+        tensor.type = getattr(schema.TensorType, np.dtype(dtype).name.upper())
+        if scale is not None:
+            scales = np.atleast_1d(scale).tolist()
+            tensor.quantization = make(
+                "QuantizationParameters", scale=scales, zeroPoint=[zero_point] * len(scales), quantizedDimension=axis
+            )
+        self.tensors.append(tensor)
+        return Id(len(self.tensors) - 1)
+
+    def input(self, value, *quantization, **fields):
+        value = self.normal(*value) if isinstance(value, tuple) else value
+        self.inputs.append(self.tensor(value.dtype, value.shape, *quantization, **fields))
+        self.feed[self.tensors[-1].name] = value
+        return self.inputs[-1]
+
+    def constant(self, value, *quantization):
+        if value is None or isinstance(value, Id):
+            return -1 if value is None else value
+        array = np.asarray(value)
+        if not isinstance(value, np.ndarray | np.generic):
+            array = array.astype(np.float32 if array.dtype.kind == "f" else np.int32)
+        self.buffers.append(make("Buffer", data=np.frombuffer(array.tobytes(), np.uint8)))
+        return self.tensor(array.dtype, array.shape, *quantization, buffer=len(self.buffers) - 1)
+
+    def __getattr__(self, name):
+        def add(*operands, options=None, to=None, like=0, outputs=1, custom=None, **fields):
+            inputs = [self.constant(operand) for operand in operands]
+            results = [self.tensor(*(to or [np.float32])) for _ in range(outputs)]
+            for result in [] if to else results:
+                self.tensors[result].type = self.tensors[inputs[like]].type
+                self.tensors[result].quantization = self.tensors[inputs[like]].quantization
+            code = getattr(schema.BuiltinOperator, name, schema.BuiltinOperator.CUSTOM)
+            self.codes.append(make("OperatorCode", builtinCode=code, deprecatedBuiltinCode=min(code, 127)))
+            self.codes[-1].version = 2 if name == "BROADCAST_TO" else 1
+            self.codes[-1].customCode = name if code == schema.BuiltinOperator.CUSTOM else None
+            operator = make("Operator", opcodeIndex=len(self.codes) - 1, inputs=inputs, outputs=results)
+            operator.customOptions = None if custom is None else np.frombuffer(custom, np.uint8)
+            if options:
+                operator.builtinOptions = make(options + "Options", **fields)
+                operator.builtinOptionsType = getattr(schema.BuiltinOptions, options + "Options")
+            self.operators.append(operator)
+            return results[0] if outputs == 1 else results
+
+        return add
+
+    def subgraph(self, *outputs):
+        return make("SubGraph", tensors=self.tensors, inputs=self.inputs, outputs=outputs, operators=self.operators)
+
+    def file(self, *outputs):
+        model = make("Model", version=3, operatorCodes=self.codes, buffers=self.buffers, signatureDefs=self.signatures)
+        model.subgraphs = [self.subgraph(*outputs), *self.other_subgraphs]
+        builder = flatbuffers.Builder()
+        builder.Finish(model.Pack(builder), b"TFL3")
+        return seeds.keep("tflite", bytes(builder.Output()))
+
+    def check(self, *outputs, runs=1, uses_reference=True):
+        """Compares with LiteRT. Quantized results may be one step off."""
+        file = self.file(*outputs)
+        for optimize, threads in ((True, 2), (False, 1)):
+            session, peer = weebill.Session(file, threads, optimize=optimize), LiteRt(file, uses_reference=uses_reference)
+            for _ in range(runs):
+                results = session.run(None, self.feed)
+                for port, ours, theirs in zip(session.get_outputs(), results, peer.run(self.feed), strict=True):
+                    assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape)
+                    if theirs.dtype == np.float32:
+                        assert error_in_fp32(ours, theirs) <= 1
+                    else:
+                        assert np.abs(ours.astype(np.int64) - theirs).max() <= (1 if port.quantization else 0)

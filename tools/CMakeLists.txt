@@ -1,0 +1,25 @@
+find_package(CLI11 QUIET)
+find_package(nlohmann_json QUIET)
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(image_libraries QUIET IMPORTED_TARGET stb libexif)
+endif()
+if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND OR NOT image_libraries_FOUND)
+  message(FATAL_ERROR "The weebill command needs CLI11, nlohmann/json, stb and libexif, which scripts/install-packages "
+    "installs. -DWEEBILL_TOOLS=OFF leaves it out.")
+endif()
+
+# The readers of users' files. Examples and tests use them too.
+file(GLOB file_sources CONFIGURE_DEPENDS files/*.cc)
+add_library(weebill_files STATIC ${file_sources})
+target_include_directories(weebill_files PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(weebill_files PUBLIC pthreadpool::pthreadpool PRIVATE FP16::FP16 PkgConfig::image_libraries)
+
+file(GLOB command_sources CONFIGURE_DEPENDS command/*.cc)
+add_executable(weebill_command ${command_sources})
+set_target_properties(weebill_command PROPERTIES OUTPUT_NAME weebill)
+target_link_libraries(weebill_command PRIVATE weebill_files CLI11::CLI11 nlohmann_json::nlohmann_json
+  $<IF:$<BOOL:${WEEBILL_PYTHON}>,weebill::models_shared,weebill::models>)
+# Optimizing the parsing of options and the making of JSON takes longer than any run saves.
+list(FILTER command_sources EXCLUDE REGEX "/(preprocess|inputs)\\.cc$")
+set_source_files_properties(${command_sources} PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "tools/handles.h"
+
+namespace weebill::tools {
+
+/// The command line asks for something that makes no sense.
+struct UsageError : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+/// How a photo becomes a tensor.
+struct Preprocessing {
+  /// Each has one number, one for each channel, or none for the default.
+  std::vector<float> mean;
+  std::vector<float> deviation;
+  /// What white is before those are applied, or 0 for the default.
+  float range = 0;
+  /// Below 0 for the default.
+  double crop = -1;
+  bool is_bgr = false;
+};
+
+/// Each subcommand reads those that it offers.
+struct Options {
+  std::string model;
+  std::string signature;
+  size_t memory_limit = 0;
+  bool is_unoptimized = false;
+  size_t threads = 0;
+  bool prints_json = false;
+
+  /// As "[name=]path" and "[name=]1,3,224,224".
+  std::vector<std::string> inputs;
+  std::vector<std::string> shapes;
+  Preprocessing preprocessing;
+
+  std::string labels;
+  size_t top = 5;
+  std::string output;
+
+  /// Empty for no drawing.
+  std::string drawn_graph;
+
+  size_t runs = 0;
+  double seconds = 2;
+  bool profiles = false;
+  std::string trace;
+
+  Model load() const {
+    return Model({model.c_str(), nullptr, 0, signature.c_str(), memory_limit,
+                  is_unoptimized ? WEEBILL_FLAG_NO_OPTIMIZATION : 0});
+  }
+};
+
+// The subcommands. Each throws if it fails.
+void run(const Options& options);
+void inspect(const Options& options);
+void bench(const Options& options);
+
+}  // namespace weebill::tools

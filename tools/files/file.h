@@ -1,0 +1,21 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace weebill::tools {
+
+/// A file can't be used.
+struct BadFile : std::runtime_error {
+  BadFile(const std::string& path, const std::string& reason) : std::runtime_error(path + ": " + reason) {}
+};
+
+/// Throws BadFile if it can't be read, is empty, or is what a failed download leaves behind.
+std::string read_file(const std::string& path);
+
+/// The file appears whole or not at all, and one that was there stays until then. A device or a pipe is written
+/// directly.
+void write_file(const std::string& path, std::string_view bytes);
+
+}  // namespace weebill::tools
