@@ -41,8 +41,9 @@ if(WEEBILL_MODELS)
   find_program(FLATC flatc)
   find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h)
   find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp)
-  if(NOT FLATC OR NOT FLATBUFFERS_INCLUDE_DIR OR NOT PROTOZERO_INCLUDE_DIR)
-    message(FATAL_ERROR "Reading models needs FlatBuffers and protozero, which scripts/install-packages installs. "
+  find_path(XXHASH_INCLUDE_DIR xxhash.h)
+  if(NOT FLATC OR NOT FLATBUFFERS_INCLUDE_DIR OR NOT PROTOZERO_INCLUDE_DIR OR NOT XXHASH_INCLUDE_DIR)
+    message(FATAL_ERROR "Reading models needs FlatBuffers, protozero and xxHash, which scripts/install-packages installs. "
       "-DWEEBILL_MODELS=OFF builds the library without that.")
   endif()
 endif()
@@ -54,6 +55,16 @@ if(WEEBILL_TOOLS)
 endif()
 if(WEEBILL_PYTHON)
   add_subdirectory(python)
+endif()
+
+# All that an installation takes, without the tests.
+if(PROJECT_IS_TOP_LEVEL)
+  add_custom_target(installable)
+  foreach(target weebill weebill_shared weebill_xnnpack weebill_models weebill_models_shared weebill_command)
+    if(TARGET ${target})
+      add_dependencies(installable ${target})
+    endif()
+  endforeach()
 endif()
 
 if(WEEBILL_INSTALL)

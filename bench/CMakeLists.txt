@@ -46,6 +46,11 @@ target_link_libraries(bench_operators PRIVATE weebill_operator_cases weebill_ben
 add_executable(bench_models models/main.cc)
 target_link_libraries(bench_models PRIVATE weebill_seeded_models weebill_benchmark_main)
 
+if(WEEBILL_MODELS)
+  add_executable(bench_files files/main.cc)
+  target_link_libraries(bench_files PRIVATE weebill_seeded_models weebill::models)
+endif()
+
 file(GLOB compare_sources CONFIGURE_DEPENDS compare/*.cc)
 add_executable(bench_compare ${compare_sources})
 target_link_libraries(bench_compare PRIVATE weebill_operator_cases weebill_seeded_models cpuinfo::cpuinfo)

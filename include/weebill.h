@@ -8,6 +8,17 @@
 /// For xnn_create_runtime and for loading a model: runs the nodes as they were defined, with no folding or fusion.
 #define WEEBILL_FLAG_NO_OPTIMIZATION 0x80000000
 
+/// For loading a .weebill model: skips the checksums of its weights and of its cache's, for a faster start.
+#define WEEBILL_FLAG_NO_CHECKSUM 0x40000000
+/// For loading a model: convolutions and matrix products multiply in BF16, or in FP16, if the CPU can. With both, BF16
+/// comes first.
+#define WEEBILL_FLAG_BF16 0x20000000
+/// For saving a model, it rounds the weights to FP16.
+#define WEEBILL_FLAG_FP16 0x10000000
+/// For weebill_create_session_on: a run compares each node with the reference backend, and fails at the first that
+/// strays.
+#define WEEBILL_FLAG_CHECK 0x08000000
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -74,15 +85,21 @@ struct weebill_source {
   const char* signature;
   /// The most bytes that a session's tensors may take, or 0 for 8 GiB.
   size_t memory_limit;
-  /// WEEBILL_FLAG_NO_OPTIMIZATION, or 0.
+  /// Any of WEEBILL_FLAG_NO_OPTIMIZATION, _NO_CHECKSUM, _BF16 and _FP16.
   uint32_t flags;
+  /// For a .weebill model, a folder in which to keep its packed weights from one start to the next, or NULL. Whoever
+  /// can write there can change the results.
+  const char* cache_folder;
 };
 
-/// Tells the format by the content. A static app that calls one of the other two links only that format.
+/// Tells the format by the content. A static app that calls one of the other three links only that format.
 enum xnn_status weebill_load_model(const struct weebill_source* source, weebill_model_t* model_out);
 enum xnn_status weebill_load_onnx(const struct weebill_source* source, weebill_model_t* model_out);
 enum xnn_status weebill_load_tflite(const struct weebill_source* source, weebill_model_t* model_out);
-/// Its sessions keep what they need of it. NULL is accepted, here and by weebill_delete_session.
+enum xnn_status weebill_load_native(const struct weebill_source* source, weebill_model_t* model_out);
+/// Writes a .weebill file, which appears whole or not at all. It takes WEEBILL_FLAG_FP16.
+enum xnn_status weebill_save_model(weebill_model_t model, const char* path, uint32_t flags);
+/// Its sessions keep what they need of it. NULL is accepted, here and by the other functions that delete.
 void weebill_delete_model(weebill_model_t model);
 
 /// A node of the file.
@@ -93,7 +110,7 @@ struct weebill_operator {
 
 /// The lists are in the file's order, and last as long as the model.
 struct weebill_model_info {
-  const char* format;  ///< "ONNX" or "TFLite".
+  const char* format;  ///< "ONNX", "TFLite" or "Weebill".
   size_t input_count;
   const struct weebill_tensor* inputs;
   size_t output_count;
@@ -101,6 +118,10 @@ struct weebill_model_info {
   size_t operator_count;
   const struct weebill_operator* operators;
   size_t weight_bytes;
+  /// What floating-point products multiply in: "fp32", "bf16" or "fp16".
+  const char* precision;
+  /// What became of the cache: "none", "used", "written" or "unwritable".
+  const char* cache;
 };
 
 const struct weebill_model_info* weebill_describe_model(weebill_model_t model);
@@ -135,6 +156,7 @@ struct weebill_node {
   /// The node of the file that it comes from.
   struct weebill_operator origin;
   const char* op;
+  const char* backend;
   const char* kernel;
   /// The numbers of the values that it reads and writes. Constants are left out.
   size_t input_count;
@@ -160,6 +182,77 @@ struct weebill_session_info {
 };
 
 enum xnn_status weebill_describe_session(weebill_session_t session, struct weebill_session_info* info_out);
+
+// Backends
+
+typedef struct weebill_plugins* weebill_plugins_t;
+
+struct weebill_plugin {
+  /// As in "vendor_name".
+  const char* name;
+  const char* path;
+  /// Why it is skipped, or NULL.
+  const char* problem;
+};
+
+/// Loads each <vendor>_<name>_backend.so in the folders, and so runs its code. weebill_backend.h tells how to write
+/// one.
+enum xnn_status weebill_load_plugins(size_t folder_count, const char* const* folders, weebill_plugins_t* plugins_out);
+/// The list lasts as long as `plugins`.
+const struct weebill_plugin* weebill_list_plugins(weebill_plugins_t plugins, size_t* count_out);
+/// Sessions keep those that they use.
+void weebill_delete_plugins(weebill_plugins_t plugins);
+
+/// weebill_create_session, with each node on the first of `backends` that supports it. Each is "cpu" or "reference",
+/// which support every node, or the name of one of `plugins`, which may be NULL. One that has a problem is passed over.
+enum xnn_status weebill_create_session_on(weebill_model_t model, weebill_plugins_t plugins, size_t backend_count,
+                                          const char* const* backends, pthreadpool_t pool, uint32_t flags,
+                                          weebill_session_t* session_out);
+
+// Quantization
+
+typedef struct weebill_quantizer* weebill_quantizer_t;
+
+/// Zero the members that you don't set.
+struct weebill_quantizer_options {
+  /// weebill_type_int8, the default, with a scale for each channel of the weights, or weebill_type_uint8.
+  enum weebill_type type;
+  /// The percentage of a tensor's numbers that its range must hold, above 50. The default is 100.
+  double percentile;
+  /// The names of nodes that stay FP32.
+  size_t kept_count;
+  const char* const* kept_float;
+  pthreadpool_t pool;
+};
+
+struct weebill_array {
+  enum weebill_type type;
+  size_t rank;
+  const int64_t* shape;
+  const void* data;
+};
+
+struct weebill_layer_error {
+  struct weebill_operator origin;
+  /// The signal-to-noise ratio of the layer by itself, on the first few samples.
+  double decibels;
+};
+
+/// The list has the worst first, and lasts until the quantizer's next call.
+struct weebill_quantizer_report {
+  size_t layer_count;
+  const struct weebill_layer_error* layers;
+};
+
+enum xnn_status weebill_create_quantizer(weebill_model_t model, const struct weebill_quantizer_options* options,
+                                         weebill_quantizer_t* quantizer_out);
+void weebill_delete_quantizer(weebill_quantizer_t quantizer);
+/// Takes in one sample, which has an array for each of the model's inputs. Memory doesn't grow with the number of
+/// samples.
+enum xnn_status weebill_calibrate(weebill_quantizer_t quantizer, const struct weebill_array* sample);
+/// Makes a new model, with the same inputs and outputs. `report_out` may be NULL.
+enum xnn_status weebill_quantize(weebill_quantizer_t quantizer, weebill_model_t* model_out,
+                                 struct weebill_quantizer_report* report_out);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -79,39 +79,59 @@ struct LoadedModel {
   nb::bytes contents;
   std::optional<Model> model;
 
-  LoadedModel(const nb::bytes& source, bool is_path, const std::string& signature, size_t memory_limit, bool optimizes)
+  LoadedModel(const nb::bytes& source, bool is_path, const std::string& signature, size_t memory_limit, bool optimizes,
+              bool verifies, const std::string& precision, const nb::bytes& cache)
       : contents(source) {
-    const weebill_source from = {
-        is_path ? source.c_str() : nullptr,          source.c_str(), source.size(), signature.c_str(), memory_limit,
-        optimizes ? 0 : WEEBILL_FLAG_NO_OPTIMIZATION};
+    const weebill_source from = {is_path ? source.c_str() : nullptr,
+                                 source.c_str(),
+                                 source.size(),
+                                 signature.c_str(),
+                                 memory_limit,
+                                 (optimizes ? 0 : WEEBILL_FLAG_NO_OPTIMIZATION) |
+                                     (verifies ? 0 : WEEBILL_FLAG_NO_CHECKSUM) | precision_flag(precision),
+                                 cache.c_str()};
     const nb::gil_scoped_release unlocked;
     model.emplace(from);
   }
 };
 
+/// Arrays that can be read where they lie, or none.
+struct Sample {
+  std::vector<Input> owners;
+  std::vector<weebill_array> arrays;
+
+  bool take(const nb::list& given, const Model& model) {
+    owners.resize(given.size());
+    for (size_t index = 0; index < owners.size(); ++index) {
+      Input& input = owners[index];
+      const weebill_type type = model.inputs()[index].type;
+      if (given[index].is_none() || !nb::try_cast(given[index], input, false) || input.dtype() != kDtypes[type] ||
+          reinterpret_cast<uintptr_t>(input.data()) % input.itemsize() != 0)
+        return false;
+      arrays.push_back({type, input.ndim(), input.shape_ptr(), input.data()});
+    }
+    return true;
+  }
+};
+
 class Runner {
  public:
-  Runner(const LoadedModel& loaded, size_t threads)
-      : threads_(threads), session_(std::make_unique<Session>(*loaded.model, threads)) {}
+  Runner(const LoadedModel& loaded, size_t threads, const Backends& backends, bool checks)
+      : threads_(threads),
+        flags_(checks ? WEEBILL_FLAG_CHECK : 0),
+        backends_(backends),
+        session_(std::make_unique<Session>(*loaded.model, threads, flags_, backends)) {}
   Runner(const Runner&) = delete;
   ~Runner() { abandon_after_fork(); }
 
   /// None if an input is not an array that can be read where it lies.
   nb::object run(const std::vector<size_t>& wanted, const nb::list& arrays) {
-    std::vector<Input> inputs(arrays.size());
-    std::vector<weebill_type> types;
-    for (size_t index = 0; index < inputs.size(); ++index) {
-      if (arrays[index].is_none() || !nb::try_cast(arrays[index], inputs[index], false)) return nb::none();
-      types.push_back(static_cast<weebill_type>(std::ranges::find(kDtypes, inputs[index].dtype()) - kDtypes));
-      if (types[index] != session_->model.inputs()[index].type ||
-          reinterpret_cast<uintptr_t>(inputs[index].data()) % inputs[index].itemsize() != 0)
-        return nb::none();
-    }
+    Sample sample;
+    if (!sample.take(arrays, session_->model)) return nb::none();
     std::vector<Output> outputs;
     with_session([&](const Session& session) {
-      for (size_t index = 0; index < inputs.size(); ++index) {
-        session.set_input(index, types[index], {inputs[index].shape_ptr(), inputs[index].ndim()}, inputs[index].data());
-      }
+      for (size_t index = 0; const auto& [type, rank, shape, data] : sample.arrays)
+        session.set_input(index++, type, {shape, rank}, data);
       session.run();
       for (const size_t index : wanted) outputs.emplace_back(session.output(index));
     });
@@ -127,7 +147,8 @@ class Runner {
  private:
   template <class Work>
   void with_session(Work work) {
-    if (const Session* old = abandon_after_fork()) session_ = std::make_unique<Session>(old->model, threads_);
+    if (const Session* old = abandon_after_fork())
+      session_ = std::make_unique<Session>(old->model, threads_, flags_, backends_);
     const nb::gil_scoped_release unlocked;
     const std::scoped_lock lock(mutex_);
     work(*session_);
@@ -141,9 +162,44 @@ class Runner {
   }
 
   size_t threads_;
+  uint32_t flags_;
+  Backends backends_;
+
   std::unique_ptr<Session> session_;
   std::mutex mutex_;
   pid_t process_ = getpid();
+};
+
+/// Names and paths come as bytes, since they need not be UTF-8.
+std::vector<std::string> to_strings(const std::vector<nb::bytes>& list) {
+  std::vector<std::string> strings(list.size());
+  std::ranges::transform(list, strings.begin(), &nb::bytes::c_str);
+  return strings;
+}
+
+class Calibration {
+ public:
+  Calibration(const LoadedModel& loaded, size_t threads, const std::string& scheme, double percentile,
+              const std::vector<nb::bytes>& kept_float)
+      : model_(*loaded.model), quantizer_(model_, threads, scheme, percentile, to_strings(kept_float)) {}
+
+  void add(const nb::list& arrays) const {
+    Sample sample;
+    if (!sample.take(arrays, model_)) throw Error("a sample's arrays must be dense, and of the inputs' types");
+    const nb::gil_scoped_release unlocked;
+    quantizer_.calibrate(sample.arrays);
+  }
+
+  nb::list save(const nb::bytes& path) const {
+    nb::list layers;
+    for (const auto& [origin, decibels] : quantizer_.save(path.c_str()))
+      layers.append(nb::make_tuple(to_str(origin.name), to_str(origin.type), decibels));
+    return layers;
+  }
+
+ private:
+  Model model_;
+  Quantizer quantizer_;
 };
 
 }  // namespace
@@ -166,11 +222,25 @@ NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's.
   module.attr("version") = weebill_version();
   nb::set_leak_warnings(false);
   nb::class_<LoadedModel>(module, "Model")
-      .def(nb::init<const nb::bytes&, bool, const std::string&, size_t, bool>())
+      .def(nb::init<const nb::bytes&, bool, const std::string&, size_t, bool, bool, const std::string&,
+                    const nb::bytes&>())
+      .def("precision", [](const LoadedModel& loaded) { return loaded.model->info().precision; })
+      .def("save", [](const LoadedModel& loaded, const nb::bytes& path,
+                      bool halves) { loaded.model->save(path.c_str(), halves); })
       .def("inputs", [](const LoadedModel& loaded) { return describe(loaded.model->inputs()); })
       .def("outputs", [](const LoadedModel& loaded) { return describe(loaded.model->outputs()); });
+  nb::class_<Backends>(module, "Backends")
+      .def("__init__", [](Backends* self, const std::vector<std::string>& names,
+                          const std::vector<nb::bytes>& folders) { new (self) Backends(names, to_strings(folders)); })
+      .def("problems", &Backends::problems);
+  nb::class_<Calibration>(module, "Calibration")
+      .def(nb::init<const LoadedModel&, size_t, const std::string&, double, const std::vector<nb::bytes>&>(),
+           nb::keep_alive<1, 2>())
+      .def("add", &Calibration::add)
+      .def("save", &Calibration::save);
   nb::class_<Runner>(module, "Runner")
-      .def(nb::init<const LoadedModel&, size_t>(), nb::keep_alive<1, 2>(), nb::call_guard<nb::gil_scoped_release>())
+      .def(nb::init<const LoadedModel&, size_t, const Backends&, bool>(), nb::keep_alive<1, 2>(),
+           nb::call_guard<nb::gil_scoped_release>())
       .def("run", &Runner::run)
       .def("reset", &Runner::reset);
 }

@@ -36,7 +36,9 @@ function(weebill_add_library name type)
   add_library(${name} ${type} $<TARGET_OBJECTS:weebill_objects>)
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(${name} PUBLIC pthreadpool::pthreadpool PRIVATE cpuinfo::cpuinfo m)
-  if(type STREQUAL SHARED)
+  if(APPLE)
+    target_link_options(${name} PUBLIC LINKER:-dead_strip)
+  elseif(type STREQUAL SHARED)
     # --as-needed drops the C++ runtime, which the compiler driver adds and the library never calls.
     set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
     target_link_options(${name} PRIVATE LINKER:--version-script=${exports},--gc-sections,--as-needed)
@@ -62,35 +64,49 @@ if(NOT WEEBILL_MODELS)
   return()
 endif()
 
-# The readers of model formats. Unlike the core, they use the C++ library and its exceptions.
-set(schema_header ${CMAKE_CURRENT_BINARY_DIR}/generated/schema_generated.h)
-add_custom_command(OUTPUT ${schema_header} DEPENDS formats/tflite/schema.fbs
-  COMMAND ${FLATC} --cpp --scoped-enums --no-warnings -o generated ${CMAKE_CURRENT_SOURCE_DIR}/formats/tflite/schema.fbs)
-add_custom_target(weebill_schemas DEPENDS ${schema_header})
-file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS formats/*.cc api/models/*.cc)
+# Model formats, backends and the quantizer. Unlike the core, they use the C++ library and its exceptions.
+set(schema_headers "")
+foreach(schema tflite/schema native/native)
+  cmake_path(GET schema FILENAME name)
+  set(header ${CMAKE_CURRENT_BINARY_DIR}/generated/${name}_generated.h)
+  add_custom_command(OUTPUT ${header} DEPENDS formats/${schema}.fbs
+    COMMAND ${FLATC} --cpp --scoped-enums --no-warnings -o generated ${CMAKE_CURRENT_SOURCE_DIR}/formats/${schema}.fbs)
+  list(APPEND schema_headers ${header})
+endforeach()
+add_custom_target(weebill_schemas DEPENDS ${schema_headers})
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS formats/*.cc backends/*.cc quantize/*.cc api/models/*.cc)
 add_library(weebill_model_objects OBJECT ${model_sources})
 add_dependencies(weebill_model_objects weebill_schemas)
 set_target_properties(weebill_model_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-target_include_directories(weebill_model_objects PRIVATE . ../include)
+target_include_directories(weebill_model_objects PRIVATE . .. ../include)
 target_include_directories(weebill_model_objects SYSTEM PRIVATE
-  ${CMAKE_CURRENT_BINARY_DIR}/generated ${FLATBUFFERS_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
+  ${CMAKE_CURRENT_BINARY_DIR}/generated ${FLATBUFFERS_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(weebill_model_objects PRIVATE pthreadpool::pthreadpool FP16::FP16)
 # With this, FlatBuffers is only headers.
 target_compile_definitions(weebill_model_objects PRIVATE FLATBUFFERS_LOCALE_INDEPENDENT=0)
 # The time of a load goes into moving weights, which the core does.
 target_compile_options(weebill_model_objects PRIVATE -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(formats/native/container.cc PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 # A C project has no other way to learn of the C++ runtime.
 set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER cxx_runtime INCLUDE REGEX "c\\+\\+")
 add_library(weebill_models STATIC $<TARGET_OBJECTS:weebill_model_objects>)
-target_link_libraries(weebill_models PUBLIC weebill INTERFACE ${cxx_runtime})
+target_link_libraries(weebill_models PUBLIC weebill INTERFACE ${cxx_runtime} ${CMAKE_DL_LIBS})
 set_target_properties(weebill_models PROPERTIES EXPORT_NAME models)
 add_library(weebill::models ALIAS weebill_models)
+
+# For a plug-in, which needs only headers.
+add_library(weebill_backend INTERFACE)
+target_include_directories(weebill_backend INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<TARGET_PROPERTY:pthreadpool::pthreadpool,INTERFACE_INCLUDE_DIRECTORIES>)
+set_target_properties(weebill_backend PROPERTIES EXPORT_NAME backend)
+add_library(weebill::backend ALIAS weebill_backend)
 
 # It holds the core too, whose insides it needs, so a program links it in place of libweebill.so.
 weebill_add_library(weebill_models_shared SHARED
   EXPORT_NAME models_shared OUTPUT_NAME weebill_models VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_sources(weebill_models_shared PRIVATE $<TARGET_OBJECTS:weebill_model_objects>)
+target_link_libraries(weebill_models_shared PRIVATE ${CMAKE_DL_LIBS})
 add_library(weebill::models_shared ALIAS weebill_models_shared)

@@ -23,8 +23,9 @@ target_precompile_headers(weebill_test_support PRIVATE <gtest/gtest.h> <algorith
 add_library(weebill_transparent_pool OBJECT EXCLUDE_FROM_ALL support/tsan/transparent_pool.cc)
 target_link_libraries(weebill_transparent_pool PRIVATE pthreadpool::pthreadpool)
 
-# The highest set is what an uncapped run uses.
+# The highest set is what an uncapped run uses. Operators have no kernels of lower precision.
 set(caps ${instruction_sets})
+list(FILTER caps EXCLUDE REGEX "16$")
 list(POP_BACK caps)
 
 # operators/convolution_test.cc becomes the program and the test operators_convolution_test, with the label operators.
@@ -82,6 +83,7 @@ target_link_libraries(models_seeded_test PRIVATE weebill_seeded_models)
 target_link_libraries(differential_models_test PRIVATE weebill_seeded_models)
 if(WEEBILL_MODELS)
   target_link_libraries(formats_model_api_test PRIVATE weebill::models)
+  target_compile_definitions(formats_model_api_test PRIVATE WEEBILL_STORED="${CMAKE_CURRENT_SOURCE_DIR}/python/stored")
   target_include_directories(formats_model_api_test SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 endif()
 if(WEEBILL_TOOLS)

@@ -3,10 +3,12 @@
 
 #include <pthreadpool.h>
 #include <weebill.h>
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace weebill::tools {
 
@@ -20,12 +22,37 @@ inline void check(xnn_status status) {
   if (status != xnn_status_success) throw Error(weebill_last_error(), status);
 }
 
+using Pool = std::unique_ptr<pthreadpool, decltype(&pthreadpool_destroy)>;
+
+/// 0 threads means one for each processor.
+inline Pool make_pool(size_t threads) {
+  Pool pool(pthreadpool_create(threads), pthreadpool_destroy);
+  if (pool == nullptr) throw Error("could not start " + std::to_string(threads) + " threads");
+  return pool;
+}
+
+inline std::vector<const char*> c_strings(const std::vector<std::string>& texts) {
+  std::vector<const char*> pointers(texts.size());
+  std::ranges::transform(texts, pointers.begin(), &std::string::c_str);
+  return pointers;
+}
+
+/// For "fp32", "bf16" or "fp16".
+inline uint32_t precision_flag(const std::string& name) {
+  return name == "bf16" ? WEEBILL_FLAG_BF16 : name == "fp16" ? WEEBILL_FLAG_FP16 : 0;
+}
+
 class Model {
  public:
+  explicit Model(weebill_model_t owned) : model_(owned, weebill_delete_model) {}
   explicit Model(const weebill_source& source) {
     weebill_model_t loaded = nullptr;
     check(weebill_load_model(&source, &loaded));
     model_ = {loaded, weebill_delete_model};
+  }
+
+  void save(const std::string& path, bool halves = false) const {
+    check(weebill_save_model(get(), path.c_str(), halves ? WEEBILL_FLAG_FP16 : 0));
   }
 
   weebill_model_t get() const { return model_.get(); }
@@ -46,14 +73,37 @@ class Model {
   std::shared_ptr<weebill_model> model_;
 };
 
+/// The backends to try, in order, and the plug-ins among which to find them.
+struct Backends {
+  explicit Backends(std::vector<std::string> preferred = {"cpu"}, const std::vector<std::string>& folders = {})
+      : names(std::move(preferred)) {
+    weebill_plugins_t loaded = nullptr;
+    check(weebill_load_plugins(folders.size(), c_strings(folders).data(), &loaded));
+    plugins = {loaded, weebill_delete_plugins};
+  }
+
+  /// A sentence for each plug-in that is skipped.
+  std::vector<std::string> problems() const {
+    std::vector<std::string> sentences;
+    size_t count = 0;
+    const weebill_plugin* const list = weebill_list_plugins(plugins.get(), &count);
+    for (const weebill_plugin& plugin : std::span(list, count)) {
+      if (plugin.problem != nullptr) sentences.push_back(std::string(plugin.path) + " is skipped: " + plugin.problem);
+    }
+    return sentences;
+  }
+
+  std::vector<std::string> names;
+  std::shared_ptr<weebill_plugins> plugins;
+};
+
 class Session {
  public:
-  /// 0 threads means one for each processor.
-  Session(Model of_model, size_t threads, uint32_t flags = 0)
-      : model(std::move(of_model)), pool_(pthreadpool_create(threads), pthreadpool_destroy) {
-    if (pool_ == nullptr) throw Error("could not start " + std::to_string(threads) + " threads");
+  Session(Model of_model, size_t threads, uint32_t flags = 0, const Backends& backends = Backends())
+      : model(std::move(of_model)), pool_(make_pool(threads)) {
     weebill_session_t created = nullptr;
-    check(weebill_create_session(model.get(), pool_.get(), flags, &created));
+    check(weebill_create_session_on(model.get(), backends.plugins.get(), backends.names.size(),
+                                    c_strings(backends.names).data(), pool_.get(), flags, &created));
     session_.reset(created);
   }
 
@@ -80,8 +130,41 @@ class Session {
   const Model model;
 
  private:
-  std::unique_ptr<pthreadpool, decltype(&pthreadpool_destroy)> pool_;
+  Pool pool_;
   std::unique_ptr<weebill_session, decltype(&weebill_delete_session)> session_{nullptr, weebill_delete_session};
+};
+
+class Quantizer {
+ public:
+  /// `scheme` is "int8" or "uint8".
+  Quantizer(const Model& model, size_t threads, const std::string& scheme, double percentile,
+            const std::vector<std::string>& kept_float)
+      : pool_(make_pool(threads)) {
+    if (scheme != "int8" && scheme != "uint8") throw Error("the scheme must be int8 or uint8, not " + scheme);
+    const std::vector<const char*> names = c_strings(kept_float);
+    const weebill_quantizer_options options{scheme == "int8" ? weebill_type_int8 : weebill_type_uint8, percentile,
+                                            names.size(), names.data(), pool_.get()};
+    weebill_quantizer_t created = nullptr;
+    check(weebill_create_quantizer(model.get(), &options, &created));
+    quantizer_.reset(created);
+  }
+
+  void calibrate(const std::vector<weebill_array>& sample) const {
+    check(weebill_calibrate(quantizer_.get(), sample.data()));
+  }
+
+  /// Returns the layers' errors, which last as long as the quantizer.
+  std::span<const weebill_layer_error> save(const std::string& path) const {
+    weebill_model_t quantized = nullptr;
+    weebill_quantizer_report report;
+    check(weebill_quantize(quantizer_.get(), &quantized, &report));
+    Model(quantized).save(path);
+    return {report.layers, report.layer_count};
+  }
+
+ private:
+  Pool pool_;
+  std::unique_ptr<weebill_quantizer, decltype(&weebill_delete_quantizer)> quantizer_{nullptr, weebill_delete_quantizer};
 };
 
 }  // namespace weebill::tools

@@ -25,6 +25,7 @@ ENVIRONMENT = {"OMP_WAIT_POLICY": "PASSIVE", "ORT_DISABLE_TELEMETRY": "1"}
 def prepare(framework: str, threads: int) -> Callable[[], Any]:
     """A function that runs the model and returns its logits."""
     import torch
+
     import torch_models
 
     torch.set_num_threads(threads)

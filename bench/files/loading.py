@@ -34,11 +34,16 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     context = multiprocessing.get_context("spawn")
-    print("| Model | First result, ms | Peer's | Share | Peak memory over the file's size | Peer's |\n" + "|---" * 6 + "|")
+    print(
+        "| Model | First result, ms | Peer's | Share | Peak memory over the file's size | Peer's |\n" + "|---" * 6 + "|"
+    )
     for path in arguments.models:
         feed = sample_feed(weebill.Session(path))
         with context.Pool(1, maxtasksperchild=1) as pool:
-            samples = [pool.apply(first_result, (path, is_ours, feed, arguments.threads)) for is_ours in (True, False) * arguments.rounds]
+            samples = [
+                pool.apply(first_result, (path, is_ours, feed, arguments.threads))
+                for is_ours in (True, False) * arguments.rounds
+            ]
         ours, theirs = (1000 * statistics.median(each[0] for each in samples[side::2]) for side in (0, 1))
         peaks = [statistics.median(each[1] for each in samples[side::2]) / path.stat().st_size for side in (0, 1)]
         print(f"| {path.stem} | {ours:.1f} | {theirs:.1f} | {ours / theirs:.2f} | {peaks[0]:.2f} | {peaks[1]:.2f} |")

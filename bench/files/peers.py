@@ -70,3 +70,8 @@ def error_in_lower_precision(ours: Array, theirs: Array, reference: Array | None
     exact = theirs.astype(np.float64)
     allowed = 1 if theirs.itemsize == 1 else 0.02 * rms(exact) + 1e-37
     return rms(ours - exact) / (allowed + (0 if reference is None else 2 * rms(reference - exact)))
+
+
+def signal_to_noise(ours: Array, exact: Array) -> float:
+    """In decibels."""
+    return float(20 * np.log10(rms(exact) / (rms(ours.astype(np.float64) - exact) + 1e-37)))

@@ -71,7 +71,7 @@ void add_unary(const std::string& type, Element element, UnaryKernels::ByOperato
   static constexpr const char* kNames[kUnaryOperators] = {
       "copy",      "clamp",      "abs", "round",         "ceil",    "elu",      "exp",  "floor", "gelu",
       "hardswish", "leaky_relu", "log", "negate",        "sigmoid", "square",   "sqrt", "rsqrt", "tanh",
-      "cbrt",      "cos",        "sin", "leading_zeros", "not",     "popcount", "sign"};
+      "cbrt",      "cos",        "sin", "leading_zeros", "not",     "popcount", "sign", "silu",  "tanh_gelu"};
   for (size_t i = 0; i < kUnaryOperators; ++i) {
     time_where_listed(
         kUnary, type + "/" + kNames[i], element, [=](const UnaryKernels& table) { return (table.*kernels)[i]; },

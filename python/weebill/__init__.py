@@ -1,7 +1,9 @@
-"""Runs ONNX and TFLite models on the CPU."""
+"""Runs and shrinks neural networks on the CPU."""
 
 from weebill._native import Error
 from weebill._native import version as __version__
-from weebill._session import Session, Tensor
+from weebill._ports import Tensor
+from weebill._saving import LayerError, convert, quantize
+from weebill._session import Session
 
-__all__ = ["Error", "Session", "Tensor", "__version__"]
+__all__ = ["Error", "LayerError", "Session", "Tensor", "__version__", "convert", "quantize"]

@@ -32,7 +32,7 @@ xnn_status xnn_define_static_reshape(xnn_subgraph_t subgraph, size_t num_dims, c
   WEEBILL_TRY(require_axes("new_shape", num_dims, new_shape));
   ReshapeAttributes reshape{num_dims, {}};
   for (size_t axis = 0; axis < num_dims; ++axis) {
-    if (new_shape[axis] > INT64_MAX) return invalid("new_shape[%zu] is %zu, which overflows", axis, new_shape[axis]);
+    if (new_shape[axis] > PTRDIFF_MAX) return invalid("new_shape[%zu] is %zu, which overflows", axis, new_shape[axis]);
     reshape.sizes[axis] = new_shape[axis] == 0 ? ReshapeAttributes::kRest : static_cast<int64_t>(new_shape[axis]);
   }
   return define(subgraph, kReshape, reshape, {input_id}, {output_id});

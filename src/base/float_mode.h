@@ -32,8 +32,17 @@ class KernelFloatMode {
     return mode;
   }
   static void write(Register mode) { asm volatile("msr fpcr, %0" : : "r"(mode) : "memory"); }
+#elif defined(__arm__)
+  using Register = uint32_t;
+  static constexpr Register kMode = 1 << 24;  // FPSCR: FZ.
+  static Register read() {
+    Register mode = 0;
+    asm volatile("vmrs %0, fpscr" : "=r"(mode));
+    return mode;
+  }
+  static void write(Register mode) { asm volatile("vmsr fpscr, %0" : : "r"(mode) : "memory"); }
 #else
-#error "Weebill runs on x86-64 and AArch64"
+#error "Weebill runs on x86-64, AArch64 and ARMv7"
 #endif
 
   Register saved_;

@@ -22,6 +22,15 @@ static inline float to_float(BFloat16 value) { return bits_as<float>(static_cast
 /// Rounds to nearest even.
 static inline Half to_half(float value) { return static_cast<Half>(fp16_ieee_from_fp32_value(value)); }
 
+/// Rounds the bits of FP32 numbers to nearest even, and leaves each result in the low half. A NaN stays one.
+template <class Bits>
+static inline Bits round_to_bfloat16(Bits bits) {
+  return ((bits & 0x7FFFFFFF) > 0x7F800000 ? bits | 0x400000 : bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+}
+static inline BFloat16 to_bfloat16(float value) {
+  return static_cast<BFloat16>(round_to_bfloat16(bits_as<uint32_t>(value)));
+}
+
 /// `value` as it is stored in a tensor of T, which is float or Half.
 template <class T>
 static inline T from_float(float value) {

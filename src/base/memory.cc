@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include <sys/mman.h>
+
 #include <cstdlib>
 
 #include "base/arithmetic.h"
@@ -9,7 +11,12 @@ namespace {
 
 void* system_allocate(void* /*context*/, size_t alignment, size_t bytes) {
   void* block = nullptr;
-  return posix_memalign(&block, alignment, bytes) == 0 ? block : nullptr;
+  if (posix_memalign(&block, bytes < kHugePageBytes ? alignment : kHugePageBytes, bytes) != 0) return nullptr;
+#if defined(MADV_HUGEPAGE)
+  // Faulting small pages in is most of the time that loading a model takes.
+  if (bytes >= kHugePageBytes) madvise(block, round_down(bytes, kHugePageBytes), MADV_HUGEPAGE);
+#endif
+  return block;
 }
 
 void system_deallocate(void* /*context*/, void* block) { std::free(block); }

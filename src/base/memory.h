@@ -13,6 +13,8 @@
 
 namespace weebill {
 
+inline constexpr size_t kHugePageBytes = size_t{2} << 20;
+
 /// NULL keeps the C library's allocator. Called once, before anything is allocated.
 void install_allocator(const xnn_allocator* allocator);
 

@@ -43,13 +43,26 @@ IsaSet detect_extensions() {
                       cpuinfo_has_x86_avx512vl();
   return set_of(Isa::kSse41, cpuinfo_has_x86_sse4_1()) | set_of(Isa::kAvx, cpuinfo_has_x86_avx()) |
          set_of(Isa::kAvx2, avx2) | set_of(Isa::kAvxVnni, avx2 && has_avx_vnni()) | set_of(Isa::kAvx512, avx512) |
-         set_of(Isa::kAvx512Vnni, avx512 && cpuinfo_has_x86_avx512vnni());
+         set_of(Isa::kAvx512Vnni, avx512 && cpuinfo_has_x86_avx512vnni()) |
+         set_of(Isa::kAvx512Bf16, avx512 && cpuinfo_has_x86_avx512bf16());
 }
 
 #else
 
-constexpr IsaSet kBaseline = set_of(Isa::kScalar) | set_of(Isa::kNeon);
 constexpr bool is_foreign(Isa isa) { return isa != Isa::kScalar && isa < Isa::kNeon; }
+
+#if defined(__aarch64__)
+
+constexpr IsaSet kBaseline = set_of(Isa::kScalar) | set_of(Isa::kNeon);
+
+// Older cpuinfo doesn't ask Linux for these two.
+bool has_bf16() {
+#if defined(HWCAP2_BF16)
+  return (getauxval(AT_HWCAP2) & HWCAP2_BF16) != 0;
+#else
+  return cpuinfo_has_arm_bf16();
+#endif
+}
 
 bool has_i8mm() {
 #if defined(WEEBILL_CPUINFO_HAS_I8MM)
@@ -63,8 +76,17 @@ bool has_i8mm() {
 
 IsaSet detect_extensions() {
   const bool dot = cpuinfo_has_arm_neon_dot();
-  return set_of(Isa::kNeonDot, dot) | set_of(Isa::kNeonI8mm, dot && has_i8mm());
+  return set_of(Isa::kNeonFp16, cpuinfo_has_arm_neon_fp16_arith()) | set_of(Isa::kNeonDot, dot) |
+         set_of(Isa::kNeonI8mm, dot && has_i8mm()) | set_of(Isa::kNeonBf16, has_bf16());
 }
+
+#else
+
+constexpr IsaSet kBaseline = set_of(Isa::kScalar);
+
+IsaSet detect_extensions() { return set_of(Isa::kNeon, cpuinfo_has_arm_neon()); }
+
+#endif
 
 #endif
 
@@ -109,8 +131,11 @@ Status detect_cpu(const char* cap) {
 bool can_use(Isa isa) { return (usable & set_of(isa)) != 0; }
 Isa best_isa() { return static_cast<Isa>(std::bit_width(usable) - 1); }
 size_t usable_cores() {
+#if defined(__linux__)
   cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : SIZE_MAX;
+  if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  return SIZE_MAX;
 }
 
 size_t l2_cache_bytes() { return l2_bytes; }

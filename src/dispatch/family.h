@@ -52,6 +52,7 @@ struct Family {
 //   VECTOR  sets with integer instructions of their full width
 //   DOT     every way of multiplying 8-bit integers
 //   LANE_DOT  those of them that differ in more than how they read a matrix's weights
+//   BF16, FP16  sets that multiply such numbers
 #if defined(__x86_64__)
 #define WEEBILL_FLOAT_ISAS(X, ...) \
   X(Avx512, __VA_ARGS__) X(Avx2, __VA_ARGS__) X(Avx, __VA_ARGS__) X(Sse2, __VA_ARGS__) X(Scalar, __VA_ARGS__)
@@ -63,10 +64,21 @@ struct Family {
   X(AvxVnni, __VA_ARGS__) X(Avx2, __VA_ARGS__) X(Sse41, __VA_ARGS__) X(Sse2, __VA_ARGS__) X(Scalar, __VA_ARGS__)
 #define WEEBILL_LANE_DOT_ISAS(X, ...) \
   X(Avx512Vnni, __VA_ARGS__) X(AvxVnni, __VA_ARGS__) X(Avx2, __VA_ARGS__) X(Sse2, __VA_ARGS__) X(Scalar, __VA_ARGS__)
+#define WEEBILL_BF16_ISAS(X, ...) X(Avx512Bf16, __VA_ARGS__) X(Scalar, __VA_ARGS__)
+#define WEEBILL_FP16_ISAS(X, ...) X(Scalar, __VA_ARGS__)
 #else
 #define WEEBILL_FLOAT_ISAS(X, ...) X(Neon, __VA_ARGS__) X(Scalar, __VA_ARGS__)
 #define WEEBILL_WIDE_ISAS WEEBILL_FLOAT_ISAS
 #define WEEBILL_VECTOR_ISAS WEEBILL_FLOAT_ISAS
+#if defined(__aarch64__)
 #define WEEBILL_LANE_DOT_ISAS(X, ...) X(NeonDot, __VA_ARGS__) WEEBILL_FLOAT_ISAS(X, __VA_ARGS__)
 #define WEEBILL_DOT_ISAS(X, ...) X(NeonI8mm, __VA_ARGS__) WEEBILL_LANE_DOT_ISAS(X, __VA_ARGS__)
+#define WEEBILL_BF16_ISAS(X, ...) X(NeonBf16, __VA_ARGS__) X(Scalar, __VA_ARGS__)
+#define WEEBILL_FP16_ISAS(X, ...) X(NeonFp16, __VA_ARGS__) X(Scalar, __VA_ARGS__)
+#else
+#define WEEBILL_LANE_DOT_ISAS WEEBILL_FLOAT_ISAS
+#define WEEBILL_DOT_ISAS WEEBILL_FLOAT_ISAS
+#define WEEBILL_BF16_ISAS(X, ...) X(Scalar, __VA_ARGS__)
+#define WEEBILL_FP16_ISAS WEEBILL_BF16_ISAS
+#endif
 #endif

@@ -19,14 +19,6 @@ constexpr size_t kFreeFoldingBytes = size_t{64} << 20;
 constexpr size_t kGrowth = 16;
 constexpr size_t kLongestList = 1024;
 
-Value input_like(const Type& type, const Shape& shape) {
-  Value value{type, shape, Source::kInput};
-  value.has_fixed_rank = shape.has_rank();
-  for (size_t axis = 0; shape.has_rank() && axis < shape.rank; ++axis)
-    value.fixed_axes |= shape[axis] == kUnknown ? 0 : 1 << axis;
-  return value;
-}
-
 }  // namespace
 
 Shape to_shape(const Integers& sizes) {
@@ -34,7 +26,7 @@ Shape to_shape(const Integers& sizes) {
   Shape shape;
   for (const int64_t size : sizes) {
     if (size < 0) refuse("a tensor has a size of ", size);
-    shape.push(size);
+    shape.push(graph::to_size(size));
   }
   return shape;
 }
@@ -83,17 +75,13 @@ Builder::Builder(Model& model) : model_(model), scope_(&scopes_.emplace_back(Sco
 Tensor Builder::add_value(Scope& scope, const Value& value) {
   if (++values_ > 4 * kMaxNodes || model_.operators.size() > kMaxNodes)
     unsupported("the model is past the limit of ", kMaxNodes, " nodes");
-  Shape smallest = value.shape;
-  for (size_t axis = 0; smallest.has_rank() && axis < smallest.rank; ++axis)
-    smallest[axis] = smallest[axis] == kUnknown ? 1 : smallest[axis];
-  if (smallest.has_rank() && !smallest.is_addressable()) refuse("the shape ", value.shape.text().c_str(), " overflows");
-  if (smallest.has_rank()) require(scope.graph.require_within_limit(Value(value.type, smallest).bytes()));
+  require_bounded(scope.graph, value);
   ValueId id = graph::kNoValue;
   require(scope.graph.add_value(value, id));
   return {scope, id};
 }
 
-Tensor Builder::input(const Type& type, const Shape& shape) { return add_value(*scope_, input_like(type, shape)); }
+Tensor Builder::input(const Type& type, const Shape& shape) { return add_value(*scope_, Value::input(type, shape)); }
 Tensor Builder::state(const Type& type, const Shape& shape) {
   return add_value(*scope_, {type, shape, Source::kState});
 }
@@ -120,7 +108,7 @@ Tensor Builder::constant(const Type& type, const Shape& shape, std::string_view 
   value.data = const_cast<char*>(bytes.data());
   if (bytes.empty() || bits_as<uintptr_t>(bytes.data()) % type.bytes() != 0) {
     require(value.allocate());
-    std::ranges::copy(bytes, at<char>(value.data));
+    bytes.copy(at<char>(value.data), bytes.size());
     if (bytes.size() > 1 << 16) model_.files.front().release(bytes);
   }
   return tensor;
@@ -177,7 +165,7 @@ ValueId Builder::borrow(Scope& scope, Tensor tensor) {
   const auto [place, is_new] = scope.borrowed.try_emplace(tensor);
   if (is_new) {
     const Shape shape = scope.hides_sizes ? Shape::unknown(tensor.shape().rank) : tensor.shape();
-    place->second = add_value(scope, tensor.is_constant() ? tensor.value() : input_like(tensor.type(), shape)).id();
+    place->second = add_value(scope, tensor.is_constant() ? tensor.value() : Value::input(tensor.type(), shape)).id();
     if (!tensor.is_constant()) scope.captured.push_back(tensor);
   }
   return place->second;

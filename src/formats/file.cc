@@ -41,6 +41,7 @@ const char* describe_other_file(std::string_view bytes) {
       {"\x89HDF", "an HDF5 file, as Keras saves: export the model to ONNX or TFLite"},
       {"\x80\x02", "a Python pickle: export the model to ONNX"},
       {"\x1F\x8B", "compressed with gzip: unpack it"},
+      {"\x89WEECACH", "a cache of packed weights"},
       {"GGUF", "a GGUF file"},
       {"\x93NUMPY", "a NumPy array"},
       {"\x89PNG", "a PNG picture"},

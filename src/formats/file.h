@@ -26,6 +26,8 @@ class File {
 /// What the bytes are, as in "an HTML page", if they are a well-known thing that is no model. Otherwise NULL.
 const char* describe_other_file(std::string_view bytes);
 
+inline constexpr std::string_view kNativeMagic = "\x89WEEBILL";
+inline bool is_native(std::string_view bytes) { return bytes.starts_with(kNativeMagic); }
 inline bool is_tflite(std::string_view bytes) { return bytes.size() >= 8 && bytes.substr(4, 4) == "TFL3"; }
 
 }  // namespace weebill::formats

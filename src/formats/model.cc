@@ -2,6 +2,7 @@
 
 #include "formats/refusal.h"
 #include "graph/passes/passes.h"
+#include "graph/schedule.h"
 
 namespace weebill::formats {
 namespace {
@@ -19,11 +20,33 @@ void free_unread_constants(graph::Graph& graph) {
 
 }  // namespace
 
+void require_bounded(const graph::Graph& graph, const graph::Value& value) {
+  if (!value.shape.has_rank()) return;
+  graph::Shape smallest = value.shape;
+  std::replace(smallest.sizes, smallest.sizes + smallest.rank, graph::kUnknown, size_t{1});
+  if (!smallest.is_addressable()) refuse("the shape ", value.shape.text().c_str(), " overflows");
+  require(graph.require_within_limit(graph::Value(value.type, smallest).bytes()));
+}
+
+bool is_valid_quantization(graph::Element element, int64_t zero_point, std::span<const float> scales) {
+  using enum graph::Element;
+  const int64_t lowest = element == kUint8 ? 0 : element == kInt8 ? INT8_MIN : INT16_MIN;
+  const int64_t highest = element == kUint8 || element == kInt8 ? lowest + UINT8_MAX : INT16_MAX;
+  return element >= kInt8 && element <= kInt64 && zero_point >= lowest && zero_point <= highest && !scales.empty() &&
+         std::ranges::all_of(scales, [](float scale) { return scale >= 0 && std::isfinite(scale); });
+}
+
+std::string_view Model::aligned_bytes() {
+  const std::string_view bytes = files[0].bytes();
+  return bits_as<uintptr_t>(bytes.data()) % alignof(uint64_t) == 0 ? bytes : texts.emplace_back(bytes);
+}
+
 void Model::release_files() const {
   for (const File& file : files) file.release(file.bytes());
 }
 
-void Model::optimize() {
+void Model::finish(bool optimizes) {
+  if (!optimizes) return require(graph::schedule(graph));
   free_unread_constants(graph);
   release_files();
   require(graph::optimize_model(graph));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <deque>
 #include <map>
@@ -7,7 +8,7 @@
 #include <vector>
 
 #include "formats/file.h"
-#include "graph/graph.h"
+#include "graph/step.h"
 #include "operators/weights_cache.h"
 
 namespace weebill::formats {
@@ -15,7 +16,7 @@ namespace weebill::formats {
 /// Far above what real models need.
 inline constexpr size_t kMaxNodes = 1'000'000;
 inline constexpr size_t kMaxNesting = 16;
-inline constexpr size_t kDefaultMemoryLimit = size_t{8} << 30;
+inline constexpr size_t kDefaultMemoryLimit = std::min<uint64_t>(uint64_t{8} << 30, PTRDIFF_MAX);
 
 /// An input or an output.
 struct Port {
@@ -40,17 +41,42 @@ struct Model {
   std::deque<File> files;
   std::deque<std::string> texts;
   std::vector<Shared<Buffer>> scales;
+  File cache_file{std::string_view()};
+  /// The model that it was quantized from.
+  std::shared_ptr<const Model> source;
 
   size_t folding_budget = 0;
   graph::Graph graph;
   WeightsCache packed_weights;
+  /// "fp32", or with `narrow_products` "bf16" or "fp16".
+  const char* precision = "fp32";
+  const ProductType* narrow_products = nullptr;
+
+  // Of a .weebill file. Its constants are listed in the file's order.
+  uint64_t digest = 0;
+  std::vector<const void*> constants;
+  const char* cache_state = "none";
+
+  Model() { packed_weights.trust_addresses(); }
+
+  /// For a runtime on its graph.
+  graph::Settings settings() {
+    return {.cache = packed_weights.provider(), .optimizes = false, .narrow_products = narrow_products};
+  }
+  /// The first file, or a copy if it isn't aligned for every type.
+  std::string_view aligned_bytes();
 
   const char* keep(std::string_view text) { return texts.emplace_back(text).c_str(); }
   /// Lets the system drop the pages of the files.
   void release_files() const;
-  /// Optimizes the graph, and frees the constants that it no longer reads.
-  void optimize();
+  /// Schedules the graph. If it `optimizes`, it does that too, and frees the constants that are no longer read.
+  void finish(bool optimizes);
 };
+
+/// Refuses a value that would overflow or pass the memory limit, even with free sizes of 1.
+void require_bounded(const graph::Graph& graph, const graph::Value& value);
+
+bool is_valid_quantization(graph::Element element, int64_t zero_point, std::span<const float> scales);
 
 /// Collects the operators that a model has and the library lacks, to refuse them all at once.
 class MissingOperators {

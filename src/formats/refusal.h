@@ -1,5 +1,6 @@
 #pragma once
 
+#include <new>
 #include <string>
 #include <string_view>
 
@@ -39,6 +40,18 @@ template <class... Pieces>
 
 inline void require(Status status, bool is_named = false) {
   if (status != kSuccess) throw Refusal{status, last_error(), is_named};
+}
+
+/// Turns what `work` throws into a status.
+template <class Work>
+Status catching(Work work) {
+  try {
+    return work();
+  } catch (const Refusal& refusal) {
+    return fail(refusal.status, "%s", refusal.sentence.c_str());
+  } catch (const std::bad_alloc&) {
+    return fail(xnn_status_out_of_memory, "could not allocate memory for a model");
+  }
 }
 
 }  // namespace weebill::formats

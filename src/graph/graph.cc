@@ -71,6 +71,12 @@ Status Graph::add_node(const Op& op, std::span<const std::byte> attributes, Oper
   return NodeRef(*this, node).named(add());
 }
 
+Status Graph::add_node_like(NodeRef model, Operands inputs, Operands outputs) {
+  WEEBILL_TRY(add_node(*model->op, std::as_bytes(model.attribute_words()), inputs, outputs, model->clamp));
+  nodes.back().number = model->number;
+  return kSuccess;
+}
+
 Status Graph::replace_op(Node& node, const Op& op, std::span<const std::byte> attributes, Operands inputs) {
   const size_t first = operands_.size();
   WEEBILL_TRY(require_countable(first + inputs.size() + node.output_count, "operands"));

@@ -67,6 +67,9 @@ class Graph {
     return add_node(op, bytes_of(attributes), inputs, outputs, clamp);
   }
 
+  /// Adds a node that does what `model`, of another graph, does.
+  [[nodiscard]] Status add_node_like(NodeRef model, Operands inputs, Operands outputs);
+
   /// Turns a node into another op with other inputs. The old ones are not needed any longer.
   template <class Attributes>
   [[nodiscard]] Status replace_op(Node& node, const OpWith<Attributes>& op, const Attributes& attributes,

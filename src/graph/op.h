@@ -12,6 +12,9 @@ class NodeRef;
 class Step;
 struct TransposeAttributes;
 
+/// Gives a new step, or NULL with the error sentence set.
+using Lowering = Owned<Step> (*)();
+
 /// For passes to tell ops apart without linking them.
 enum class OpKind : uint8_t {
   kOther,
@@ -61,8 +64,7 @@ struct Op {
   Status (*check)(NodeRef node);
   /// Gives the outputs their shapes. Sizes may be unknown, and then so may the contents of `shape_inputs`, as NULL.
   Status (*infer)(NodeRef node);
-  /// A new step, or NULL with the error sentence set.
-  Owned<Step> (*lower)();
+  Lowering lower;
   uint8_t traits = 0;
   /// The rank that the first input must have, or 0 for any.
   uint8_t input_rank = 0;

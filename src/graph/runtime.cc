@@ -75,7 +75,7 @@ Status Runtime::lower() {
     const Timing timing = timing_of(node);
     for (const ValueId id : node.outputs()) graph_.values[id].timing = timing;
     if (!waits_for_weights(node)) WEEBILL_TRY(node.named(create_step(node, settings_, steps_[index])));
-    const bool has_packed = packs_constants(node);
+    const bool has_packed = packs_constants(node) && !settings_.shows_tensors();
     node.for_each_input([&](size_t input, ValueId id) { is_needed[id] |= !has_packed || !node->op->packs(input); });
   }
   for (ValueId id = 0; id < graph_.values.size(); ++id) {
@@ -121,7 +121,7 @@ Status Runtime::reshape() {
     if (node.output().timing == Timing::kReshape) return evaluate(node, settings_, Threads(nullptr), step);
     WEEBILL_TRY(node.infer());
     if (has_empty_outputs(node)) return kSuccess;
-    if (waits_for_weights(node)) WEEBILL_TRY(create_step(node, {}, step));
+    if (waits_for_weights(node)) WEEBILL_TRY(create_step(node, settings_.without_cache(), step));
     return step->reshape(node);
   };
   for (size_t index = 0; index < steps_.size(); ++index) {
@@ -148,7 +148,9 @@ Status Runtime::plan_turns() {
   FusedBlock block;
   for (size_t index = 0, count = 0; index < steps_.size(); index += count) {
     const NodeRef node = graph_[index];
-    const size_t fused = node->joins_next ? block.plan(graph_, index, steps_, Threads(settings_.pool).count()) : 0;
+    const size_t fused = node->joins_next && !settings_.shows_tensors()
+                             ? block.plan(graph_, index, steps_, Threads(settings_.pool).count())
+                             : 0;
     count = std::max<size_t>(fused, 1);
     if (node.output().timing == Timing::kReshape) continue;
     if (fused != 0) WEEBILL_TRY(blocks_.push(block));
@@ -222,9 +224,10 @@ Status Runtime::invoke(const Threads& threads) {
 }
 
 Status Runtime::run_turn(const Turn& turn, const FusedBlock* block, const Threads& threads) {
-  const uint64_t start = settings_.profiles ? nanoseconds_now() : 0;
   const size_t first = turn.nodes.begin;
   const NodeRef node = graph_[first];
+  if (settings_.watcher != nullptr) WEEBILL_TRY(node.named(settings_.watcher->before(node)));
+  const uint64_t start = settings_.profiles ? nanoseconds_now() : 0;
   double shares[FusedBlock::kMaxNodes] = {1};
   if (block != nullptr) {
     block->run(threads, workspace_->arena() + turn.scratch_offset, settings_.profiles ? shares : nullptr);
@@ -234,12 +237,12 @@ Status Runtime::run_turn(const Turn& turn, const FusedBlock* block, const Thread
   } else if (!has_empty_outputs(node)) {
     WEEBILL_TRY(node.named(steps_[first]->run(node, threads)));
   }
-  if (!settings_.profiles) return kSuccess;
-  const auto elapsed = static_cast<double>(nanoseconds_now() - start);
-  for (size_t index = 0; index < turn.nodes.size(); ++index) {
-    nanoseconds_[first + index] = static_cast<uint64_t>(elapsed * shares[index]);
+  if (settings_.profiles) {
+    const auto elapsed = static_cast<double>(nanoseconds_now() - start);
+    for (size_t index = 0; index < turn.nodes.size(); ++index)
+      nanoseconds_[first + index] = static_cast<uint64_t>(elapsed * shares[index]);
   }
-  return kSuccess;
+  return settings_.watcher == nullptr ? kSuccess : node.named(settings_.watcher->after(node));
 }
 
 const char* Runtime::kernel(size_t index) const {

@@ -36,6 +36,8 @@ class Runtime {
 
   void reset_state();
 
+  /// Whether the node is its own, and not a nested runtime's.
+  bool has(NodeRef node) const { return &node.graph() == &graph_; }
   /// For looking at its nodes.
   NodeRef node(size_t index) { return graph_[index]; }
   const char* kernel(size_t index) const;

@@ -15,6 +15,8 @@ size_t add_sizes(size_t a, size_t b) {
   return a > kTooLarge - b ? kTooLarge : a + b;
 }
 
+size_t to_size(uint64_t size) { return static_cast<size_t>(std::min<uint64_t>(size, kTooLarge)); }
+
 size_t multiply_sizes(size_t a, size_t b) {
   if (a == 0 || b == 0) return 0;
   if (a == kUnknown || b == kUnknown) return kUnknown;
@@ -38,7 +40,7 @@ size_t Shape::product(size_t first_axis, size_t end_axis) const {
 bool Shape::is_addressable() const {
   size_t count = 1;
   for (const size_t size : *this) count = multiply_sizes(count, std::max<size_t>(size, 1));
-  return count < size_t{1} << 60;
+  return count <= SIZE_MAX / 16;
 }
 
 Shape::Text Shape::text() const {

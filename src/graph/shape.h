@@ -16,6 +16,8 @@ inline constexpr size_t kUnknown = SIZE_MAX;
 // Arithmetic on sizes. What is unknown stays so, and what overflows becomes too large for any tensor.
 size_t add_sizes(size_t a, size_t b);
 size_t multiply_sizes(size_t a, size_t b);
+/// A size that a model gives in 64 bits.
+size_t to_size(uint64_t size);
 inline size_t divide_size(size_t a, size_t divisor) { return a == kUnknown ? a : a / divisor; }
 inline bool sizes_differ(size_t a, size_t b) { return a != b && a != kUnknown && b != kUnknown; }
 inline bool leaves_remainder(size_t a, size_t divisor) { return a != kUnknown && a % divisor != 0; }
@@ -41,7 +43,8 @@ struct Shape {
   size_t operator[](size_t axis) const { return sizes[axis]; }
   /// Counts from the innermost axis. Axes that the shape lacks are 1.
   size_t from_end(size_t depth) const { return depth < rank ? sizes[rank - 1 - depth] : 1; }
-  /// Whether the product of the sizes other than 0 is below 2^60, so that no stride overflows.
+  /// Whether the product of the sizes other than 0 is below a sixteenth of the address space, so that no stride
+  /// overflows.
   bool is_addressable() const;
   size_t product(size_t first_axis, size_t end_axis) const;
   Shape first(size_t axes) const { return Shape(std::span(sizes, axes)); }

@@ -18,7 +18,8 @@ bool can_fold(NodeRef node) {
 }  // namespace
 
 Status create_step(NodeRef node, const Settings& settings, Owned<Step>& step) {
-  Owned<Step> created = node->op->lower();
+  const Lowering chosen = settings.choose_lowering == nullptr ? nullptr : settings.choose_lowering(node);
+  Owned<Step> created = chosen != nullptr ? chosen() : node->op->lower();
   if (created == nullptr) return xnn_status_out_of_memory;
   WEEBILL_TRY(created->create(node, settings));
   step = std::move(created);
@@ -43,11 +44,7 @@ Status evaluate(NodeRef node, const Settings& settings, const Threads& threads, 
     for (const ValueId id : node.outputs()) WEEBILL_TRY(node.graph().values[id].allocate());
     if (has_empty_outputs(node)) return kSuccess;
   }
-  if (step == nullptr || waits_for_weights(node)) {
-    Settings without_cache = settings;
-    without_cache.cache = nullptr;
-    WEEBILL_TRY(create_step(node, without_cache, step));
-  }
+  if (step == nullptr || waits_for_weights(node)) WEEBILL_TRY(create_step(node, settings.without_cache(), step));
   WEEBILL_TRY(step->reshape(node));
   WEEBILL_TRY(step->setup(node));
   return step->run(node, threads);

@@ -9,7 +9,22 @@
 #include "microkernels/window_axis.h"
 #include "operators/strip.h"
 
+namespace weebill {
+struct ProductType;
+}
+
 namespace weebill::graph {
+
+/// Is shown each node that a run computes, with its inputs as they are before and its outputs as they are after. It may
+/// fail the run.
+class Watcher {
+ public:
+  virtual Status before(NodeRef /*node*/) { return kSuccess; }
+  virtual Status after(NodeRef /*node*/) { return kSuccess; }
+
+ protected:
+  ~Watcher() = default;
+};
 
 /// How a runtime is to be made.
 struct Settings {
@@ -21,6 +36,20 @@ struct Settings {
   bool halves = false;
   bool profiles = false;
   bool yields_workers = false;
+  /// What FP32 products with constant weights become, for lower precision.
+  const ProductType* narrow_products = nullptr;
+  /// Another backend's Op::lower for a node, or NULL where it shares ours.
+  Lowering (*choose_lowering)(NodeRef node) = nullptr;
+  Watcher* watcher = nullptr;
+
+  /// Whether every tensor must be there in full, so that no block is fused and no packed constant is let go.
+  bool shows_tensors() const { return choose_lowering != nullptr || watcher != nullptr; }
+  /// For weights that may change where they lie.
+  Settings without_cache() const {
+    Settings settings = *this;
+    settings.cache = nullptr;
+    return settings;
+  }
 };
 
 /// How a step can make its output a strip at a time.

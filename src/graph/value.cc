@@ -2,6 +2,14 @@
 
 namespace weebill::graph {
 
+Value Value::input(const Type& type, const Shape& shape) {
+  Value value{type, shape, Source::kInput};
+  value.has_fixed_rank = shape.has_rank();
+  for (size_t axis = 0; shape.has_rank() && axis < shape.rank; ++axis)
+    value.fixed_axes |= shape[axis] == kUnknown ? 0 : 1 << axis;
+  return value;
+}
+
 Shape Value::allowed_shape() const {
   Shape allowed = Shape::unknown(has_fixed_rank ? shape.rank : kUnknown);
   for (size_t axis = 0; has_fixed_rank && axis < shape.rank; ++axis) {

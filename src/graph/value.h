@@ -37,6 +37,9 @@ struct alignas(kCacheLineBytes) Value {
   Value(const Type& of_type, const Shape& of_shape, Source from = Source::kNode)
       : type(of_type), source(from), shape(of_shape) {}
 
+  /// An input that takes only the known sizes of `shape`.
+  static Value input(const Type& type, const Shape& shape);
+
   Type type;
   Source source = Source::kNode;
   /// Whether the caller reads it after a run.

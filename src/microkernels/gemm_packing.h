@@ -61,9 +61,10 @@ void for_each_weight(size_t columns, Range depth, Put put) {
   }
 }
 
-/// Packs `columns` × `depth` of the weights, in `weight_bits` each, as one panel or as one block of a panel.
-inline void pack_panel(const TileShape& shape, size_t weight_bits, const WeightMatrix& weights, size_t columns,
+/// Packs `columns` × `depth` of the weights, as `packed`, into one panel or one block of a panel.
+inline void pack_panel(const TileShape& shape, Encoding packed, const WeightMatrix& weights, size_t columns,
                        size_t depth, std::byte* panel) {
+  const size_t weight_bits = bits_of(packed);
   if (columns < shape.columns || depth % shape.step != 0 || weight_bits == 4) {
     std::memset(panel, 0, panel_bytes(shape, weight_bits, 0, round_up(depth, shape.step)));
   }
@@ -76,6 +77,8 @@ inline void pack_panel(const TileShape& shape, size_t weight_bits, const WeightM
       for_each_weight(columns, rest, [=](size_t c, size_t k) {
         if (weight_bits == 32) {
           at<float>(panel)[index(c, k)] = read(c, k);
+        } else if (packed == Encoding::kBFloat16) {
+          at<BFloat16>(panel)[index(c, k)] = to_bfloat16(read(c, k));
         } else {
           at<Half>(panel)[index(c, k)] = to_half(read(c, k));
         }

@@ -6,6 +6,7 @@
 namespace weebill {
 namespace {
 
+#if defined(__aarch64__)
 /// Each look-up covers a quarter of the table, and leaves alone the lanes whose index is out of its range.
 template <>
 class ByteTable<Neon> {
@@ -28,6 +29,7 @@ class ByteTable<Neon> {
  private:
   uint8x16x4_t quarters_[4];
 };
+#endif
 
 }  // namespace
 }  // namespace weebill

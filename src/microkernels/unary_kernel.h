@@ -37,8 +37,8 @@ struct FloatUnary {
     if constexpr (Op == xnn_unary_square_root) return Simd::sqrt(x);
     if constexpr (Op == xnn_unary_reciprocal_square_root) return Math::reciprocal_sqrt(x);
     if constexpr (Op == xnn_unary_tanh) return Math::tanh(x);
-    if constexpr (Op == kUnarySilu) return x * Math::sigmoid(x);
-    if constexpr (Op == kUnaryTanhGelu) return x * Math::sigmoid(x * (x * x * 0.0713548163F + 1.59576912F));
+    if constexpr (Op == kUnarySilu) return Math::gated(x, x);
+    if constexpr (Op == kUnaryTanhGelu) return Math::gated(x, x * (x * x * 0.0713548163F + 1.59576912F));
     if constexpr (Op == xnn_unary_cube_root) return Math::cbrt(x);
     if constexpr (Op == xnn_unary_cosine) return Math::cos(x);
     if constexpr (Op == xnn_unary_sine) return Math::sin(x);

@@ -15,6 +15,9 @@ class VectorMath {
  public:
   using Float = typename Simd::Float;
 
+  /// x × sigmoid(gate), where the gate goes to −infinity as x does. 9 ULPs, and 0 where the sigmoid is.
+  static WEEBILL_INLINE Float gated(Float x, Float gate) { return Simd::max(all(-__FLT_MAX__), x) * sigmoid(gate); }
+
   /// 1.5 ULPs.
   static WEEBILL_INLINE Float exp(Float x) {
     const Float bounded = Simd::clamp(x, all(kExpIsZero), all(89));

@@ -16,10 +16,12 @@ enum class Encoding : uint8_t {
   /// Unsigned, and two's complement. The low nibble comes first.
   kNibble,
   kSignedNibble,
+  /// Only packed weights have it.
+  kBFloat16,
 };
 
 constexpr size_t bits_of(Encoding encoding) {
-  constexpr uint8_t kBits[] = {32, 16, 8, 8, 4, 4};
+  constexpr uint8_t kBits[] = {32, 16, 8, 8, 4, 4, 16};
   return kBits[static_cast<size_t>(encoding)];
 }
 

@@ -62,7 +62,7 @@ void pack_column_values(const Gemm& gemm, const ProductArguments& arguments, con
 void pack_blocks(const Gemm& gemm, const ProductArguments& arguments, const WeightMatrix& weights, size_t first_column,
                  size_t columns, const TileShape& shape, std::byte* panel) {
   for (size_t k = 0; k < gemm.depth; k += gemm.block_depth) {
-    pack_panel(shape, 4, weights.from(0, k), columns, gemm.block_depth, panel);
+    pack_panel(shape, Encoding::kNibble, weights.from(0, k), columns, gemm.block_depth, panel);
     auto* scales = at<BFloat16>(panel, panel_bytes(shape, 4, 0, gemm.block_depth));
     for (size_t c = 0; c < shape.columns; ++c) {
       scales[c] = c < columns ? block_scale(gemm, arguments, first_column + c, k) : BFloat16{};
@@ -135,7 +135,7 @@ void Gemm::pack(const ProductArguments& arguments, const WeightMatrix& weights, 
     const TileShape& shape = panels.shape(panel);
     std::byte* target = packed + weights_offset(panel, 0);
     if (block_depth == 0) {
-      pack_panel(shape, bits_of(type->weights), weights.from(columns.begin), columns.size(), depth, target);
+      pack_panel(shape, type->weights, weights.from(columns.begin), columns.size(), depth, target);
     } else {
       pack_blocks(*this, arguments, weights.from(columns.begin), first_column + columns.begin, columns.size(), shape,
                   target);

@@ -65,6 +65,7 @@ class GemmLoops {
     for (depth_.begin = 0; depth_.begin < gemm_.depth; depth_.begin = depth_.end) {
       depth_.end = std::min(depth_.begin + blocking_.piece_depth, gemm_.depth);
       if (gemm_.type->is_staged()) stage_rows();
+      if (gemm_.type->narrows) clear_row_ends();
       if (is_corrected_) find_corrections();
       for (Range pass{band_.begin, 0}; pass.begin < band_.end; pass.begin = pass.end) {
         pass.end = std::min({pass.begin + blocking_.pass_panels, band_.end, std::max(main_panels, pass.begin + 1)});
@@ -102,6 +103,14 @@ class GemmLoops {
       input_.stage(*gemm_.kernels, job, input_.position(rows_.begin + rows.begin), rows.size(), depth_,
                    static_cast<uint8_t>(zero));
     });
+  }
+
+  /// A tile reads whole steps, and a NaN there would survive its weight of 0.
+  void clear_row_ends() {
+    const size_t used = depth_.size() * gemm_.kernels->input_bytes;
+    const size_t rest = lesser(blocking_.staged_stride - used, kCacheLineBytes);
+    for (size_t r = 0; rest != 0 && r < rows_.size(); ++r)
+      std::fill_n(staged_ + r * blocking_.staged_stride + used, rest, std::byte{0});
   }
 
   void spread_quantization() {

@@ -55,7 +55,7 @@ class Stager {
   const Patches& patches_;
   const GemmKernels& kernels_;
   Range depth_;
-  alignas(kCacheLineBytes) std::byte padding_[kPaddingElements * sizeof(uint16_t)];
+  alignas(kCacheLineBytes) std::byte padding_[kPaddingElements * sizeof(float)];
 };
 
 }  // namespace

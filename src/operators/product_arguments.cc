@@ -51,6 +51,7 @@ Status ProductArguments::validate(size_t columns, size_t depth) const {
 }
 
 Encoding ProductArguments::encoding() const {
+  if (type->narrows) return Encoding::kFloat;
   if (type->input == Encoding::kHalf && (flags & XNN_FLAG_FP32_STATIC_WEIGHTS) != 0) return Encoding::kFloat;
   if (type->weights == Encoding::kNibble && type->is_dynamic() && kernel_zero_point == 0)
     return Encoding::kSignedNibble;
@@ -76,7 +77,7 @@ float ProductArguments::float_bias(size_t column) const {
   if (bias == nullptr) return 0;
   if (encoding() == Encoding::kHalf) return to_float(at<Half>(bias)[column]);
   const float value = at<float>(bias)[column];
-  return type->weights == Encoding::kHalf ? to_float(to_half(value)) : value;
+  return type->weights == Encoding::kHalf && !type->narrows ? to_float(to_half(value)) : value;
 }
 
 int32_t ProductArguments::integer_bias(size_t column) const {

@@ -16,6 +16,8 @@ struct ProductType {
   Encoding weights;
   Encoding output;
   WeightScales scales;
+  /// Whether it takes FP32 inputs and weights, and rounds both to `weights` before it multiplies.
+  bool narrows = false;
 
   constexpr size_t input_bytes() const { return bits_of(input) / 8; }
   constexpr size_t output_bytes() const { return bits_of(output) / 8; }
@@ -24,10 +26,10 @@ struct ProductType {
   constexpr bool is_dynamic() const { return is_integer(input) && !is_integer(output); }
 
   /// The kernels read FP32 inputs where they lie, and others from a converted copy on the stack.
-  constexpr bool is_staged() const { return input != Encoding::kFloat; }
+  constexpr bool is_staged() const { return input != Encoding::kFloat || narrows; }
 
   constexpr Finish finish() const {
-    if (is_integer(output) || weights == output) return Finish::kNative;
+    if (is_integer(output) || weights == output || narrows) return Finish::kNative;
     return output == Encoding::kFloat ? Finish::kScaledToFloat : Finish::kScaledToHalf;
   }
 };
@@ -41,6 +43,8 @@ inline constexpr ProductType kF32{&kF32Gemm, kFloat, kFloat, kFloat, kNone};
 inline constexpr ProductType kF16{&kF16Gemm, kHalf, kHalf, kHalf, kNone};
 inline constexpr ProductType kF32F16{&kF16Gemm, kFloat, kHalf, kFloat, kNone};
 inline constexpr ProductType kF32F16ToF16{&kF16Gemm, kFloat, kHalf, kHalf, kNone};
+inline constexpr ProductType kF32AsBf16{&kBf16Gemm, kFloat, kBFloat16, kFloat, kNone, true};
+inline constexpr ProductType kF32AsF16{&kF16ArithmeticGemm, kFloat, kHalf, kFloat, kNone, true};
 inline constexpr ProductType kF32Qc8w{&kF32Qc8wGemm, kFloat, kInt8, kFloat, kPerChannel};
 inline constexpr ProductType kF32Qc4w{&kF32Qc4wGemm, kFloat, kNibble, kFloat, kPerChannel};
 inline constexpr ProductType kQs8{&kInt8Gemm, kInt8, kInt8, kInt8, kPerTensor};

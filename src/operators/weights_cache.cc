@@ -16,7 +16,7 @@ struct alignas(kCacheLineBytes) WeightsCache::Entry {
   size_t bytes;
   /// False while its bytes are being packed.
   bool is_inserted;
-  xnn_weights_cache_look_up_key key = {};
+  Packed packed = {};
   Entry* next_in_bucket = nullptr;
 
   void* data() { return this + 1; }
@@ -54,13 +54,47 @@ WeightsCache::Entry*& WeightsCache::bucket(const xnn_weights_cache_look_up_key& 
                   std::size(buckets_)];
 }
 
+void* WeightsCache::carve(size_t bytes) {
+  if (bytes > spare_.size()) {
+    constexpr size_t kLargestSlab = size_t{32} << 20;
+    const size_t slab =
+        bytes + sizeof(Entry) +
+        (carved_bytes_ < kHugePageBytes / 4 ? 0 : std::clamp(2 * carved_bytes_, kHugePageBytes, kLargestSlab));
+    void* block = allocate(slab, "the weights cache");
+    if (block == nullptr) return nullptr;
+    entries_ = ::new (block) Entry{entries_, 0, false};
+    spare_ = {at(entries_->data()), slab - sizeof(Entry)};
+  }
+  carved_bytes_ += bytes;
+  return std::exchange(spare_, spare_.subspan(bytes)).data();
+}
+
+void WeightsCache::file(void* place, const Packed& packed) {
+  bucket(packed.key) = ::new (place) Entry{nullptr, 0, true, packed, bucket(packed.key)};
+}
+
+Status WeightsCache::adopt(const Packed& packed) {
+  const std::lock_guard guard(lock_);
+  void* const place = carve(sizeof(Entry));
+  if (place == nullptr) return xnn_status_out_of_memory;
+  file(place, packed);
+  return kSuccess;
+}
+
+Status WeightsCache::list(Array<Packed>& all) {
+  const std::lock_guard guard(lock_);
+  for (const Entry* entry : buckets_) {
+    for (; entry != nullptr; entry = entry->next_in_bucket) WEEBILL_TRY(all.push(entry->packed));
+  }
+  return kSuccess;
+}
+
 size_t WeightsCache::look_up(void* context, const xnn_weights_cache_look_up_key* key) {
   auto& cache = *static_cast<WeightsCache*>(context);
   const std::lock_guard guard(cache.lock_);
   for (Entry* entry = cache.bucket(*key); entry != nullptr; entry = entry->next_in_bucket) {
-    if (entry->key.seed == key->seed && entry->key.kernel == key->kernel && entry->key.bias == key->bias) {
-      return bits_as<size_t>(entry->data());
-    }
+    const auto [seed, kernel, bias] = entry->packed.key;
+    if (seed == key->seed && kernel == key->kernel && bias == key->bias) return bits_as<size_t>(entry->packed.data);
   }
   return SIZE_MAX;
 }
@@ -70,8 +104,10 @@ void* WeightsCache::reserve_space(void* context, size_t bytes) {
   const std::lock_guard guard(cache.lock_);
   const CheckedSize with_entry = CheckedSize(bytes) + sizeof(Entry);
   if (cache.state_ == State::kHardFinal || !with_entry.fits()) return nullptr;
-  void* block = allocate(with_entry.value(), "the weights cache");
+  const bool is_carved = cache.state_ == State::kByAddress;
+  void* block = is_carved ? cache.carve(with_entry.value()) : allocate(with_entry.value(), "the weights cache");
   if (block == nullptr) return nullptr;
+  if (is_carved) return at(block, sizeof(Entry));
   cache.entries_ = ::new (block) Entry{cache.entries_, bytes, false};
   return cache.entries_->data();
 }
@@ -81,9 +117,7 @@ size_t WeightsCache::look_up_or_insert(void* context, const xnn_weights_cache_lo
   auto& cache = *static_cast<WeightsCache*>(context);
   const std::lock_guard guard(cache.lock_);
   if (cache.state_ == State::kByAddress) {
-    Entry* const entry = static_cast<Entry*>(packed) - 1;
-    entry->key = *key;
-    entry->next_in_bucket = std::exchange(cache.bucket(*key), entry);
+    cache.file(static_cast<Entry*>(packed) - 1, {*key, packed, bytes});
     return bits_as<size_t>(packed);
   }
   Entry** reserved = nullptr;

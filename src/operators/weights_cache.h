@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/array.h"
 #include "base/spin_lock.h"
 #include "base/status.h"
 
@@ -27,6 +28,17 @@ class WeightsCache {
   /// packing them again, and takes new ones at any time.
   void trust_addresses() { state_ = State::kByAddress; }
 
+  struct Packed {
+    xnn_weights_cache_look_up_key key;
+    const void* data;
+    size_t bytes;
+  };
+
+  /// For a cache that trusts addresses: takes in weights that were packed earlier and outlive it, and lists all that it
+  /// has.
+  [[nodiscard]] Status adopt(const Packed& packed);
+  [[nodiscard]] Status list(Array<Packed>& all);
+
   [[nodiscard]] Status finalize(xnn_weights_cache_finalization_kind kind);
 
  private:
@@ -38,6 +50,8 @@ class WeightsCache {
   static size_t look_up_or_insert(void* context, const xnn_weights_cache_look_up_key* key, void* packed, size_t bytes);
   static bool is_finalized(void* context);
   Entry*& bucket(const xnn_weights_cache_look_up_key& key);
+  void* carve(size_t bytes);
+  void file(void* place, const Packed& packed);
 
   xnn_weights_cache_provider provider_;
   SpinLock lock_;
@@ -45,6 +59,9 @@ class WeightsCache {
   Entry* entries_ = nullptr;
   /// Of the entries that are found by address.
   Entry* buckets_[512] = {};
+  /// Those are never freed singly, so they are cut from slabs that grow to be worth huge pages.
+  std::span<std::byte> spare_;
+  size_t carved_bytes_ = 0;
 };
 
 }  // namespace weebill

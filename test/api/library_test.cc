@@ -20,8 +20,10 @@ namespace {
 
 #if defined(__x86_64__)
 constexpr const char* kBaseline = "sse2";
-#else
+#elif defined(__aarch64__)
 constexpr const char* kBaseline = "neon";
+#else
+constexpr const char* kBaseline = "scalar";
 #endif
 
 xnn_status create_add(ScopedOperator& op) {

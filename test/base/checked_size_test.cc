@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "test/support/sizes.h"
+
 namespace weebill {
 namespace {
 
@@ -9,7 +11,7 @@ TEST(CheckedSize, ComputesExactly) { EXPECT_EQ((CheckedSize(2800) * 2800 * 300 +
 
 TEST(CheckedSize, RemembersAnOverflow) {
   EXPECT_FALSE((CheckedSize(SIZE_MAX) + 2).fits());
-  EXPECT_FALSE((CheckedSize(size_t{1} << 32) * (size_t{1} << 32) + 1).fits());
+  EXPECT_FALSE((CheckedSize(test::kHuge) * test::kHuge + 1).fits());
   EXPECT_FALSE((CheckedSize(1) + CheckedSize(SIZE_MAX) * 2 * 0).fits());
 }
 

@@ -31,7 +31,8 @@ TEST(Buffer, KeepsItsContentsWhenItCannotGrow) {
   ASSERT_SUCCESS(buffer.reserve(1, "weights"));
   *buffer.data<char>() = 'x';
   EXPECT_TRUE(refused(buffer.reserve(CheckedSize(SIZE_MAX) * 2, "weights"), "the size of weights overflows"));
-  EXPECT_TRUE(refused(buffer.reserve(size_t{1} << 40, "weights"), "could not allocate 1099511627776 bytes for weights",
+  EXPECT_TRUE(refused(buffer.reserve(PTRDIFF_MAX, "weights"),
+                      "could not allocate " + std::to_string(PTRDIFF_MAX) + " bytes for weights",
                       xnn_status_out_of_memory));
   EXPECT_EQ(*buffer.data<char>(), 'x');
 }

@@ -16,12 +16,12 @@ TEST(Status, AFailureLeavesItsSentence) {
 }
 
 TEST(Status, ALongSentenceIsCutShort) {
-  const std::string words(2000, 'x');
+  const std::string words(2 * kErrorCapacity, 'x');
   (void)invalid("%s", words.c_str());
   add_error_context("context");
   const std::string sentence = last_error();
   EXPECT_TRUE(sentence.starts_with("context: xxx"));
-  EXPECT_LT(sentence.size(), 512U);
+  EXPECT_LT(sentence.size(), kErrorCapacity);
 }
 
 }  // namespace

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import onnx.reference  # noqa: F401  # It must list the schemas before ONNX Runtime adds its own to them.
 import torch
-from client_case import ClientCase
 from onnxruntime import quantization
 from torch import nn
+
+from client_case import ClientCase
 from torch_models import onnx_session, seeded_model, to_onnx
 
 

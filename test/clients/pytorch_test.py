@@ -1,8 +1,9 @@
 """PyTorch on Weebill, against its own CPU kernels."""
 
 import torch
-from client_case import ClientCase
 from torch.nn import functional
+
+from client_case import ClientCase
 from torch_models import for_mobile, seeded_model
 
 

@@ -46,19 +46,23 @@ std::vector<Expected> expected_sets() {
           {Isa::kAvxVnni, "avxvnni", avx2 && has_cpuid_bit(7, 1, 0, bit_AVXVNNI)},
           {Isa::kAvx512, "avx512", avx512},
           {Isa::kAvx512Vnni, "avx512vnni", avx512 && __builtin_cpu_supports("avx512vnni")},
-          {Isa::kAvx512Bf16, "avx512bf16", false}};
+          {Isa::kAvx512Bf16, "avx512bf16", avx512 && __builtin_cpu_supports("avx512bf16")}};
 }
 #else
 constexpr const char* kForeignName = "sse2";
 
 std::vector<Expected> expected_sets() {
+#if defined(__arm__)
+  return {{Isa::kScalar, "scalar", true}, {Isa::kNeon, "neon", (getauxval(AT_HWCAP) & HWCAP_ARM_NEON) != 0}};
+#else
   const bool dot = (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
   return {{Isa::kScalar, "scalar", true},
           {Isa::kNeon, "neon", true},
-          {Isa::kNeonFp16, "neonfp16", false},
+          {Isa::kNeonFp16, "neonfp16", (getauxval(AT_HWCAP) & HWCAP_ASIMDHP) != 0},
           {Isa::kNeonDot, "neondot", dot},
           {Isa::kNeonI8mm, "neoni8mm", dot && (getauxval(AT_HWCAP2) & HWCAP2_I8MM) != 0},
-          {Isa::kNeonBf16, "neonbf16", false}};
+          {Isa::kNeonBf16, "neonbf16", (getauxval(AT_HWCAP2) & HWCAP2_BF16) != 0}};
+#endif
 }
 #endif
 

@@ -2,9 +2,11 @@
 #include <gtest/gtest.h>
 #include <weebill.h>
 
+#include <filesystem>
 #include <protozero/pbf_writer.hpp>
 #include <thread>
 
+#include "dispatch/cpu.h"
 #include "test/support/allocator.h"
 #include "test/support/operator.h"
 #include "tools/handles.h"
@@ -44,7 +46,9 @@ const std::string& product_file() {
   return file;
 }
 
-weebill_source source_of(const std::string& file) { return {nullptr, file.data(), file.size(), nullptr, 0, 0}; }
+weebill_source source_of(const std::string& file) {
+  return {nullptr, file.data(), file.size(), nullptr, 0, 0, nullptr};
+}
 
 void give(const tools::Session& session, const Floats& x) {
   session.set_input(0, weebill_type_float32, std::vector<int64_t>{static_cast<int64_t>(x.size()) / kDepth, kDepth},
@@ -131,6 +135,60 @@ TEST(ModelApi, SessionsShareTheirPackedWeights) {
   const size_t for_one = live_blocks();
   const tools::Session second(model, 1);
   EXPECT_LT(live_blocks() - for_one, for_one - for_none);
+}
+
+float last_output(const tools::Model& model, uint32_t flags = 0) {
+  const tools::Session session(model, 1, flags);
+  const Floats x(kDepth, 0.5F);
+  give(session, x);
+  session.run();
+  return static_cast<const float*>(session.output(0).second)[kColumns - 1];
+}
+
+TEST(ModelApi, QuantizesSavesAndCaches) {
+  const std::string folder = testing::TempDir() + "weebill " + std::to_string(getpid());
+  const std::string path = folder + "/m.weebill";
+  std::filesystem::create_directory(folder);
+  const tools::Quantizer quantizer(tools::Model(source_of(product_file())), 1, "int8", 100, {});
+  const Floats x(kDepth, 1);
+  const int64_t shape[] = {1, kDepth};
+  quantizer.calibrate({{weebill_type_float32, 2, shape, x.data()}});
+  EXPECT_STREQ(quantizer.save(path)[0].origin.name, "product");
+  for (const char* cache : {"written", "used"}) {
+    const weebill_source source{path.c_str(), nullptr, 0, nullptr, 0, 0, folder.c_str()};
+    weebill_model_t loaded = nullptr;
+    ASSERT_EQ(weebill_load_native(&source, &loaded), xnn_status_success);
+    const tools::Model model(loaded);
+    EXPECT_STREQ(model.info().cache, cache);
+    EXPECT_NEAR(last_output(model, WEEBILL_FLAG_CHECK), 0.5 * kDepth * kColumns, 1.0 * kDepth * kColumns / 128);
+  }
+  EXPECT_TRUE(tools::Backends({"cpu"}, {folder}).problems().empty());
+  std::filesystem::remove_all(folder);
+}
+
+TEST(ModelApi, LowerPrecisionRunsWhereTheCpuHasIt) {
+  for (const auto& [name, is_there] :
+       {std::pair{"bf16", can_use(Isa::kAvx512Bf16) || can_use(Isa::kNeonBf16)}, {"fp16", can_use(Isa::kNeonFp16)}}) {
+    weebill_source source = source_of(product_file());
+    source.flags = tools::precision_flag(name);
+    const tools::Model model(source);
+    EXPECT_STREQ(model.info().precision, is_there ? name : "fp32");
+    EXPECT_EQ(last_output(model, WEEBILL_FLAG_CHECK), 0.5 * kDepth * kColumns);
+  }
+}
+
+// test/python checks their results. This is for the other architectures.
+TEST(ModelApi, StoredFilesRunAsTheReferenceDoes) {
+  for (const char* path : {WEEBILL_STORED "/mixed_v1.weebill", WEEBILL_STORED "/stateful_v1.weebill"}) {
+    const tools::Session session(tools::Model({path, nullptr, 0, nullptr, 0, 0, nullptr}), 2, WEEBILL_FLAG_CHECK);
+    const Floats zeros(1000);
+    for (size_t index = 0; const weebill_tensor& input : session.model.inputs()) {
+      std::vector<int64_t> shape(input.shape, input.shape + input.rank);
+      std::ranges::replace(shape, -1, 2);
+      session.set_input(index++, input.type, shape, zeros.data());
+    }
+    EXPECT_NO_THROW(session.run());
+  }
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Each file in findings/ once made a fuzzer stop, and is named after its format and its cause.
+// The files in findings/ made a fuzzer stop, or are the smallest of what it made. Each one's extension is its format.
 #include <gtest/gtest.h>
 
 #include <filesystem>

@@ -22,6 +22,8 @@ TEST(Nodes, SurviveEachFailedAllocation) {
     fail_each_allocation([&] {
       xnn_runtime_t runtime = nullptr;
       WEEBILL_TRY(xnn_create_runtime(subgraph.get(), &runtime));
+      WEEBILL_TRY(xnn_delete_runtime(runtime));
+      WEEBILL_TRY(xnn_create_runtime_v2(subgraph.get(), nullptr, 0, &runtime));
       const std::shared_ptr<xnn_runtime> owner(runtime, xnn_delete_runtime);
       return xnn_reshape_runtime(runtime);
     });

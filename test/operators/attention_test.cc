@@ -1,6 +1,7 @@
 #include "test/support/allocator.h"
 #include "test/support/batch_case.h"
 #include "test/support/operator.h"
+#include "test/support/sizes.h"
 
 namespace weebill::test {
 namespace {
@@ -36,7 +37,7 @@ TEST(Attention, NamesBadArguments) {
   EXPECT_TRUE(refused(status_of({true, {1, 1, 1, 1, 0, 1, 1}}), "key_value_tokens is 0"));
   EXPECT_TRUE(refused(status_of({true, {1, 1, 1, 1, 1, 0, 1}}), "query_key_channels is 0"));
   EXPECT_TRUE(refused(status_of({true, {1, 1, 1, 1, 1, 1, 0}}), "value_channels is 0"));
-  EXPECT_TRUE(refused(status_of({false, {1, 1, 1, 1, size_t{1} << 40, size_t{1} << 40, 1}}), "overflows"));
+  EXPECT_TRUE(refused(status_of({false, {1, 1, 1, 1, 256 * kHuge, 256 * kHuge, 1}}), "overflows"));
   EXPECT_TRUE(refused(status_of({false, {1, 1, 1, 1, 1, 1, 1}, true, -1}), "cap is -1"));
 }
 

@@ -7,6 +7,7 @@
 #include "test/support/allocator.h"
 #include "test/support/elementwise.h"
 #include "test/support/operator.h"
+#include "test/support/sizes.h"
 
 namespace weebill::test {
 namespace {
@@ -144,7 +145,7 @@ TEST(Binary, RefusesBadArguments) {
   EXPECT_TRUE(refused(xnn_setup_binary_elementwise_nd(op, &value, nullptr, &value), "input2 is NULL"));
   EXPECT_TRUE(refused(reshape(op, {5, 2}, {3}), "input1_shape[1] is 2 and input2_shape[0] is 3"));
   EXPECT_TRUE(refused(reshape(op, {1}, Dims(7, 1)), "num_input2_dims is 7", xnn_status_unsupported_parameter));
-  EXPECT_TRUE(refused(reshape(op, {size_t{1} << 32, 1}, {size_t{1} << 32}), "overflows"));
+  EXPECT_TRUE(refused(reshape(op, {kHuge, 1}, {kHuge}), "overflows"));
   EXPECT_TRUE(refused(xnn_reshape_binary_elementwise_nd(op, 1, nullptr, 0, nullptr, nullptr), "input1_shape is NULL"));
   EXPECT_TRUE(refused(xnn_run_operator(op, nullptr), "reshape", xnn_status_invalid_state));
 }

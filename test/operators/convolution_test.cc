@@ -130,6 +130,7 @@ TEST(Convolution, IsExactAtUnusualScales) {
 }
 
 TEST(Convolution, ReachesPast32Bits) {
+  if (sizeof(size_t) == sizeof(uint32_t)) GTEST_SKIP() << "No tensor is that large";
   constexpr size_t kSide = 2800;
   constexpr size_t kChannels = 300;
   const Guarded<float> input(kSide * kSide * kChannels);

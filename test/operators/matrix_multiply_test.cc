@@ -2,6 +2,7 @@
 #include "test/support/batch_case.h"
 #include "test/support/operator.h"
 #include "test/support/product_case.h"
+#include "test/support/sizes.h"
 
 namespace weebill::test {
 namespace {
@@ -48,7 +49,7 @@ TEST(BatchMatrixMultiply, NamesBadArguments) {
   EXPECT_TRUE(refused(status_of({&kF32, false, {}, {}, 1, 1, 1, 0, 1, 0}), "n is 0"));
   EXPECT_TRUE(refused(status_of({&kF32, false, {2}, {3}, 1, 1, 1}), "batch_dims_a[0] is 2 and batch_dims_b[0] is 3"));
   EXPECT_TRUE(refused(status_of({&kF32, true, {2}, {2}, 1, 4, 1, 0, 5}), "k 5"));
-  EXPECT_TRUE(refused(status_of({&kF32, false, {size_t{1} << 40}, {1}, size_t{1} << 40, 1, 1}), "overflows"));
+  EXPECT_TRUE(refused(status_of({&kF32, false, {256 * kHuge}, {1}, 256 * kHuge, 1, 1}), "overflows"));
   const std::vector<size_t> seven(7, 1);
   EXPECT_TRUE(refused(status_of({&kF32, false, seven, seven, 1, 1, 1}), "num_batch_dims is 7",
                       xnn_status_unsupported_parameter));

@@ -3,6 +3,7 @@
 #include "test/support/allocator.h"
 #include "test/support/move_case.h"
 #include "test/support/operator.h"
+#include "test/support/sizes.h"
 
 namespace weebill::test {
 namespace {
@@ -113,6 +114,7 @@ TEST(Move, CopiesInPlace) {
 }
 
 TEST(Move, ReachesPast32Bits) {
+  if (sizeof(size_t) == sizeof(uint32_t)) GTEST_SKIP() << "No tensor is that large";
   const size_t shape[] = {2800, 2800, 300};
   const size_t offsets[] = {2798, 2799, 299};
   const size_t sizes[] = {2, 1, 1};
@@ -135,7 +137,6 @@ TEST(Move, NamesBadArguments) {
 }
 
 TEST(Move, RefusesSizesThatOverflow) {
-  constexpr size_t kHuge = size_t{1} << 32;
   const MoveCase cases[] = {
       {kCopy, 1, {kHuge, 1}, {1, kHuge}},
       {kShuffle, 1, {1, kHuge, kHuge}, {1, 1}},

@@ -1,6 +1,7 @@
 #include "test/support/allocator.h"
 #include "test/support/operator.h"
 #include "test/support/pooling_case.h"
+#include "test/support/sizes.h"
 
 namespace weebill::test {
 namespace {
@@ -107,6 +108,7 @@ TEST(Pooling, UnpoolsByColumnMajorIndexAndDropsOnePastTheWindow) {
 }
 
 TEST(Pooling, ReachesPast32Bits) {
+  if (sizeof(size_t) == sizeof(uint32_t)) GTEST_SKIP() << "No tensor is that large";
   const PoolingCase c = {kMaxF32, {0, 0, 0, 0, 2, 2, 2798, 2798}, {1, 2800, 2800, 300, 300, 300}};
   const Guarded<float> input(size_t{2800} * 2800 * 300);
   const Guarded<float> output(size_t{4} * 300);
@@ -132,7 +134,6 @@ TEST(Pooling, NamesBadArguments) {
     const Refusal refusal = c.spoil(random);
     expect_refusal(c, refusal);
   }
-  constexpr size_t kHuge = size_t{1} << 32;
   const Window square = {0, 0, 0, 0, 2, 2};
   const ImageBatch image = {1, 16, 16, 1, 1, 1};
   expect_refusal({kMaxF32, {0, 0, 0, 0, 3, 3, 1, 1, 9, 9}, image}, {"doesn't fit"});

@@ -7,6 +7,7 @@
 #include "test/support/allocator.h"
 #include "test/support/elementwise.h"
 #include "test/support/operator.h"
+#include "test/support/sizes.h"
 
 namespace weebill::test {
 namespace {
@@ -124,8 +125,8 @@ TEST(Reduce, RefusesBadArguments) {
   EXPECT_TRUE(refused(reshape(op, {2, 3}, {0, -3}), "reduction_axes[1] is -3"));
   EXPECT_TRUE(refused(reshape(op, {2, 3}, {1, -1}), "is -1, which repeats"));
   EXPECT_TRUE(refused(reshape(op, Dims(7, 1), {0}), "num_input_dims is 7", xnn_status_unsupported_parameter));
-  EXPECT_TRUE(refused(reshape(op, {size_t{1} << 32, size_t{1} << 32}, {0}), "overflows"));
-  EXPECT_TRUE(refused(reshape(op, {0, size_t{1} << 32, size_t{1} << 32}, {0}), "overflows"));
+  EXPECT_TRUE(refused(reshape(op, {kHuge, kHuge}, {0}), "overflows"));
+  EXPECT_TRUE(refused(reshape(op, {0, kHuge, kHuge}, {0}), "overflows"));
   ASSERT_SUCCESS(reshape(op, {1}, {0}));
   float value = 0;
   EXPECT_TRUE(refused(xnn_setup_reduce_nd(op, nullptr, nullptr, &value), "input is NULL"));

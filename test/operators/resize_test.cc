@@ -77,6 +77,7 @@ TEST(Resize, SpreadsNanAndInfinityOnlyWhereTheyHaveWeight) {
 }
 
 TEST(Resize, ReachesPast32Bits) {
+  if (sizeof(size_t) == sizeof(uint32_t)) GTEST_SKIP() << "No tensor is that large";
   const ResizeCase c = {kF32, {1, 2800, 2800, 300, 300, 300}, 2, 2, XNN_FLAG_ALIGN_CORNERS};
   const Guarded<float> input(size_t{2800} * 2800 * 300);
   const Guarded<float> output(size_t{4} * 300);
@@ -101,7 +102,7 @@ TEST(Resize, NamesBadArgumentsAndSurvivesFailedAllocations) {
     const Refusal refusal = c.spoil(random);
     ASSERT_TRUE(refused(c.prepare(kOurs, ScopedOperator().out()), refusal.phrase, refusal.status)) << c.describe();
   }
-  const ResizeCase huge = {kU8, {size_t{1} << 60, 1, 1, 1, 1, 1}, 4, 4};
+  const ResizeCase huge = {kU8, {SIZE_MAX / 16 + 1, 1, 1, 1, 1, 1}, 4, 4};
   EXPECT_TRUE(refused(huge.prepare(kOurs, ScopedOperator().out()), "the size of the output"));
 }
 

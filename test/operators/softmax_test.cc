@@ -74,7 +74,9 @@ TEST(Softmax, RefusesBadArguments) {
   EXPECT_TRUE(refused(prepare(kFloats, kFloats, {0, 4, 3, 4}), "input_stride is 3"));
   EXPECT_TRUE(refused(prepare(kFloats, kFloats, {2, 4, 4, 3}), "output_stride is 3"));
   EXPECT_TRUE(refused(prepare(kFloats, kFloats, {SIZE_MAX / 8, 4}), "overflows"));
-  EXPECT_TRUE(refused(prepare(kShares, kShares, {1, size_t{1} << 32}), "channels is 4294967296"));
+  if constexpr (sizeof(size_t) > sizeof(uint32_t)) {
+    EXPECT_TRUE(refused(prepare(kShares, kShares, {1, size_t{UINT32_MAX} + 1}), "channels is 4294967296"));
+  }
   EXPECT_TRUE(refused(prepare({xnn_datatype_quint8, {0, 0}}, kShares), "input_scale is 0"));
   EXPECT_TRUE(refused(prepare(kShares, {xnn_datatype_quint8, {0, 0.5F}}), "output_scale is 0.5", kUnsupported));
   EXPECT_TRUE(refused(prepare(kShares, {xnn_datatype_quint8, {1, 0x1p-8F}}), "output_zero_point is 1", kUnsupported));

@@ -13,6 +13,7 @@ cxx_compiler=${CMAKE_CXX_COMPILER}
 emulator=${CMAKE_CROSSCOMPILING_EMULATOR}
 generator=${CMAKE_GENERATOR}
 libdir=${CMAKE_INSTALL_LIBDIR}
+models_library=$<$<BOOL:${WEEBILL_MODELS}>:${PROJECT_BINARY_DIR}/src/libweebill_models.so>
 nm=${CMAKE_NM}
 objdump=${CMAKE_OBJDUMP}
 objects=$<TARGET_OBJECTS:weebill_objects>

@@ -45,7 +45,7 @@ def configure(source: Path, binary: Path, **variables: str | Path) -> None:
 def symbols(file: str | Path, *nm_options: str) -> dict[str, str]:
     """Each symbol's demangled name, and its letter in nm's listing."""
     listing = run(FACTS["nm"], "--demangle", *nm_options, file)
-    return {name: letter for letter, name in re.findall(r"^[0-9a-f ]{16} (\w) (.+)$", listing, re.MULTILINE)}
+    return {name: letter for letter, name in re.findall(r"^(?:[0-9a-f ]{8}){1,2} (\w) (.+)$", listing, re.MULTILINE)}
 
 
 def dynamic_entries(file: str | Path, tag: str) -> list[str]:

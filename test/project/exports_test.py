@@ -3,10 +3,12 @@
 import re
 import unittest
 
-from build_tree import SOURCE_DIR, dynamic_entries, listed, symbols
+from build_tree import FACTS, SOURCE_DIR, dynamic_entries, listed, symbols
 from declarations import Header
 
-DECLARED = {name for header in (SOURCE_DIR / "include").glob("*.h") for name in Header(header).functions()}
+OURS = list(Header(SOURCE_DIR / "include/weebill.h").functions())
+FOR_MODELS = set(OURS[OURS.index("weebill_load_model") :])
+DECLARED = {*Header(SOURCE_DIR / "include/xnnpack.h").functions(), *OURS} - FOR_MODELS
 
 
 class ExportsTest(unittest.TestCase):
@@ -16,18 +18,21 @@ class ExportsTest(unittest.TestCase):
     def test_the_declared_functions_are_exported_and_nothing_else(self) -> None:
         for library in listed("shared_libraries"):
             self.assertEqual(set(symbols(library, "--dynamic", "--defined-only")), DECLARED, library)
+        for library in listed("models_library"):
+            self.assertEqual(set(symbols(library, "--dynamic", "--defined-only")), DECLARED | FOR_MODELS)
 
     def test_every_function_is_called_by_a_test_that_needs_no_xnnpack(self) -> None:
         # The programs are linked with --gc-sections, so they hold only the functions that their code refers to.
         called = {name for program in listed("test_programs") for name in symbols(program, "--defined-only")}
-        self.assertEqual(DECLARED - called, set())
+        self.assertEqual((DECLARED | FOR_MODELS if listed("models_library") else DECLARED) - called, set())
 
     def test_sonames(self) -> None:
         sonames = [dynamic_entries(library, "SONAME") for library in listed("shared_libraries")]
         self.assertEqual(sonames, [["libweebill.so.0"], ["libXNNPACK.so.0.20241108"]])
 
     def test_the_shared_libraries_need_no_cxx_runtime(self) -> None:
-        allowed = re.compile(r"lib(c|m|pthread|cpuinfo|pthreadpool)\.so|ld-linux")
+        division = "|gcc_s" if FACTS["architecture"] == "armv7" else ""  # ARMv7 has no instruction for it.
+        allowed = re.compile(rf"lib(c|m|pthread|cpuinfo|pthreadpool{division})\.so|ld-linux")
         for library in listed("shared_libraries"):
             needed = dynamic_entries(library, "NEEDED")
             self.assertIn("libpthreadpool.so.0", needed)

@@ -8,13 +8,15 @@ from pathlib import Path
 from build_tree import SOURCE_DIR
 
 SRC = SOURCE_DIR / "src"
-LAYERS = ["base", "microkernels", "amalgam", "dispatch", "operators", "graph", "formats", "quantize", "api"]
+LAYERS = ["base", "microkernels", "amalgam", "dispatch", "operators", "graph", "formats", "backends", "quantize", "api"]
 
 
 def includes(*folders: str) -> Iterator[tuple[Path, str]]:
     """Each source file in the folders, with each name that it includes."""
     for folder in folders:
         for file in sorted((SOURCE_DIR / folder).rglob("*.[ch]*")):
+            if file.suffix not in (".c", ".cc", ".h"):
+                continue
             for name in re.findall(r'^\s*#\s*include\s*[<"](.+?)[>"]', file.read_text(), re.MULTILINE):
                 yield file, name
 
@@ -39,7 +41,7 @@ class LayeringTest(unittest.TestCase):
         self.assertEqual(upward, [])
 
     def test_clients_use_the_public_headers_alone(self) -> None:
-        clients = includes("include", "examples", "tools", "python")
+        clients = includes("common", "include", "examples", "tools", "python")
         self.assertEqual([(file, name) for file, name in clients if included_layer(file, name)], [])
 
     def test_only_dispatch_knows_about_the_cpu(self) -> None:

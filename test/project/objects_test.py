@@ -9,9 +9,11 @@ from build_tree import FACTS, amalgam_units, exports_other_than_tables, listed, 
 
 OBJECTS = listed("objects")
 
-BRANCH = re.compile(r"(?:j\w+|b|b\.\w+|[ct]bn?z)\s.*?\b(?:0x)?([0-9a-f]+) <")
-MULTIPLY = re.compile(r"v?mulps|vfmadd\d+ps|v?pmadd|vpdp|fmla|[su]dot|u?smmla|[su]mlal")
-VECTOR_STORE_TO_STACK = re.compile(r"v?mov\w+\s+%[xyz]mm\d+, ?\S*\(%r[sb]p\)|st(?:r|p|ur)\s+q\d+.*\[(?:sp|x29)")
+BRANCH = re.compile(r"(?:j\w+|b|b\.\w+|b(?:cc|cs|ne|hi|ls)|[ct]bn?z)\s.*?\b(?:0x)?([0-9a-f]+) <")
+MULTIPLY = re.compile(r"v?mulps|vfmadd\d+ps|v?pmadd|vpdp|fmla|[su]dot|u?smmla|[su]mlal|v?dpbf16|bfdot|vmlal?\.")
+VECTOR_STORE_TO_STACK = re.compile(
+    r"v?mov\w+\s+%[xyz]mm\d+, ?\S*\(%r[sb]p\)|st(?:r|p|ur)\s+q\d+.*\[(?:sp|x29)|vst\S+\s.*\b(?:sp|lr)\b"
+)
 
 
 def inner_loops(unit: Path) -> Iterator[tuple[str, list[str]]]:
@@ -54,4 +56,6 @@ class ObjectsTest(unittest.TestCase):
             with self.subTest(f"{unit.parent.name}/{unit.name}"):
                 loops = [(name, loop) for name, loop in inner_loops(unit) if any(map(MULTIPLY.match, loop))]
                 self.assertTrue(loops)
+                if FACTS["architecture"] == "armv7":  # It converts FP16 lane by lane, through the stack.
+                    loops = [(name, loop) for name, loop in loops if "weebill::Half" not in name]
                 self.assertEqual({name for name, loop in loops if any(map(VECTOR_STORE_TO_STACK.match, loop))}, set())

@@ -1,15 +1,16 @@
 """The installed package, moved to another folder and used by a C project outside the tree."""
 
+import re
 import shlex
 import shutil
 import tempfile
 import unittest
 from pathlib import Path
 
-from build_tree import CONSUMER_DIR, FACTS, configure, dynamic_entries, listed, run, run_program, symbols
+from build_tree import CONSUMER_DIR, FACTS, SOURCE_DIR, configure, dynamic_entries, listed, run, run_program, symbols
 
 EXPECTED_OUTPUT = "mean 5.5 11\n"
-MAX_STATIC_APP_BYTES = {"x86_64": 500_000, "aarch64": 250_000}
+MAX_STATIC_APP_BYTES = {"x86_64": 500_000, "aarch64": 250_000, "armv7": 500_000}
 
 
 class PackageTest(unittest.TestCase):
@@ -27,6 +28,41 @@ class PackageTest(unittest.TestCase):
         source = Path(shutil.copytree(CONSUMER_DIR, cls.folder / "consumer"))
         configure(source, cls.folder, CMAKE_PREFIX_PATH=prefix, CMAKE_FIND_ROOT_PATH=prefix, CMAKE_BUILD_TYPE="Release")
         run(FACTS["cmake"], "--build", cls.folder)
+
+    def build_example(self, name: str) -> Path:
+        source = Path(shutil.copytree(SOURCE_DIR / "examples" / name, self.folder / name))
+        prefix = self.folder / "moved"
+        configure(source, source / "build", CMAKE_PREFIX_PATH=prefix, CMAKE_FIND_ROOT_PATH=prefix)
+        run(FACTS["cmake"], "--build", source / "build")
+        return source / "build"
+
+    @unittest.skipUnless(listed("models_library"), "needs weebill_models")
+    def test_an_app_of_native_files_links_no_other_format(self) -> None:
+        names = symbols(self.build_example("app") / "app", "--defined-only")
+        self.assertIn("weebill_load_native", names)
+        self.assertEqual([name for name in names if re.search("onnx|tflite::|::quantize::|::backends::", name)], [])
+
+    @unittest.skipIf(listed("emulator") or not listed("models_library"), "needs the command")
+    def test_the_example_plugin_runs_in_the_installed_command(self) -> None:
+        model = SOURCE_DIR / "test/python/stored/mixed_v1.weebill"
+        backends = ["--backend-path", str(self.build_example("backend")), "--backends", "example_plain,cpu"]
+        self.assertIn(
+            "example_plain", run(self.folder / "moved/bin/weebill", "bench", model, "--runs=1", "--profile", *backends)
+        )
+
+    @unittest.skipIf(listed("emulator") or not listed("models_library"), "needs a native build of weebill_models")
+    def test_pkg_config_for_models(self) -> None:
+        flags = run(
+            "pkg-config", "--cflags", "--libs", "weebill_models", PKG_CONFIG_PATH=str(self.libdir / "pkgconfig")
+        )
+        run(
+            FACTS["c_compiler"],
+            SOURCE_DIR / "examples/app/app.c",
+            *shlex.split(flags),
+            "-o",
+            self.folder / "models_app",
+        )
+        self.assertIn("libweebill_models.so.0", dynamic_entries(self.folder / "models_app", "NEEDED"))
 
     def pkg_config(self, *options: str) -> list[str]:
         return shlex.split(run("pkg-config", *options, "weebill", PKG_CONFIG_PATH=str(self.libdir / "pkgconfig")))

@@ -41,7 +41,9 @@ def test_classifies_the_photos(command, data, model):
 
 
 @pytest.mark.parametrize("dtype", ["<f4", ">f4", "f2", "i1", "u1", ">i4", "i8", "?"])
-@pytest.mark.parametrize(("shape", "order", "version"), [((), "C", 1), ((2, 3, 4), "F", 2), ((5,), "C", 3), ((0, 2), "C", 1)])
+@pytest.mark.parametrize(
+    ("shape", "order", "version"), [((), "C", 1), ((2, 3, 4), "F", 2), ((5,), "C", 3), ((0, 2), "C", 1)]
+)
 def test_npy_files(identity, tmp_path, random, dtype, shape, order, version):
     array, file = np.array(random.integers(0, 9, shape), dtype, order=order), io.BytesIO()
     np.lib.format.write_array(file, array, (version, 0))
@@ -52,7 +54,11 @@ def test_npy_files(identity, tmp_path, random, dtype, shape, order, version):
 
 def test_bad_inputs(identity, tmp_path):
     like = np.zeros((2, 3), np.float32)
-    for array, phrase in [(like.astype(float), "float64"), (like.astype(np.int8), "must be float32, not int8"), (like.T, r"\[2, 3\], not \[3, 2\]")]:
+    for array, phrase in [
+        (like.astype(float), "float64"),
+        (like.astype(np.int8), "must be float32, not int8"),
+        (like.T, r"\[2, 3\], not \[3, 2\]"),
+    ]:
         np.save(tmp_path / "x.npy", array)
         assert re.search(phrase, identity(like, "x.npy", status=1))
     (tmp_path / "cut.npy").write_bytes((tmp_path / "x.npy").read_bytes()[:-1])
@@ -69,7 +75,9 @@ def test_several_inputs_by_name_or_in_order(command, tmp_path):
     np.save(tmp_path / "a.npy", np.float32([5]))
     np.save(tmp_path / "b.npy", np.float32([3]))
     for arguments in (["a.npy", "b.npy"], ["x1=b.npy", "x0=a.npy"], ["b.npy", "x0=a.npy"]):
-        assert json.loads(command("run", "m.onnx", *arguments, "--json").stdout)["runs"][0]["outputs"][0]["values"] == [2]
+        assert json.loads(command("run", "m.onnx", *arguments, "--json").stdout)["runs"][0]["outputs"][0]["values"] == [
+            2
+        ]
 
 
 def test_the_layout_and_the_levels_of_a_photo(identity):
@@ -77,8 +85,12 @@ def test_the_layout_and_the_levels_of_a_photo(identity):
     pixels = np.asarray(Image.open(photo))[None]
     like, close = pixels.astype(np.float32), np.testing.assert_allclose
     close(identity(like, photo), pixels / 127.5 - 1, atol=1e-6)
-    close(identity(like.transpose(0, 3, 1, 2), photo, free=(0, 2, 3)), pixels.transpose(0, 3, 1, 2) / 127.5 - 1, atol=1e-6)
-    close(identity(like, "--mean", "0.4,0.5,0.6", "--std", "0.25", photo), (pixels / 255 - [0.4, 0.5, 0.6]) * 4, atol=1e-6)
+    close(
+        identity(like.transpose(0, 3, 1, 2), photo, free=(0, 2, 3)), pixels.transpose(0, 3, 1, 2) / 127.5 - 1, atol=1e-6
+    )
+    close(
+        identity(like, "--mean", "0.4,0.5,0.6", "--std", "0.25", photo), (pixels / 255 - [0.4, 0.5, 0.6]) * 4, atol=1e-6
+    )
     close(identity(like, photo, "--mean", "104,117,123", "--bgr"), pixels[..., ::-1] - [104, 117, 123], atol=1e-4)
     close(identity(like, photo, "--range", "255"), pixels, atol=1e-4)
     close(identity(pixels, photo), pixels)
@@ -90,14 +102,18 @@ def test_cropping(identity):
     like, photo = np.zeros((1, 8, 8, 3), np.uint8), PHOTOS / "rgb.png"
     pixels = np.asarray(Image.open(photo))
     np.testing.assert_array_equal(identity(like, photo, "--crop", "0.5")[0], pixels[4:12, 8:16])
-    np.testing.assert_allclose(identity(like, photo, "--crop", "0")[0], Image.open(photo).resize((8, 8), Image.BILINEAR), atol=1)
+    np.testing.assert_allclose(
+        identity(like, photo, "--crop", "0")[0], Image.open(photo).resize((8, 8), Image.BILINEAR), atol=1
+    )
 
 
 @pytest.fixture
 def hostile(tmp_path):
     name = '../../evil "\\N&amp;\x1b[2J\x9b\n<b>'
     net = Net(prefix=name)
-    (tmp_path / "m.onnx").write_bytes(net.file(net.Relu(net.MatMul(net.input((4, 5), free=[0], name=name), net.normal(5, 6)))))
+    (tmp_path / "m.onnx").write_bytes(
+        net.file(net.Relu(net.MatMul(net.input((4, 5), free=[0], name=name), net.normal(5, 6))))
+    )
     np.save(tmp_path / "x.npy", net.feed[name])
     (tmp_path / "bad.onnx").write_bytes(net.file(net.Det("c")))
     return name
@@ -132,7 +148,9 @@ def test_inspect(command, hostile):
 
 
 def test_bench(command, hostile):
-    report = json.loads(command("bench", "m.onnx", "x.npy", "--runs", "9", "--threads", "2", "--profile", "--json").stdout)
+    report = json.loads(
+        command("bench", "m.onnx", "x.npy", "--runs", "9", "--threads", "2", "--profile", "--json").stdout
+    )
     assert (report["runs"], report["threads"]) == (9, 2)
     assert list(report["latency_ms"].values()) == sorted(report["latency_ms"].values())
     assert report["peak_memory_bytes"] >= report["idle_memory_bytes"] > 0

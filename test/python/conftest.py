@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-pytest.register_assert_rewrite("onnx_net", "peers", "tflite_net")
+pytest.register_assert_rewrite("forms", "onnx_net", "peers", "tflite_net")
 
 
 @pytest.fixture
@@ -27,7 +27,9 @@ def command(tmp_path):
 
     def run(*arguments, status=0, **options):
         program = Path(sys.executable).with_name("weebill")
-        result = subprocess.run([program, *map(str, arguments)], cwd=tmp_path, capture_output=True, text=True, **options)
+        result = subprocess.run(
+            [program, *map(str, arguments)], cwd=tmp_path, capture_output=True, text=True, **options
+        )
         assert result.returncode == status, result.stderr
         return result
 

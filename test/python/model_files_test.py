@@ -19,7 +19,9 @@ def doubler(**options):
 
 
 def assert_doubles(source, name="x0"):
-    session = weebill.Session(seeds.keep("onnx", source.SerializeToString()) if isinstance(source, onnx.ModelProto) else source)
+    session = weebill.Session(
+        seeds.keep("onnx", source.SerializeToString()) if isinstance(source, onnx.ModelProto) else source
+    )
     assert [tensor.name for tensor in session.get_inputs()] == [name]
     assert session.run(None, {name: X})[0].tolist() == [[2, 4, 6]]
 
@@ -127,7 +129,9 @@ def test_a_file_cut_anywhere_is_called_truncated():
 
 def test_one_error_lists_all_unsupported_operators():
     net = Net(opset=17)
-    with pytest.raises(weebill.Error, match=r'opset 17.*Det in "n0", "n2"; Hardmax in "n1"; com\.example\.Relu in "n3"'):
+    with pytest.raises(
+        weebill.Error, match=r'opset 17.*Det in "n0", "n2"; Hardmax in "n1"; com\.example\.Relu in "n3"'
+    ):
         net.run(net.Relu(net.Det(net.Hardmax(net.Det(net.input(X)))), domain="com.example"))
     net = tflite_net.Net()
     with pytest.raises(weebill.Error, match=r'Mine in "t2"; RFFT2D in "t1"'):
@@ -148,8 +152,12 @@ def test_broken_graphs_are_refused():
 
 def test_tflite_signatures():
     def signature(key, subgraph, x, y):
-        ports = [[tflite_net.make("TensorMap", name=name, tensorIndex=index)] for name, index in (("in", x), ("out", y))]
-        return tflite_net.make("SignatureDef", signatureKey=key, subgraphIndex=subgraph, inputs=ports[0], outputs=ports[1])
+        ports = [
+            [tflite_net.make("TensorMap", name=name, tensorIndex=index)] for name, index in (("in", x), ("out", y))
+        ]
+        return tflite_net.make(
+            "SignatureDef", signatureKey=key, subgraphIndex=subgraph, inputs=ports[0], outputs=ports[1]
+        )
 
     net = tflite_net.Net()
     x = net.input(X, shapeSignature=[-1, 3])
@@ -161,5 +169,5 @@ def test_tflite_signatures():
     assert [(tensor.name, tensor.alias, tensor.shape) for tensor in session.get_inputs()] == [("t0", "in", [None, 3])]
     assert session.run(["out"], {"in": np.tile(X, (2, 1))})[0].tolist() == [[-1, -2, -3]] * 2
     assert weebill.Session(file, signature="square").run(["t2"], {"t0": X})[0].tolist() == [[1, 4, 9]]
-    with pytest.raises(weebill.Error, match='no signature "cube". It has "square", "negate"'):
+    with pytest.raises(weebill.Error, match=r'no signature "cube". It has "square", "negate"'):
         weebill.Session(file, signature="cube")

@@ -5,6 +5,7 @@ from onnx import helper, numpy_helper
 
 import seeds
 import weebill
+from forms import check_other_forms
 from peers import OnnxRuntime, error_in_fp32
 
 
@@ -49,7 +50,9 @@ class Net:
         return helper.make_graph(self.nodes, "net", self.inputs, results, self.initializers)
 
     def model(self, *outputs):
-        return helper.make_model(self.graph(*outputs), opset_imports=[helper.make_opsetid("", self.opset)], ir_version=10)
+        return helper.make_model(
+            self.graph(*outputs), opset_imports=[helper.make_opsetid("", self.opset)], ir_version=10
+        )
 
     def file(self, *outputs):
         return seeds.keep("onnx", self.model(*outputs).SerializeToString())
@@ -58,14 +61,15 @@ class Net:
         return weebill.Session(self.file(*outputs), 1).run(None, self.feed)
 
     def check(self, *outputs, steps=0):
-        """Compares with ONNX Runtime, optimized and not. Integers may be so many `steps` off."""
+        """Compares with ONNX Runtime, optimized and not, and on both backends. Integers may be so many `steps` off."""
         file = self.file(*outputs)
         expected = OnnxRuntime(file, optimizes=False).run(self.feed)
-        for optimize, threads in ((True, 2), (False, 1)):
-            results = weebill.Session(file, threads, optimize=optimize).run(None, self.feed)
+        check_other_forms(file, self.feed)
+        for options in ({"threads": 2}, {"threads": 1, "optimize": False}, {"threads": 1, "backends": ["reference"]}):
+            results = weebill.Session(file, **options).run(None, self.feed)
             for ours, theirs in zip(results, expected, strict=True):
                 assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape)
                 if theirs.dtype == np.float32:
-                    assert error_in_fp32(ours, theirs) <= 1, optimize
+                    assert error_in_fp32(ours, theirs) <= 1, options
                 else:
-                    assert np.abs(ours.astype(np.int64) - theirs).max(initial=0) <= steps, optimize
+                    assert np.abs(ours.astype(np.int64) - theirs).max(initial=0) <= steps, options

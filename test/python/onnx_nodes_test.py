@@ -12,6 +12,7 @@ from onnx.backend.test.case.node import collect_testcases
 
 import seeds
 import weebill
+from forms import check_other_forms
 
 PAGE = (Path(__file__).parents[2] / "docs/operators.md").read_text()
 OPERATORS = set(re.search(r"## ONNX.*?```\n(.*?)```", PAGE, re.DOTALL)[1].split())
@@ -58,6 +59,8 @@ def check(case, change):
     for ours, theirs in zip(results, map(as_array, outputs), strict=True):
         assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape)
         np.testing.assert_allclose(ours, theirs, case.rtol if theirs.dtype.kind == "f" else 0, case.atol)
+    if change is with_constants:
+        check_other_forms(model.SerializeToString(), feed)
 
 
 def as_given(graph, feed):

@@ -15,8 +15,17 @@ def window(net, rank):
         return net.random.integers(low, high, count, endpoint=True).tolist()
 
     kernel = numbers(2, 3)
-    attributes = {"kernel_shape": kernel, "strides": numbers(1, 3), "pads": numbers(0, 1, 2 * rank), "dilations": numbers(1, 2)}
-    return net.input((2, 4, *numbers(6, 11)), free=range(2 + rank) if net.random.random() < 0.3 else ()), kernel, attributes
+    attributes = {
+        "kernel_shape": kernel,
+        "strides": numbers(1, 3),
+        "pads": numbers(0, 1, 2 * rank),
+        "dilations": numbers(1, 2),
+    }
+    return (
+        net.input((2, 4, *numbers(6, 11)), free=range(2 + rank) if net.random.random() < 0.3 else ()),
+        kernel,
+        attributes,
+    )
 
 
 @every("seed", range(45))
@@ -27,7 +36,9 @@ def test_convolution_and_pooling(seed):
     extras = [int(net.random.integers(stride)) for stride in attributes["strides"]]
     net.check(
         net.Conv(x, net.normal(8, 4 // groups, *kernel), net.normal(8), group=groups, **attributes),
-        net.ConvTranspose(x, net.normal(4, 3, *kernel), net.normal(3 * groups), group=groups, output_padding=extras, **attributes),
+        net.ConvTranspose(
+            x, net.normal(4, 3, *kernel), net.normal(3 * groups), group=groups, output_padding=extras, **attributes
+        ),
         *net.MaxPool(x, outputs=2, ceil_mode=seed % 2, **attributes),
         net.AveragePool(x, count_include_pad=seed % 2, **attributes),
         net.LpPool(x, p=2 + seed % 2, **attributes),
@@ -41,8 +52,11 @@ def test_automatic_padding(mode, free, stride):
     net = Net()
     x, attributes = net.input((1, 3, 9, 10), free), {"auto_pad": mode, "strides": [stride] * 2, "kernel_shape": [4, 3]}
     net.check(
-        net.Conv(x, net.normal(5, 3, 4, 3), **attributes), net.MaxPool(x, **attributes), net.AveragePool(x, **attributes),
-        net.AveragePool(x, count_include_pad=1, **attributes), net.ConvTranspose(x, net.normal(3, 2, 4, 3), **attributes),
+        net.Conv(x, net.normal(5, 3, 4, 3), **attributes),
+        net.MaxPool(x, **attributes),
+        net.AveragePool(x, **attributes),
+        net.AveragePool(x, count_include_pad=1, **attributes),
+        net.ConvTranspose(x, net.normal(3, 2, 4, 3), **attributes),
     )
 
 
@@ -65,11 +79,27 @@ def test_recurrent_layers(direction, has_lengths):
     )
 
 
-@every("equation", ["bij,bjk->bik", "bhid,bhjd->bhij", "ij,kj", "...ii->...i", "ab,bc,cd->da", "i,j->ij", "abc,abc->", "b...d,de->b...e"])
+@every(
+    "equation",
+    [
+        "bij,bjk->bik",
+        "bhid,bhjd->bhij",
+        "ij,kj",
+        "...ii->...i",
+        "ab,bc,cd->da",
+        "i,j->ij",
+        "abc,abc->",
+        "b...d,de->b...e",
+    ],
+)
 def test_einsum(equation):
     net = Net()
     terms = equation.split("->")[0].replace("...", "yz").split(",")
-    net.check(net.Einsum(*(net.input(tuple(2 + ord(letter) % 5 for letter in term), free=[0]) for term in terms), equation=equation))
+    net.check(
+        net.Einsum(
+            *(net.input(tuple(2 + ord(letter) % 5 for letter in term), free=[0]) for term in terms), equation=equation
+        )
+    )
 
 
 @every("mode", ["nearest", "linear", "cubic"])
@@ -93,11 +123,19 @@ def test_forms_that_changed_between_opsets(opset):
 
     scales = np.float32([1, 1, 2, 3])
     net.check(
-        listing("Clip", 11, x, min=-0.5, max=1.0), listing("Pad", 11, x, pads=[0, 0, 1, 0, 0, 0, 2, 1]), listing("Slice", 10, x, starts=[1], ends=[-1], axes=[2]),
-        listing("Squeeze", 13, listing("Unsqueeze", 13, x, axes=[0, 3]), axes=[0]), *listing("Split", 13, x, 2, split=[1, 1]),
-        listing("ReduceSum", 13, x, axes=[1, 3]), listing("ReduceMax", 18, x, axes=[2]), net.Softmax(x, axis=1), net.LogSoftmax(x),
+        listing("Clip", 11, x, min=-0.5, max=1.0),
+        listing("Pad", 11, x, pads=[0, 0, 1, 0, 0, 0, 2, 1]),
+        listing("Slice", 10, x, starts=[1], ends=[-1], axes=[2]),
+        listing("Squeeze", 13, listing("Unsqueeze", 13, x, axes=[0, 3]), axes=[0]),
+        *listing("Split", 13, x, 2, split=[1, 1]),
+        listing("ReduceSum", 13, x, axes=[1, 3]),
+        listing("ReduceMax", 18, x, axes=[2]),
+        net.Softmax(x, axis=1),
+        net.LogSoftmax(x),
         *(net.TopK(x, [3], outputs=2) if opset >= 10 else net.TopK(x, k=3, outputs=2)),
-        listing("Upsample", 9, x, scales=scales) if opset < 10 else net.Resize(x, *[np.float32([])] * (opset > 10), scales),
+        listing("Upsample", 9, x, scales=scales)
+        if opset < 10
+        else net.Resize(x, *[np.float32([])] * (opset > 10), scales),
     )
 
 
@@ -107,16 +145,26 @@ def test_quantized_operators(dtype, per_channel):
     net = Net()
 
     def integers(kind, *shape):
-        return net.random.integers(-60, 60, shape).astype(kind) if kind == np.int8 else net.random.integers(0, 255, shape).astype(kind)
+        return (
+            net.random.integers(-60, 60, shape).astype(kind)
+            if kind == np.int8
+            else net.random.integers(0, 255, shape).astype(kind)
+        )
 
     x, rows, zero = net.input(integers(dtype, 2, 8, 7, 7)), net.input(integers(dtype, 5, 300)), dtype(9)
     scale, zeros = (net.random.uniform(0.01, 0.02, 6), np.zeros(6, np.int8)) if per_channel else (0.01, np.int8(0))
     filter, matrix = integers(np.int8, 6, 8, 3, 3), integers(np.int8, 300, 6)
     net.check(
-        net.QLinearConv(x, 0.02, zero, filter, scale, zeros, 0.2, zero, np.arange(6, dtype=np.int32) * 999, pads=[1] * 4),
-        net.QLinearMatMul(rows, 0.02, zero, matrix, scale, zeros, 0.3, zero), steps=1,
+        net.QLinearConv(
+            x, 0.02, zero, filter, scale, zeros, 0.2, zero, np.arange(6, dtype=np.int32) * 999, pads=[1] * 4
+        ),
+        net.QLinearMatMul(rows, 0.02, zero, matrix, scale, zeros, 0.3, zero),
+        steps=1,
     )
-    net.check(net.MatMulInteger(rows, matrix, zero, zeros), net.ConvInteger(x, integers(dtype, 6, 8, 3, 3), zero, dtype(3), pads=[1] * 4))
+    net.check(
+        net.MatMulInteger(rows, matrix, zero, zeros),
+        net.ConvInteger(x, integers(dtype, 6, 8, 3, 3), zero, dtype(3), pads=[1] * 4),
+    )
 
 
 def test_dynamic_quantization():
@@ -130,7 +178,11 @@ def test_branches_read_outer_values_and_differ_in_shape():
     net, then, otherwise = Net(), Net(prefix="a"), Net(prefix="b")
     x = net.Relu(net.input((2, 3), free=[0]))
     condition = net.Greater(net.ReduceSum(x, keepdims=0), 0.0)
-    y = net.If(condition, then_branch=then.graph(then.MatMul(x, then.normal(3, 4))), else_branch=otherwise.graph(otherwise.Concat(x, x, axis=0)))
+    y = net.If(
+        condition,
+        then_branch=then.graph(then.MatMul(x, then.normal(3, 4))),
+        else_branch=otherwise.graph(otherwise.Concat(x, x, axis=0)),
+    )
     session = weebill.Session(net.file(net.Add(y, 1.0)))
     for value, shape in [(np.ones((2, 3)), (2, 4)), (-np.ones((5, 3)), (10, 3)), (np.ones((1, 3)), (1, 4))]:
         net.feed["x0"] = value.astype(np.float32)
@@ -141,7 +193,9 @@ def test_branches_read_outer_values_and_differ_in_shape():
 def test_a_branch_that_cannot_work_fails_only_when_it_is_taken():
     net, then, otherwise = Net(), Net(prefix="a"), Net(prefix="b")
     x, condition = net.input((2, 3)), net.input(np.array(False))
-    file = net.file(net.If(condition, then_branch=then.graph(then.Squeeze(x, [1])), else_branch=otherwise.graph(otherwise.Neg(x))))
+    file = net.file(
+        net.If(condition, then_branch=then.graph(then.Squeeze(x, [1])), else_branch=otherwise.graph(otherwise.Neg(x)))
+    )
     session = weebill.Session(file)
     np.testing.assert_array_equal(session.run(None, net.feed)[0], -net.feed[x])
     with pytest.raises(weebill.Error, match="Squeeze"):

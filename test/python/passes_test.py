@@ -21,19 +21,28 @@ def ops(net, command, tmp_path):
         net.check(*outputs, steps=steps)
         (tmp_path / "m.onnx").write_bytes(net.file(*outputs))
         shapes = [f"--shape={name}={','.join(map(str, value.shape))}" for name, value in net.feed.items()]
-        return [node["op"] for node in json.loads(command("bench", "m.onnx", "--runs=1", "--profile", "--json", *shapes).stdout)["profile"]]
+        return [
+            node["op"]
+            for node in json.loads(command("bench", "m.onnx", "--runs=1", "--profile", "--json", *shapes).stdout)[
+                "profile"
+            ]
+        ]
 
     return list_ops
 
 
 def batch_norm(net, x, channels):
-    return net.BatchNormalization(x, net.normal(channels), net.normal(channels), net.normal(channels), np.abs(net.normal(channels)) + 0.1)
+    return net.BatchNormalization(
+        x, net.normal(channels), net.normal(channels), net.normal(channels), np.abs(net.normal(channels)) + 0.1
+    )
 
 
 def test_an_nchw_model_is_transposed_only_at_its_edges(net, ops):
     x = net.Relu(net.Conv(net.input((2, 3, 9, 9), free=(0, 2, 3)), net.normal(8, 3, 3, 3), pads=[1] * 4))
     gate = net.Sigmoid(net.Conv(net.GlobalAveragePool(x), net.normal(8, 8, 1, 1) / 9))
-    a, b = net.Split(net.Concat(net.Mul(x, gate), net.PRelu(x, net.normal(8, 1, 1)), axis=1), axis=1, num_outputs=2, outputs=2)
+    a, b = net.Split(
+        net.Concat(net.Mul(x, gate), net.PRelu(x, net.normal(8, 1, 1)), axis=1), axis=1, num_outputs=2, outputs=2
+    )
     y = net.Resize(net.MaxPool(net.Add(a, b), kernel_shape=[2, 2]), "", np.float32([1, 1, 2, 2]))
     listed = ops(net.Conv(net.Slice(y, [1], [7], [1]), net.normal(4, 6, 1, 1)))
     assert [place for place, op in enumerate(listed) if op == "transpose"] == [0, len(listed) - 1]
@@ -49,7 +58,9 @@ def test_a_clamp_joins_a_one_dimensional_convolution(net, ops):
 
 
 def test_a_zero_pad_before_max_pooling_is_not_folded(net, ops):
-    y = net.MaxPool(net.Pad(net.input(-np.ones((1, 2, 4, 4), np.float32)), [0, 0, 1, 1, 0, 0, 1, 1]), kernel_shape=[2, 2])
+    y = net.MaxPool(
+        net.Pad(net.input(-np.ones((1, 2, 4, 4), np.float32)), [0, 0, 1, 1, 0, 0, 1, 1]), kernel_shape=[2, 2]
+    )
     assert "pad" in ops(y)
     np.testing.assert_array_equal(net.run(y)[0][0, 0], np.pad(-np.ones((3, 3)), 1))
 
@@ -74,8 +85,13 @@ def test_pooling_in_ceil_mode(net):
         assert len(pool(op_type, range(5), kernel_shape=[3], strides=[3], pads=[1, 1], ceil_mode=1)) == 2
     # The last window holds one element, one of padding, and one that hangs over.
     counted = {"count_include_pad": 1, "ceil_mode": 1}
-    assert pool("AveragePool", [6] * 4, kernel_shape=[3], strides=[2], pads=[1, 1], **counted) == pytest.approx([4, 6, 3])
-    assert pool("AveragePool", np.ones((2, 2)), kernel_shape=[2, 2], pads=[0, 0, 1, 1], count_include_pad=1) == [[1, 0.5], [0.5, 0.25]]
+    assert pool("AveragePool", [6] * 4, kernel_shape=[3], strides=[2], pads=[1, 1], **counted) == pytest.approx(
+        [4, 6, 3]
+    )
+    assert pool("AveragePool", np.ones((2, 2)), kernel_shape=[2, 2], pads=[0, 0, 1, 1], count_include_pad=1) == [
+        [1, 0.5],
+        [0.5, 0.25],
+    ]
 
 
 def test_activations_are_recognized(net, ops):

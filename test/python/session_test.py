@@ -20,8 +20,13 @@ def session():
 
 
 def test_ports(session):
-    assert [(tensor.name, tensor.shape, tensor.type) for tensor in session.get_inputs()] == [("x", ["x_0", 3], "tensor(float)")]
-    assert [(tensor.name, tensor.type) for tensor in session.get_outputs()] == [("n0_0", "tensor(float)"), ("n1_0", "tensor(int64)")]
+    assert [(tensor.name, tensor.shape, tensor.type) for tensor in session.get_inputs()] == [
+        ("x", ["x_0", 3], "tensor(float)")
+    ]
+    assert [(tensor.name, tensor.type) for tensor in session.get_outputs()] == [
+        ("n0_0", "tensor(float)"),
+        ("n1_0", "tensor(int64)"),
+    ]
 
 
 def test_outputs_by_name_outlive_the_next_run(session):
@@ -34,7 +39,14 @@ def test_outputs_by_name_outlive_the_next_run(session):
 
 def test_any_layout_of_an_input(session):
     unaligned = np.frombuffer(b"-" + X.tobytes(), np.float32, offset=1).reshape(2, 3)
-    for array in (np.asfortranarray(X), X[::-1].copy()[::-1], np.repeat(X, 2, 1)[:, ::2], X.astype(">f4"), unaligned, X.tolist()):
+    for array in (
+        np.asfortranarray(X),
+        X[::-1].copy()[::-1],
+        np.repeat(X, 2, 1)[:, ::2],
+        X.astype(">f4"),
+        unaligned,
+        X.tolist(),
+    ):
         np.testing.assert_array_equal(session.run(None, {"x": array})[0], -X)
     np.testing.assert_array_equal(session.run(None, {"x": np.broadcast_to(X[0], (2, 3))})[0], -X[[0, 0]])
 

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 import weebill
+from forms import check_other_forms
 from peers import LiteRt, OnnxRuntime, error_in_fp32, error_in_lower_precision
 
 FP32_MODELS = [
@@ -67,5 +68,15 @@ def test_integer_models_agree(data, name, threads, random):
         assert max(errors) <= 1, errors
 
 
+@pytest.mark.parametrize("name", [*FP32_MODELS, *INTEGER_MODELS, "squeezenet_fp16.onnx"])
+def test_converted_and_checked(data, name, random):
+    _, feed = next(runs(data, name, 1, random))
+    check_other_forms(data / "models" / name, feed)
+
+
 def test_every_model_is_listed(data):
-    assert {file.name for file in (data / "models").iterdir()} == {*FP32_MODELS, *INTEGER_MODELS, "squeezenet_fp16.onnx"}
+    assert {file.name for file in (data / "models").iterdir()} == {
+        *FP32_MODELS,
+        *INTEGER_MODELS,
+        "squeezenet_fp16.onnx",
+    }

@@ -6,6 +6,7 @@ from ai_edge_litert import schema_py_generated as schema
 
 import seeds
 import weebill
+from forms import check_other_forms
 from peers import LiteRt, error_in_fp32
 
 
@@ -98,8 +99,12 @@ class Net:
     def check(self, *outputs, runs=1, uses_reference=True):
         """Compares with LiteRT. Quantized results may be one step off."""
         file = self.file(*outputs)
+        check_other_forms(file, self.feed, runs)
         for optimize, threads in ((True, 2), (False, 1)):
-            session, peer = weebill.Session(file, threads, optimize=optimize), LiteRt(file, uses_reference=uses_reference)
+            session, peer = (
+                weebill.Session(file, threads, optimize=optimize),
+                LiteRt(file, uses_reference=uses_reference),
+            )
             for _ in range(runs):
                 results = session.run(None, self.feed)
                 for port, ours, theirs in zip(session.get_outputs(), results, peer.run(self.feed), strict=True):

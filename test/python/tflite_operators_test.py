@@ -40,7 +40,29 @@ def weights(net, dtype, shape, axis=0):
     return filter, net.constant(net.bytes(np.int16, shape[axis]).astype(np.int32), scale * np.float32(0.02))
 
 
-@every("name", ["ABS", "CEIL", "COS", "ELU", "EXP", "FLOOR", "GELU", "HARD_SWISH", "LOGISTIC", "LOG_SOFTMAX", "NEG", "RELU", "RELU6", "RELU_N1_TO_1", "ROUND", "SIN", "SQUARE", "TANH"])
+@every(
+    "name",
+    [
+        "ABS",
+        "CEIL",
+        "COS",
+        "ELU",
+        "EXP",
+        "FLOOR",
+        "GELU",
+        "HARD_SWISH",
+        "LOGISTIC",
+        "LOG_SOFTMAX",
+        "NEG",
+        "RELU",
+        "RELU6",
+        "RELU_N1_TO_1",
+        "ROUND",
+        "SIN",
+        "SQUARE",
+        "TANH",
+    ],
+)
 def test_unary(net, name):
     net.check(getattr(net, name)(net.input(4 * net.normal(3, 7)), options="Gelu" if name == "GELU" else None))
 
@@ -48,22 +70,40 @@ def test_unary(net, name):
 def test_unary_with_options_or_a_domain(net):
     x, positive = net.input((2, 3, 4, 9)), net.input(np.abs(net.normal(5)) + 0.1)
     net.check(
-        net.LOG(positive), net.SQRT(positive), net.RSQRT(positive), net.POW(positive, net.normal(5)),
-        net.GELU(x, options="Gelu", approximate=True), net.LEAKY_RELU(x, options="LeakyRelu", alpha=0.3),
-        net.SOFTMAX(x, options="Softmax", beta=0.7), net.L2_NORMALIZATION(x, options="L2Norm"), net.PRELU(x, net.normal(1, 1, 9)),
-        )
+        net.LOG(positive),
+        net.SQRT(positive),
+        net.RSQRT(positive),
+        net.POW(positive, net.normal(5)),
+        net.GELU(x, options="Gelu", approximate=True),
+        net.LEAKY_RELU(x, options="LeakyRelu", alpha=0.3),
+        net.SOFTMAX(x, options="Softmax", beta=0.7),
+        net.L2_NORMALIZATION(x, options="L2Norm"),
+        net.PRELU(x, net.normal(1, 1, 9)),
+    )
     # LiteRT's reference kernel leaves out the last channel of the window.
-    net.check(net.LOCAL_RESPONSE_NORMALIZATION(x, options="LocalResponseNormalization", radius=2, bias=1.5, alpha=0.3, beta=0.6), uses_reference=False)
+    net.check(
+        net.LOCAL_RESPONSE_NORMALIZATION(
+            x, options="LocalResponseNormalization", radius=2, bias=1.5, alpha=0.3, beta=0.6
+        ),
+        uses_reference=False,
+    )
 
 
 @every("dtype", [np.int8, np.uint8])
 def test_quantized_unary(net, dtype):
     x = given(net, dtype, 4, 64)
     net.check(
-        net.LOGISTIC(x, to=typed(dtype, 1 / 256, -128)), net.TANH(x, to=typed(dtype, 1 / 128, 0)), net.HARD_SWISH(x, to=typed(dtype)),
-        net.SOFTMAX(x, to=typed(dtype, 1 / 256, -128), options="Softmax", beta=1.0), net.RELU(x, to=typed(dtype)), net.RELU6(x),
-        net.LEAKY_RELU(x, to=typed(dtype), options="LeakyRelu", alpha=0.3), net.DEQUANTIZE(x, to=[np.float32]),
-        net.QUANTIZE(x, to=typed(np.int8)), net.QUANTIZE(net.input((9,)), to=typed(dtype)), net.L2_NORMALIZATION(x, to=typed(dtype, 1 / 128, 0), options="L2Norm"),
+        net.LOGISTIC(x, to=typed(dtype, 1 / 256, -128)),
+        net.TANH(x, to=typed(dtype, 1 / 128, 0)),
+        net.HARD_SWISH(x, to=typed(dtype)),
+        net.SOFTMAX(x, to=typed(dtype, 1 / 256, -128), options="Softmax", beta=1.0),
+        net.RELU(x, to=typed(dtype)),
+        net.RELU6(x),
+        net.LEAKY_RELU(x, to=typed(dtype), options="LeakyRelu", alpha=0.3),
+        net.DEQUANTIZE(x, to=[np.float32]),
+        net.QUANTIZE(x, to=typed(np.int8)),
+        net.QUANTIZE(net.input((9,)), to=typed(dtype)),
+        net.L2_NORMALIZATION(x, to=typed(dtype, 1 / 128, 0), options="L2Norm"),
     )
 
 
@@ -78,11 +118,24 @@ def test_arithmetic(net, dtype, name, activation):
 @every("dtype", [np.float32, np.int32])
 def test_binary(net, dtype):
     a, b = (net.input(net.random.choice([-7, -2, 1, 2, 9], shape).astype(dtype)) for shape in [(4, 1, 5), (3, 5)])
-    truths = [getattr(net, name)(a, b, to=[bool]) for name in ["EQUAL", "NOT_EQUAL", "LESS", "LESS_EQUAL", "GREATER", "GREATER_EQUAL"]]
+    truths = [
+        getattr(net, name)(a, b, to=[bool])
+        for name in ["EQUAL", "NOT_EQUAL", "LESS", "LESS_EQUAL", "GREATER", "GREATER_EQUAL"]
+    ]
     net.check(
-        *truths, net.DIV(a, b, options="Div"), net.FLOOR_DIV(a, b), net.MAXIMUM(a, b), net.MINIMUM(a, b), net.SQUARED_DIFFERENCE(a, b),
-        net.LOGICAL_AND(*truths[1:3]), net.LOGICAL_OR(*truths[:3:2]), net.LOGICAL_NOT(truths[0]), net.SELECT_V2(truths[2], a, b, like=1),
-        net.SELECT(np.array([True, False, True]), b, net.NEG(b), like=1), net.CAST(a, to=[np.int64]), net.CAST(truths[2], to=[dtype]),
+        *truths,
+        net.DIV(a, b, options="Div"),
+        net.FLOOR_DIV(a, b),
+        net.MAXIMUM(a, b),
+        net.MINIMUM(a, b),
+        net.SQUARED_DIFFERENCE(a, b),
+        net.LOGICAL_AND(*truths[1:3]),
+        net.LOGICAL_OR(*truths[:3:2]),
+        net.LOGICAL_NOT(truths[0]),
+        net.SELECT_V2(truths[2], a, b, like=1),
+        net.SELECT(np.array([True, False, True]), b, net.NEG(b), like=1),
+        net.CAST(a, to=[np.int64]),
+        net.CAST(truths[2], to=[dtype]),
     )
 
 
@@ -92,7 +145,10 @@ def test_reductions(net, dtype, axes, keeps):
     x, options = given(net, dtype, 2, 3, 4, 5), {"options": "Reducer", "keepDims": keeps}
     outputs = [net.MEAN(x, axes, to=typed(dtype, 0.01), **options), net.SUM(x, axes, to=typed(dtype, 0.1), **options)]
     outputs += [net.REDUCE_MAX(x, axes, **options), net.REDUCE_MIN(x, axes, **options)]
-    outputs += [net.ARG_MAX(x, axes[0], to=[np.int32], options="ArgMax", outputType=2), net.ARG_MIN(x, axes[0], to=[np.int64], options="ArgMin", outputType=4)]
+    outputs += [
+        net.ARG_MAX(x, axes[0], to=[np.int32], options="ArgMax", outputType=2),
+        net.ARG_MIN(x, axes[0], to=[np.int64], options="ArgMin", outputType=4),
+    ]
     net.check(*outputs, *([net.REDUCE_PROD(x, axes, **options)] if dtype == np.float32 else []))
 
 
@@ -108,8 +164,12 @@ def test_windows(net, dtype, padding, stride, dilation):
     pools = {"options": "Pool2D", "filterHeight": 3, "filterWidth": 2, **sliding}
     net.check(
         net.CONV_2D(x, *weights(net, dtype, (6, 3, 2, 4)), options="Conv2D", **products),
-        net.DEPTHWISE_CONV_2D(x, *weights(net, dtype, (1, 3, 3, 8), 3), options="DepthwiseConv2D", depthMultiplier=2, **products),
-        net.MAX_POOL_2D(x, **pools), net.AVERAGE_POOL_2D(x, **pools), *([net.L2_POOL_2D(x, **pools)] if dtype == np.float32 else []),
+        net.DEPTHWISE_CONV_2D(
+            x, *weights(net, dtype, (1, 3, 3, 8), 3), options="DepthwiseConv2D", depthMultiplier=2, **products
+        ),
+        net.MAX_POOL_2D(x, **pools),
+        net.AVERAGE_POOL_2D(x, **pools),
+        *([net.L2_POOL_2D(x, **pools)] if dtype == np.float32 else []),
     )
 
 
@@ -118,16 +178,28 @@ def test_grouped_and_3d_convolution(net, padding, stride, dilation):
     sliding = {"padding": padding, "strideH": 1, "strideW": stride}
     net.check(
         net.CONV_2D(net.input((1, 5, 6, 4)), net.normal(6, 2, 2, 2), net.normal(6), options="Conv2D", **sliding),
-        net.CONV_3D(net.input((2, 7, 5, 6, 3)), net.normal(3, 2, 2, 3, 4), net.normal(4), options="Conv3D", strideD=stride, dilationDFactor=dilation, **sliding),
+        net.CONV_3D(
+            net.input((2, 7, 5, 6, 3)),
+            net.normal(3, 2, 2, 3, 4),
+            net.normal(4),
+            options="Conv3D",
+            strideD=stride,
+            dilationDFactor=dilation,
+            **sliding,
+        ),
     )
 
 
 @every("dtype", KINDS)
-@every(("padding", "taps", "size"), [(SAME, 3, 8), (SAME, 3, 7), (SAME, 4, 8), (SAME, 1, 8), (VALID, 3, 9), (VALID, 3, 10)])
+@every(
+    ("padding", "taps", "size"), [(SAME, 3, 8), (SAME, 3, 7), (SAME, 4, 8), (SAME, 1, 8), (VALID, 3, 9), (VALID, 3, 10)]
+)
 def test_transposed_convolution(net, dtype, padding, taps, size):
     filter, bias = weights(net, dtype, (5, taps, taps, 3))
     options = {"options": "TransposeConv", "padding": padding, "strideH": 2, "strideW": 2}
-    net.check(net.TRANSPOSE_CONV([2, size, size, 5], filter, given(net, dtype, 2, 4, 4, 3), bias, to=typed(dtype), **options))
+    net.check(
+        net.TRANSPOSE_CONV([2, size, size, 5], filter, given(net, dtype, 2, 4, 4, 3), bias, to=typed(dtype), **options)
+    )
 
 
 def test_transposed_convolution_with_bias(net):
@@ -153,7 +225,14 @@ def test_weights_in_fp16(net):
 def test_hybrid_weights_keep_their_real_values(net):
     x, stored, scales = net.input((2, 1, 1, 12)), net.bytes(np.int8, 7, 12), np.linspace(0.01, 0.02, 7)
     dense = net.FULLY_CONNECTED(x, net.constant(stored, scales), None, options="FullyConnected")
-    convolved = net.CONV_2D(x, net.constant(stored.reshape(7, 1, 1, 12), scales), np.zeros(7, np.float32), options="Conv2D", strideH=1, strideW=1)
+    convolved = net.CONV_2D(
+        x,
+        net.constant(stored.reshape(7, 1, 1, 12), scales),
+        np.zeros(7, np.float32),
+        options="Conv2D",
+        strideH=1,
+        strideW=1,
+    )
     for result in weebill.Session(net.file(dense, convolved)).run(None, net.feed):
         np.testing.assert_allclose(result.reshape(2, 7), net.feed["t0"].reshape(2, 12) @ stored.T * scales, atol=1e-5)
 
@@ -170,31 +249,51 @@ def test_batch_product(net, dtype, left, right):
 @every("mode", [{}, {"alignCorners": True}, {"halfPixelCenters": True}])
 def test_resize(net, dtype, size, mode):
     x = given(net, dtype, 2, 4, 5, 3)
-    net.check(net.RESIZE_BILINEAR(x, size, options="ResizeBilinear", **mode), net.RESIZE_NEAREST_NEIGHBOR(x, size, options="ResizeNearestNeighbor", **mode))
+    net.check(
+        net.RESIZE_BILINEAR(x, size, options="ResizeBilinear", **mode),
+        net.RESIZE_NEAREST_NEIGHBOR(x, size, options="ResizeNearestNeighbor", **mode),
+    )
 
 
 @every("dtype", KINDS)
 def test_moves(net, dtype):
     x, pads = given(net, dtype, 2, 4, 6, 8), [[0, 1], [2, 0], [1, 3], [0, 0]]
     net.check(
-        net.CONCATENATION(x, x, options="Concatenation", axis=-2), net.PACK(x, x, options="Pack", valuesCount=2, axis=1),
-        *net.UNPACK(x, outputs=4, options="Unpack", num=4, axis=1), *net.SPLIT(2, x, like=1, outputs=3, options="Split", numSplits=3),
-        *net.SPLIT_V(x, [1, -1, 2], 3, outputs=3, options="SplitV", numSplits=3), net.RESHAPE(x, [-1, 12]), net.RESHAPE(x, options="Reshape", newShape=[8, 48]),
-        net.SQUEEZE(net.EXPAND_DIMS(net.EXPAND_DIMS(x, -1), 0), options="Squeeze", squeezeDims=[0]), net.PAD(x, pads),
-        net.MIRROR_PAD(x, pads, options="MirrorPad", mode=0), net.MIRROR_PAD(x, pads, options="MirrorPad", mode=1),
-        net.SLICE(x, [1, 0, 2, 3], [1, -1, 3, 2]), net.TRANSPOSE(x, [2, 0, 3, 1]), net.TILE(x, [1, 2, 1, 3]), net.REVERSE_V2(x, [2]),
-        net.BROADCAST_TO(x, [3, 2, 4, 6, 8]), net.GATHER(x, [[3, 0], [1, 1]], options="Gather", axis=2), net.GATHER(x, [[3, 0], [1, 1]], options="Gather", axis=2, batchDims=1),
-        net.GATHER_ND(x, [[1, 3], [0, 2]]), net.DEPTH_TO_SPACE(x, options="DepthToSpace", blockSize=2), net.SPACE_TO_DEPTH(x, options="SpaceToDepth", blockSize=2),
-        net.SPACE_TO_BATCH_ND(x, [2, 3], [[1, 1], [3, 0]]), net.BATCH_TO_SPACE_ND(x, [1, 2], [[1, 0], [2, 1]]),
-        net.SHAPE(x, to=[np.int32], options="Shape", outType=2), net.RANK(x, to=[np.int32]),
+        net.CONCATENATION(x, x, options="Concatenation", axis=-2),
+        net.PACK(x, x, options="Pack", valuesCount=2, axis=1),
+        *net.UNPACK(x, outputs=4, options="Unpack", num=4, axis=1),
+        *net.SPLIT(2, x, like=1, outputs=3, options="Split", numSplits=3),
+        *net.SPLIT_V(x, [1, -1, 2], 3, outputs=3, options="SplitV", numSplits=3),
+        net.RESHAPE(x, [-1, 12]),
+        net.RESHAPE(x, options="Reshape", newShape=[8, 48]),
+        net.SQUEEZE(net.EXPAND_DIMS(net.EXPAND_DIMS(x, -1), 0), options="Squeeze", squeezeDims=[0]),
+        net.PAD(x, pads),
+        net.MIRROR_PAD(x, pads, options="MirrorPad", mode=0),
+        net.MIRROR_PAD(x, pads, options="MirrorPad", mode=1),
+        net.SLICE(x, [1, 0, 2, 3], [1, -1, 3, 2]),
+        net.TRANSPOSE(x, [2, 0, 3, 1]),
+        net.TILE(x, [1, 2, 1, 3]),
+        net.REVERSE_V2(x, [2]),
+        net.BROADCAST_TO(x, [3, 2, 4, 6, 8]),
+        net.GATHER(x, [[3, 0], [1, 1]], options="Gather", axis=2),
+        net.GATHER(x, [[3, 0], [1, 1]], options="Gather", axis=2, batchDims=1),
+        net.GATHER_ND(x, [[1, 3], [0, 2]]),
+        net.DEPTH_TO_SPACE(x, options="DepthToSpace", blockSize=2),
+        net.SPACE_TO_DEPTH(x, options="SpaceToDepth", blockSize=2),
+        net.SPACE_TO_BATCH_ND(x, [2, 3], [[1, 1], [3, 0]]),
+        net.BATCH_TO_SPACE_ND(x, [1, 2], [[1, 0], [2, 1]]),
+        net.SHAPE(x, to=[np.int32], options="Shape", outType=2),
+        net.RANK(x, to=[np.int32]),
     )
 
 
 def test_making_tensors(net):
     x = net.input((4, 3))
     net.check(
-        net.FILL(net.SHAPE(x, to=[np.int32], options="Shape", outType=2), 1.5, like=1), net.PADV2(x, [[1, 0], [0, 2]], 2.5),
-        net.SCATTER_ND([[4], [0], [4], [2]], x, [6, 3], like=1), net.SPACE_TO_BATCH_ND(net.input((1, 5, 2)), [3], [[1, 0]]),
+        net.FILL(net.SHAPE(x, to=[np.int32], options="Shape", outType=2), 1.5, like=1),
+        net.PADV2(x, [[1, 0], [0, 2]], 2.5),
+        net.SCATTER_ND([[4], [0], [4], [2]], x, [6, 3], like=1),
+        net.SPACE_TO_BATCH_ND(net.input((1, 5, 2)), [3], [[1, 0]]),
     )
 
 
@@ -205,8 +304,20 @@ def test_strided_slices(net):
         masks = {name: int(net.random.integers(8)) for name in ("beginMask", "endMask")}
         shrinks = sum(1 << axis for axis in range(3) if strides[axis] == 1 and net.random.random() < 0.4)
         end = np.where(strides > 0, -1, 0)
-        outputs.append(net.STRIDED_SLICE(x, begin.tolist(), end.tolist(), strides.tolist(), options="StridedSlice", shrinkAxisMask=shrinks, **masks))
-    outputs.append(net.STRIDED_SLICE(x, [0, 0, 1], [0, 0, 4], [1, 1, 2], options="StridedSlice", ellipsisMask=2, newAxisMask=1))
+        outputs.append(
+            net.STRIDED_SLICE(
+                x,
+                begin.tolist(),
+                end.tolist(),
+                strides.tolist(),
+                options="StridedSlice",
+                shrinkAxisMask=shrinks,
+                **masks,
+            )
+        )
+    outputs.append(
+        net.STRIDED_SLICE(x, [0, 0, 1], [0, 0, 4], [1, 1, 2], options="StridedSlice", ellipsisMask=2, newAxisMask=1)
+    )
     net.check(*outputs)
 
 
@@ -215,12 +326,22 @@ def test_lstm_keeps_its_state(net, features):
     batch, steps, units, width = 2, 3, 5, 4 if "projection" in features else 5
 
     def gates(*shape, wanted=True, count=4):
-        return [net.normal(*shape) / 2 if wanted and (index or "coupled" not in features) else None for index in range(count)]
+        return [
+            net.normal(*shape) / 2 if wanted and (index or "coupled" not in features) else None
+            for index in range(count)
+        ]
 
     x = net.input((steps, batch, 6) if "time" in features else (batch, steps, 6))
     projection = [net.normal(width, units), net.normal(width)] if "projection" in features else [None, None]
     states = [net.tensor(np.float32, (batch, size), isVariable=True) for size in (width, units)]
-    operands = [*gates(units, 6), *gates(units, width), *gates(units, wanted="peepholes" in features, count=3), *gates(units), *projection, *states]
+    operands = [
+        *gates(units, 6),
+        *gates(units, width),
+        *gates(units, wanted="peepholes" in features, count=3),
+        *gates(units),
+        *projection,
+        *states,
+    ]
     operands += gates(units) if "normalized" in features else []
     clip = 0.4 if "clip" in features else 0
     options = {"fusedActivationFunction": 4, "timeMajor": "time" in features, "cellClip": clip, "projClip": 2 * clip}
@@ -230,10 +351,27 @@ def test_lstm_keeps_its_state(net, features):
 
 @every("is_regular", [False, True])
 def test_detection(net, is_regular):
-    options = {"max_detections": 6, "max_classes_per_detection": 1, "detections_per_class": 3, "use_regular_nms": is_regular, "num_classes": 3}
-    options |= {"nms_score_threshold": 0.2, "nms_iou_threshold": 0.3, "y_scale": 10.0, "x_scale": 10.0, "h_scale": 5.0, "w_scale": 5.0}
+    options = {
+        "max_detections": 6,
+        "max_classes_per_detection": 1,
+        "detections_per_class": 3,
+        "use_regular_nms": is_regular,
+        "num_classes": 3,
+    }
+    options |= {
+        "nms_score_threshold": 0.2,
+        "nms_iou_threshold": 0.3,
+        "y_scale": 10.0,
+        "x_scale": 10.0,
+        "h_scale": 5.0,
+        "w_scale": 5.0,
+    }
     scores, anchors = (net.random.uniform(0.1, 0.9, shape).astype(np.float32) for shape in [(1, 40, 4), (40, 4)])
-    net.check(*net.TFLite_Detection_PostProcess(net.input((1, 40, 4)), net.input(scores), anchors, outputs=4, custom=bytes(flexbuffers.Dumps(options))))
+    net.check(
+        *net.TFLite_Detection_PostProcess(
+            net.input((1, 40, 4)), net.input(scores), anchors, outputs=4, custom=bytes(flexbuffers.Dumps(options))
+        )
+    )
 
 
 def test_every_operator_in_the_docs_is_tested_here():

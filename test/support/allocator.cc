@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <cstdlib>
@@ -17,7 +18,7 @@ std::atomic<size_t> live = 0;
 std::atomic<size_t> failing_request = SIZE_MAX;
 
 void* allocate(void* /*context*/, size_t alignment, size_t bytes) {
-  constexpr size_t kLargestBlock = size_t{1} << 32;
+  constexpr auto kLargestBlock = std::min<uint64_t>(uint64_t{1} << 32, SIZE_MAX / 4);
   if (requests++ == failing_request || bytes > kLargestBlock) return nullptr;
   ++live;
   return std::memset(std::aligned_alloc(alignment, bytes), 0xFF, bytes);

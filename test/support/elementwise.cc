@@ -5,6 +5,8 @@
 #include <cfloat>
 #include <cmath>
 
+#include "microkernels/unary.h"
+
 namespace weebill::test {
 namespace {
 
@@ -105,6 +107,13 @@ double integer_unary(xnn_unary_operator operation, const xnn_unary_params& param
 
 double real_unary(xnn_unary_operator operation, const xnn_unary_params& params, double x) {
   if (std::isnan(x)) return x;
+  if (operation >= kUnarySilu) {
+    const auto narrow = static_cast<float>(x);
+    const double gate =
+        1 / (1 + std::exp(-double{operation == kUnarySilu ? narrow
+                                                          : narrow * (narrow * narrow * 0.0713548163F + 1.59576912F)}));
+    return gate < FLT_MIN ? 0 : x * gate;
+  }
   switch (operation) {
     case xnn_unary_clamp:
       return std::clamp<double>(x, params.clamp.min, params.clamp.max);
@@ -200,7 +209,8 @@ std::vector<int64_t> random_axes(Random& random, size_t rank) {
   for (size_t axis = 0; axis < rank; ++axis) {
     if (axis != certain && !random.one_in(3)) continue;
     const auto position = static_cast<ptrdiff_t>(random.between(0, axes.size()));
-    axes.insert(axes.begin() + position, static_cast<int64_t>(axis - (random.one_in(3) ? rank : 0)));
+    axes.insert(axes.begin() + position,
+                static_cast<int64_t>(axis) - (random.one_in(3) ? static_cast<int64_t>(rank) : 0));
   }
   return axes;
 }
@@ -218,6 +228,7 @@ bool has_operation(xnn_datatype datatype, xnn_unary_operator operation) {
 }
 
 double stated_ulps(xnn_unary_operator operation) {
+  if (operation >= kUnarySilu) return 9;
   switch (operation) {
     case xnn_unary_cube_root:
       return 1;

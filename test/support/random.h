@@ -19,7 +19,7 @@ class Random {
   explicit Random(uint64_t seed) : engine_(seed) {}
 
   /// Both ends included.
-  size_t between(size_t low, size_t high) { return low + engine_() % (high - low + 1); }
+  size_t between(size_t low, size_t high) { return low + engine_() % (uint64_t{high} - low + 1); }
   int32_t integer(int32_t low, int32_t high) { return low + static_cast<int32_t>(between(0, high - low)); }
   float real(float low, float high) { return low + (high - low) * (static_cast<float>(engine_() >> 40) * 0x1p-24F); }
   bool one_in(size_t odds) { return between(1, odds) == 1; }

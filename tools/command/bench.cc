@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <fstream>
 
 #include "tools/command/inputs.h"
 #include "tools/command/report.h"
@@ -31,16 +30,6 @@ double percentile(std::vector<double> samples, double percent) {
   return *place;
 }
 
-/// Of this program alone. getrusage() would count the one that started it.
-double peak_memory_bytes() {
-  std::ifstream status("/proc/self/status");
-  double kibibytes = 0;
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:") status >> kibibytes;
-  }
-  return kibibytes * 1024;
-}
-
 std::vector<double> time_runs(const Session& session, const Options& options) {
   Progress progress("Timing");
   std::vector<double> times;
@@ -59,7 +48,7 @@ std::vector<double> time_runs(const Session& session, const Options& options) {
 
 /// Each node's median. It has a session of its own, so that its clock doesn't slow the timed runs.
 Json profile(const Model& model, const std::vector<Array>& inputs, size_t runs, const Options& options) {
-  const Session session(model, options.threads, XNN_FLAG_BASIC_PROFILING);
+  const Session session = options.start(model, XNN_FLAG_BASIC_PROFILING);
   set_inputs(session, inputs);
   session.run();
   weebill_session_info graph = session.describe();
@@ -77,6 +66,7 @@ Json profile(const Model& model, const std::vector<Array>& inputs, size_t runs, 
     nodes.push_back({{"name", node.origin.name},
                      {"operator", node.origin.type},
                      {"op", node.op},
+                     {"backend", node.backend},
                      {"kernel", node.kernel},
                      {"shape", describe(node.result)["shape"]},
                      {"ms", nanoseconds / 1e6},
@@ -108,12 +98,13 @@ void print(const Json& report) {
   if (report.contains("profile")) {
     double total = 0;
     for (const Json& node : report["profile"]) total += node["ms"].get<double>();
-    std::vector<std::vector<std::string>> rows = {{"      ms", " share", "GFLOP/s", "op", "kernel", "output", "node"}};
+    std::vector<std::vector<std::string>> rows = {
+        {"      ms", " share", "GFLOP/s", "op", "backend", "kernel", "output", "node"}};
     for (const Json& node : report["profile"]) {
       rows.push_back({formatted("%8.3f", node["ms"]),
                       formatted("%5.1f%%", total == 0 ? 0 : 100 * node["ms"].get<double>() / total),
-                      node["gflops"] == 0 ? "" : formatted("%7.1f", node["gflops"]), node["op"], node["kernel"],
-                      shape_text(node), node["name"]});
+                      node["gflops"] == 0 ? "" : formatted("%7.1f", node["gflops"]), node["op"], node["backend"],
+                      node["kernel"], shape_text(node), node["name"]});
     }
     print_table(rows);
     print_line("");
@@ -121,7 +112,8 @@ void print(const Json& report) {
   std::string latencies;
   for (const auto& entry : report["latency_ms"].items())
     latencies += (latencies.empty() ? "" : ", ") + entry.key() + formatted(" %.4g ms", entry.value());
-  print_table({{"Threads", formatted("%.0f, on ", report["threads"]) + report.value("isa", "")},
+  print_table({{"Threads", formatted("%.0f, on ", report["threads"]) + report.value("isa", "") + ", in " +
+                               report.value("precision", "")},
                {"Load", formatted("%.4g ms", report["load_ms"])},
                {"First run", formatted("%.4g ms", report["first_run_ms"])},
                {"Latency", latencies + formatted(", in %.0f runs", report["runs"])},
@@ -134,8 +126,12 @@ void print(const Json& report) {
 void bench(const Options& options) {
   const double idle_bytes = peak_memory_bytes();
   const Stopwatch loading;
-  const Session session(options.load(), options.threads);
-  Json report = {{"load_ms", loading.milliseconds()}, {"threads", session.threads()}, {"isa", weebill_isa()}};
+  const Session session = options.start(options.load());
+  Json report = {{"load_ms", loading.milliseconds()},
+                 {"threads", session.threads()},
+                 {"isa", weebill_isa()},
+                 {"precision", session.model.info().precision},
+                 {"cache", session.model.info().cache}};
   const std::vector<Array> inputs = sample_inputs(session.model, options);
   set_inputs(session, inputs);
   const Stopwatch first_run;

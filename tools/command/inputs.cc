@@ -13,17 +13,6 @@ namespace weebill::tools {
 
 namespace {
 
-std::vector<int64_t> parse_shape(const std::string& text) {
-  std::vector<int64_t> shape;
-  for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
-    end = std::min(text.find_first_of(",x", begin), text.size());
-    const auto [last, error] = std::from_chars(&text[begin], &text[end], shape.emplace_back());
-    if (error != std::errc() || last != &text[end] || shape.back() < 0)
-      throw UsageError("--shape takes sizes such as 1,3,224,224, not " + text);
-  }
-  return shape;
-}
-
 /// Integers may be indices, masks or counts, and 1 suits all of those.
 Array seeded(const weebill_tensor& input, const std::vector<int64_t>& shape) {
   std::vector<float> numbers(count_elements(shape), 1);
@@ -35,6 +24,17 @@ Array seeded(const weebill_tensor& input, const std::vector<int64_t>& shape) {
 }
 
 }  // namespace
+
+std::vector<int64_t> parse_shape(const std::string& text) {
+  std::vector<int64_t> shape;
+  for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+    end = std::min(text.find_first_of(",x", begin), text.size());
+    const auto [last, error] = std::from_chars(&text[begin], &text[end], shape.emplace_back());
+    if (error != std::errc() || last != &text[end] || shape.back() < 0)
+      throw UsageError("--shape takes sizes such as 1,3,224,224, not " + text);
+  }
+  return shape;
+}
 
 std::map<size_t, std::string> assign(const Model& model, const std::vector<std::string>& arguments) {
   std::map<size_t, std::string> assigned;

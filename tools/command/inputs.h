@@ -7,6 +7,9 @@
 
 namespace weebill::tools {
 
+/// As in "1,3,224,224".
+std::vector<int64_t> parse_shape(const std::string& text);
+
 /// The arguments "[name=]value", by the index of their input. Those without a name go to the other inputs in order.
 std::map<size_t, std::string> assign(const Model& model, const std::vector<std::string>& arguments);
 

@@ -1,5 +1,6 @@
 // The weebill command's arguments, and its exit status.
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <cstdio>
 
 #include "tools/command/options.h"
@@ -18,7 +19,8 @@ class Parser {
     app.require_subcommand(1);
 
     add("run", run, "Runs a model on .npy files or photos", "weebill run mobilenet.onnx photo.jpg --labels labels.txt");
-    add_model_options();
+    add_model();
+    add_session_options();
     add_inputs("A model with one input runs once for each");
     command_
         ->add_option("--labels", options_.labels,
@@ -30,8 +32,12 @@ class Parser {
     command_->add_option("-o,--output", options_.output, "Writes each output to a .npy file in this folder")
         ->type_name("DIR");
 
+    command_->add_flag("--check", options_.checks,
+                       "Compares each node with the reference backend, and names the first that strays");
+
     add("inspect", inspect, "Describes a model", "weebill inspect model.tflite --dot | dot -Tsvg > model.svg");
-    add_model_options();
+    add_model();
+    add_session_options();
     add_samples();
     command_
         ->add_flag("--dot{optimized}", options_.drawn_graph,
@@ -40,7 +46,8 @@ class Parser {
         ->excludes("--json");
 
     add("bench", bench, "Times a model", "weebill bench model.onnx --threads 2 --shape input=1,3,224,224 --profile");
-    add_model_options();
+    add_model();
+    add_session_options();
     add_samples();
     command_->add_option("--seconds", options_.seconds, "How long to keep running")
         ->check(CLI::PositiveNumber)
@@ -50,36 +57,128 @@ class Parser {
         ->excludes("--seconds");
     command_->add_flag("--profile", options_.profiles, "Lists each node's time, kernel and GFLOP/s");
     command_->add_option("--trace", options_.trace, "Writes the profile as a trace for Perfetto")->type_name("FILE");
+
+    add("convert", convert, "Saves a model, optimized, in a form that opens at once",
+        "weebill convert model.onnx model.weebill --fp16");
+    add_model();
+    add_target("The .weebill file to write");
+    command_->add_flag("--fp16", options_.halves, "Rounds the weights to FP16, which halves the file");
+
+    add("quantize", quantize, "Saves a model that computes on 8-bit integers",
+        "weebill quantize model.onnx small.weebill --calibrate photos");
+    add_model();
+    add_target("The .weebill file to write");
+    command_->add_option("--calibrate", options_.source, "A folder of photos or .npy files, or a CSV list of them")
+        ->required()
+        ->type_name("DIR|LIST");
+    command_->add_option("--scheme", options_.scheme, "int8 has a scale for each channel of the weights")
+        ->check(CLI::IsMember({"int8", "uint8"}))
+        ->capture_default_str();
+    command_
+        ->add_option("--percentile", options_.percentile,
+                     "The share of a tensor's numbers that its range holds. 100 is min-max")
+        ->check(CLI::Range(50.001, 100.0))
+        ->capture_default_str();
+    command_->add_option("--keep-float", options_.kept_float, "A node to leave in FP32. It may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NODE");
+    add_threads();
+    add_preprocessing();
+
+    add("accuracy", accuracy, "Scores a classifier on labelled photos",
+        "weebill accuracy small.weebill photos --truth truth.csv --against model.onnx");
+    add_model();
+    command_->add_option("DIR", options_.source, "A folder of photos or .npy files")->required();
+    command_
+        ->add_option("--truth", options_.truth,
+                     "Lines of a file's name and its class, or of classes in the files' order")
+        ->type_name("FILE");
+    command_->add_option("--truth-offset", options_.truth_offset,
+                         "Added to each class's number: 1 if only the model has a background class");
+    command_->add_option("--labels", options_.labels, "The names of the classes, for a truth file that uses them")
+        ->type_name("FILE");
+    command_->add_option("--against", options_.other_model, "Another model, with which to compare the results")
+        ->type_name("MODEL");
+    add_session_options();
+    add_preprocessing();
+
+    add("tensor", tensor, "Saves a photo as a preprocessed tensor",
+        "weebill tensor photo.jpg input.npy --model model.onnx", false);
+    command_->add_option("PHOTO", options_.source, "The photo's file")->required();
+    add_target("The .npy file to write");
+    command_->add_option("--model", options_.model, "Takes the shape and the type from this model's first input");
+    command_->add_option("--shape", options_.shapes, "The default is 1,224,224,3")
+        ->allow_extra_args(false)
+        ->excludes("--model");
+    command_->add_option("--type", options_.type)
+        ->check(CLI::IsMember({"float32", "float16", "int8", "uint8"}))
+        ->capture_default_str()
+        ->excludes("--model");
+    add_preprocessing();
+
+    add("list", list, "Lists samples as the CSV file that quantize reads",
+        "weebill list image=photos mask=masks --output samples.csv", false);
+    command_->add_option("DIR", options_.inputs, "A folder for each of the model's inputs, as [name=]path")->required();
+    command_->add_option("-o,--output", options_.output, "A file to write, with paths relative to it")
+        ->type_name("FILE");
   }
 
-  CLI::App app{"Runs ONNX and TFLite models on the CPU", "weebill"};
+  CLI::App app{"Runs, times and shrinks neural networks on the CPU", "weebill"};
 
  private:
   /// Later options go to this subcommand.
-  void add(const char* name, void (*action)(const Options&), const char* description, const std::string& example) {
+  void add(const char* name, void (*action)(const Options&), const char* description, const std::string& example,
+           bool reports = true) {
     command_ = app.add_subcommand(name, description)->footer("Example:\n  " + example)->callback([this, action] {
       action(options_);
     });
-    command_->add_flag("--json", options_.prints_json, "Reports in JSON");
+    if (reports) command_->add_flag("--json", options_.prints_json, "Reports in JSON");
   }
 
-  void add_model_options() {
-    constexpr int kMostThreads = 1024;
-    command_->add_option("MODEL", options_.model, "The model's file")->required();
-    command_->add_option("-t,--threads", options_.threads, "The default is one for each processor")
-        ->check(CLI::Range(1, kMostThreads));
+  void add_model() {
+    command_->add_option("MODEL", options_.model, "An ONNX, TFLite or .weebill file")->required();
     command_->add_option("--signature", options_.signature,
-                         "The TFLite signature to run, in place of the main subgraph");
+                         "The TFLite signature to take, in place of the main subgraph");
     command_
         ->add_option("--memory-limit", options_.memory_limit,
                      "The most that the model's tensors may take. The default is 8GiB")
         ->transform(CLI::AsSizeValue(true));
+  }
+
+  void add_target(const char* description) { command_->add_option("OUT", options_.output, description)->required(); }
+
+  void add_threads() {
+    constexpr int kMostThreads = 1024;
+    command_->add_option("-t,--threads", options_.threads, "The default is one for each processor")
+        ->check(CLI::Range(1, kMostThreads));
+  }
+
+  void add_session_options() {
+    add_threads();
     command_->add_flag("--no-optimize", options_.is_unoptimized, "Keeps the graph as it was loaded");
+    command_->add_option("--precision", options_.precision, "What to multiply in, if the CPU can")
+        ->check(CLI::IsMember({"fp32", "bf16", "fp16"}))
+        ->capture_default_str();
+    command_->add_option("--cache", options_.cache, "Keeps a .weebill model's packed weights in this folder")
+        ->type_name("DIR");
+    command_->add_flag("--no-checksum", options_.skips_checksum,
+                       "Trusts the weights of a .weebill model and of its cache");
+    command_->add_option("--backends", options_.backends, "In order of preference: cpu, reference, or a plug-in's name")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("A,B");
+    command_->add_option("--backend-path", options_.backend_folders, "Loads the plug-ins in this folder")
+        ->allow_extra_args(false)
+        ->type_name("DIR");
   }
 
   void add_inputs(const std::string& remark) {
-    Preprocessing& photos = options_.preprocessing;
     command_->add_option("INPUT", options_.inputs, ".npy files or photos, as [name=]path. " + remark);
+    add_preprocessing();
+  }
+
+  void add_preprocessing() {
+    Preprocessing& photos = options_.preprocessing;
     const auto per_channel = [&](const char* name, std::vector<float>& numbers, const char* description) {
       command_->add_option(name, numbers, description)
           ->delimiter(',')
@@ -116,7 +215,7 @@ class Parser {
 };
 
 int complain(const std::string& sentence, int status) {
-  std::fprintf(stderr, "weebill: %s\n", printable(sentence).c_str());
+  warn(sentence);
   return status;
 }
 
@@ -125,6 +224,8 @@ int complain(const std::string& sentence, int status) {
 
 int main(int argc, char** argv) try {
   using namespace weebill::tools;
+  // A full quota is then an error to report, and not a signal.
+  std::signal(SIGXFSZ, SIG_IGN);
   Parser parser;
   try {
     parser.app.parse(argc, argv);

@@ -31,6 +31,12 @@ struct Options {
   std::string signature;
   size_t memory_limit = 0;
   bool is_unoptimized = false;
+  std::string cache;
+  bool skips_checksum = false;
+  std::string precision = "fp32";
+  std::vector<std::string> backends;
+  std::vector<std::string> backend_folders;
+  bool checks = false;
   size_t threads = 0;
   bool prints_json = false;
 
@@ -51,15 +57,31 @@ struct Options {
   bool profiles = false;
   std::string trace;
 
-  Model load() const {
-    return Model({model.c_str(), nullptr, 0, signature.c_str(), memory_limit,
-                  is_unoptimized ? WEEBILL_FLAG_NO_OPTIMIZATION : 0});
-  }
+  /// A photo, a folder of samples or a list of them.
+  std::string source;
+  std::string type = "float32";
+  bool halves = false;
+  std::string scheme = "int8";
+  double percentile = 100;
+  std::vector<std::string> kept_float;
+
+  std::string truth;
+  int32_t truth_offset = 0;
+  std::string other_model;
+
+  /// These two warn of what they can't do as asked.
+  Model load() const;
+  Session start(const Model& loaded, uint32_t flags = 0) const;
 };
 
 // The subcommands. Each throws if it fails.
 void run(const Options& options);
 void inspect(const Options& options);
 void bench(const Options& options);
+void convert(const Options& options);
+void quantize(const Options& options);
+void accuracy(const Options& options);
+void tensor(const Options& options);
+void list(const Options& options);
 
 }  // namespace weebill::tools

@@ -3,6 +3,8 @@
 #include <unistd.h>
 #include <algorithm>
 #include <cstdio>
+#include <fstream>
+#include <set>
 
 #include "tools/files/array.h"
 
@@ -11,9 +13,9 @@ namespace weebill::tools {
 Json describe(const weebill_tensor& tensor) {
   Json shape = tensor.rank < 0 ? Json() : Json::array();
   for (int32_t axis = 0; axis < tensor.rank; ++axis) {
-    shape.push_back(tensor.shape[axis] >= 0         ? Json(tensor.shape[axis])
-                    : *tensor.symbols[axis] != '\0' ? Json(tensor.symbols[axis])
-                                                    : Json());
+    shape.push_back(tensor.shape[axis] >= 0                                            ? Json(tensor.shape[axis])
+                    : tensor.symbols[axis] != nullptr && *tensor.symbols[axis] != '\0' ? Json(tensor.symbols[axis])
+                                                                                       : Json());
   }
   Json description = {{"name", tensor.name}, {"type", kTypes[tensor.type].name}, {"shape", shape}};
   if (*tensor.alias != '\0') description["alias"] = tensor.alias;
@@ -50,6 +52,11 @@ std::string printable(const std::string& text) {
 
 void print_line(const std::string& text) { std::puts(printable(text).c_str()); }
 
+void warn(const std::string& sentence) {
+  static std::set<std::string> said;
+  if (said.insert(sentence).second) std::fprintf(stderr, "weebill: %s\n", printable(sentence).c_str());
+}
+
 void print_table(const std::vector<std::vector<std::string>>& rows) {
   std::vector<size_t> widths;
   for (const auto& row : rows) {
@@ -76,6 +83,16 @@ std::string with_unit(double amount, const char* unit) {
   size_t prefix = 0;
   for (; amount >= 999.5 && prefix + 1 < std::size(kPrefixes); ++prefix) amount /= 1000;
   return formatted("%.3g ", amount) + kPrefixes[prefix] + unit;
+}
+
+/// Of this program alone. getrusage() would count the one that started it.
+double peak_memory_bytes() {
+  std::ifstream status("/proc/self/status");
+  double kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kibibytes;
+  }
+  return kibibytes * 1024;
 }
 
 Progress::~Progress() {

@@ -22,6 +22,8 @@ void print_json(const Json& json);
 /// Valid UTF-8 with no control characters.
 std::string printable(const std::string& text);
 void print_line(const std::string& text);
+/// On the standard error, once.
+void warn(const std::string& sentence);
 /// Indented, in columns.
 void print_table(const std::vector<std::vector<std::string>>& rows);
 
@@ -29,6 +31,8 @@ void print_table(const std::vector<std::vector<std::string>>& rows);
 std::string formatted(const char* format, double number);
 /// As in "3.5 MB" and "601 MFLOP".
 std::string with_unit(double amount, const char* unit);
+
+double peak_memory_bytes();
 
 /// Shows how far a job has come, if the standard error is a terminal, and leaves nothing behind.
 class Progress {

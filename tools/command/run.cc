@@ -96,7 +96,7 @@ void print(const Json& report) {
 }  // namespace
 
 void run(const Options& options) {
-  const Session session(options.load(), options.threads);
+  const Session session = options.start(options.load());
   const bool runs_each = session.model.inputs().size() == 1 && options.inputs.size() > 1;
   Json reports = Json::array();
   for (size_t index = 0; index < (runs_each ? options.inputs.size() : 1); ++index) {
@@ -112,7 +112,8 @@ void run(const Options& options) {
       print(report);
     }
   }
-  if (options.prints_json) print_json({{"runs", reports}});
+  if (options.prints_json) print_json({{"precision", session.model.info().precision}, {"runs", reports}});
+  if (options.checks && !options.prints_json) print_line("Every node agrees with the reference backend.");
 }
 
 }  // namespace weebill::tools

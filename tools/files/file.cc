@@ -1,14 +1,13 @@
 #include "tools/files/file.h"
 
 #include <strings.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <filesystem>
 #include <memory>
-#include <random>
+
+#include "common/whole_file.h"
 
 namespace weebill::tools {
 
@@ -30,20 +29,15 @@ std::string read_file(const std::string& path) {
   return bytes;
 }
 
+std::string read_text(const std::string& path) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  const std::string bytes = read_file(path);
+  if (bytes.find('\0') != std::string::npos) throw BadFile(path, "it is not text in UTF-8");
+  return bytes.substr(bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
 void write_file(const std::string& path, std::string_view bytes) {
-  namespace fs = std::filesystem;
-  const bool is_direct = fs::exists(path) && !fs::is_regular_file(path);
-  const fs::path target = is_direct ? fs::path(path) : fs::weakly_canonical(fs::absolute(path));
-  const fs::path draft =
-      is_direct ? target : target.parent_path() / (".weebill-" + std::to_string(std::random_device()()));
-  std::FILE* const file = std::fopen(draft.c_str(), is_direct ? "wb" : "wbx");
-  if (file == nullptr) throw BadFile(path, std::strerror(errno));
-  const bool is_written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && std::fflush(file) == 0 &&
-                          (is_direct || fsync(fileno(file)) == 0);
-  if (std::fclose(file) == 0 && is_written && (is_direct || std::rename(draft.c_str(), target.c_str()) == 0)) return;
-  const std::string reason = std::strerror(errno);
-  if (!is_direct) std::remove(draft.c_str());
-  throw BadFile(path, reason);
+  if (const std::error_code error = write_whole_file(path, {&bytes, 1})) throw BadFile(path, error.message());
 }
 
 }  // namespace weebill::tools

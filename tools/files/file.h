@@ -14,8 +14,10 @@ struct BadFile : std::runtime_error {
 /// Throws BadFile if it can't be read, is empty, or is what a failed download leaves behind.
 std::string read_file(const std::string& path);
 
-/// The file appears whole or not at all, and one that was there stays until then. A device or a pipe is written
-/// directly.
+/// UTF-8 without its byte-order mark.
+std::string read_text(const std::string& path);
+
+/// The file appears whole or not at all.
 void write_file(const std::string& path, std::string_view bytes);
 
 }  // namespace weebill::tools

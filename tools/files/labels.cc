@@ -10,13 +10,8 @@
 namespace weebill::tools {
 
 std::vector<std::string> load_labels(const std::string& path, size_t classes) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   constexpr std::string_view kSpace = " \t\r\n";
-  const std::string bytes = read_file(path);
-  if (bytes.find('\0') != std::string::npos) throw BadFile(path, "it is not text in UTF-8");
-  std::string_view text = bytes;
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-
+  const std::string text = read_text(path);
   std::vector<std::string> labels;
   for (size_t begin = text.find_first_not_of(kSpace); begin != std::string_view::npos;) {
     const size_t end = std::min(text.find_first_of("\r\n", begin), text.size());

@@ -5,6 +5,7 @@ namespace weebill {
 
 using P = FloatLaneProduct<Neon, Half>;
 
-extern constinit const GemmKernels kF16GemmNeon = float_gemm<Neon, Half>(tile<P, 5, 4>(), tile<P, 7, 2>());
+extern constinit const GemmKernels kF16GemmNeon =
+    float_gemm<Neon, Half>(tile<P, by_registers(5, 2), 4>(), tile<P, by_registers(7, 4), 2>());
 
 }  // namespace weebill

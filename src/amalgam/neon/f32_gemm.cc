@@ -6,6 +6,7 @@ namespace weebill {
 using P = FloatLaneProduct<Neon, float>;
 
 extern constinit const GemmKernels kF32GemmNeon =
-    float_gemm<Neon, float>(tile<P, 5, 4>(), tile<P, 7, 3>(), tile<P, 8, 2>(), tile<P, 8, 1>());
+    float_gemm<Neon, float>(tile<P, by_registers(5, 2), 4>(), tile<P, by_registers(7, 3), 3>(),
+                            tile<P, by_registers(8, 4), 2>(), tile<P, by_registers(8, 6), 1>());
 
 }  // namespace weebill

@@ -5,6 +5,6 @@ namespace weebill {
 
 using P = FloatProduct<Neon, NibblePair, 2>;
 
-extern constinit const GemmKernels kF32Qc4wGemmNeon = float_gemm<Neon, NibblePair>(tile<P, 4, 4>());
+extern constinit const GemmKernels kF32Qc4wGemmNeon = float_gemm<Neon, NibblePair>(tile<P, 4, by_registers(4, 2)>());
 
 }  // namespace weebill

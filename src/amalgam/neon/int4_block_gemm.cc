@@ -6,6 +6,7 @@ namespace weebill {
 using Dot = WideningDot;
 using P = BlockwiseProduct<Dot>;
 
-extern constinit const GemmKernels kInt4BlockGemmNeon = integer_gemm<Dot, P>(tile<P, 3, 4>());
+extern constinit const GemmKernels kInt4BlockGemmNeon =
+    integer_gemm<Dot, P>(tile<P, by_registers(3, 2), by_registers(4, 2)>());
 
 }  // namespace weebill

@@ -6,6 +6,6 @@ namespace weebill {
 using Dot = WideningDot;
 using P = IntegerProduct<Dot, 4>;
 
-extern constinit const GemmKernels kInt4GemmNeon = integer_gemm<Dot, P>(tile<P, 4, 4>());
+extern constinit const GemmKernels kInt4GemmNeon = integer_gemm<Dot, P>(tile<P, 4, by_registers(4, 2)>());
 
 }  // namespace weebill

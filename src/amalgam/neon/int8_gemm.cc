@@ -6,6 +6,7 @@ namespace weebill {
 using Dot = WideningDot;
 using P = IntegerProduct<Dot, 8>;
 
-extern constinit const GemmKernels kInt8GemmNeon = integer_gemm<Dot, P>(tile<P, 5, 4>(), tile<P, 7, 2>());
+extern constinit const GemmKernels kInt8GemmNeon =
+    integer_gemm<Dot, P>(tile<P, by_registers(5, 2), 4>(), tile<P, by_registers(7, 4), 2>());
 
 }  // namespace weebill

@@ -1,9 +1,12 @@
 #include "api/models/model.h"
 
+using namespace weebill;
+
 xnn_status weebill_load_model(const weebill_source* source, weebill_model_t* model_out) {
-  const auto import = [](weebill::formats::Model& model, const weebill_source& from) {
-    weebill::formats::is_tflite(model.files[0].bytes()) ? weebill::import_tflite(model, from)
-                                                        : weebill::import_onnx(model, from);
+  const auto import = [](formats::Model& model, const weebill_source& from) {
+    const std::string_view bytes = model.files[0].bytes();
+    if (formats::is_native(bytes)) return import_native(model, from);
+    return formats::is_tflite(bytes) ? import_tflite(model, from) : import_onnx(model, from);
   };
-  return weebill::load(source, import, model_out);
+  return load(source, import, model_out);
 }

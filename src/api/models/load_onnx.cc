@@ -2,8 +2,9 @@
 
 void weebill::import_onnx(formats::Model& model, const weebill_source& source) {
   if (formats::is_tflite(model.files[0].bytes())) formats::refuse("it is a TFLite model, not an ONNX one");
-  if (source.signature != nullptr && *source.signature != '\0') formats::refuse("an ONNX model has no signatures");
+  if (formats::is_native(model.files[0].bytes())) formats::refuse("it is a .weebill model, not an ONNX one");
   formats::import_onnx(model, source.path == nullptr ? "" : source.path);
+  model.finish((source.flags & WEEBILL_FLAG_NO_OPTIMIZATION) == 0);
 }
 
 xnn_status weebill_load_onnx(const weebill_source* source, weebill_model_t* model_out) {

@@ -2,6 +2,7 @@
 
 void weebill::import_tflite(formats::Model& model, const weebill_source& source) {
   formats::import_tflite(model, source.signature == nullptr ? "" : source.signature);
+  model.finish((source.flags & WEEBILL_FLAG_NO_OPTIMIZATION) == 0);
 }
 
 xnn_status weebill_load_tflite(const weebill_source* source, weebill_model_t* model_out) {

@@ -2,27 +2,16 @@
 
 #include <algorithm>
 
+#include "operators/product_type.h"
 #include "operators/validation.h"
 
 namespace weebill {
 namespace {
 
-using graph::Element;
-
-constexpr std::pair<Element, const char*> kTypes[] = {{Element::kNone, "an unknown type"},
-                                                      {Element::kFloat, "float32"},
-                                                      {Element::kHalf, "float16"},
-                                                      {Element::kInt8, "int8"},
-                                                      {Element::kUint8, "uint8"},
-                                                      {Element::kInt16, "int16"},
-                                                      {Element::kInt32, "int32"},
-                                                      {Element::kInt64, "int64"},
-                                                      {Element::kBool, "bool"}};
-
 std::vector<weebill_tensor> describe_ports(const graph::Graph& graph, const std::vector<formats::Port>& ports) {
   std::vector<weebill_tensor> tensors;
   for (const formats::Port& port : ports) {
-    weebill_tensor& tensor = tensors.emplace_back(describe(graph.values[port.id].type, port.shape));
+    weebill_tensor& tensor = tensors.emplace_back(formats::describe(graph.values[port.id].type, port.shape));
     tensor.name = port.name.c_str();
     tensor.alias = port.alias.c_str();
     std::ranges::transform(port.symbols, tensor.symbols, &std::string::c_str);
@@ -43,6 +32,18 @@ size_t count_weight_bytes(graph::Graph& graph) {
   return bytes;
 }
 
+void choose_precision(formats::Model& model, uint32_t flags) {
+  constexpr std::tuple<uint32_t, const char*, const ProductType*> kPrecisions[] = {
+      {WEEBILL_FLAG_BF16, "bf16", &product_types::kF32AsBf16}, {WEEBILL_FLAG_FP16, "fp16", &product_types::kF32AsF16}};
+  for (const auto& [flag, name, type] : kPrecisions) {
+    // The scalar kernels come last, and are slower than FP32.
+    if ((flags & flag) == 0 || &type->kernels->best() == type->kernels->variants.back().table) continue;
+    model.precision = name;
+    model.narrow_products = type;
+    return;
+  }
+}
+
 Status find_port(weebill_model_t model, std::vector<formats::Port> formats::Model::* list, const char* kind,
                  const char* name, size_t* index_out) {
   WEEBILL_TRY(require_pointer("model", model));
@@ -61,22 +62,22 @@ Status find_port(weebill_model_t model, std::vector<formats::Port> formats::Mode
 
 }  // namespace
 
-weebill_tensor describe(const graph::Type& type, const graph::Shape& shape) {
-  const auto* found = std::ranges::find(kTypes, type.element, &std::pair<Element, const char*>::first);
-  weebill_tensor tensor{"",
-                        "",
-                        static_cast<weebill_type>((found - kTypes) % std::size(kTypes)),
-                        static_cast<int32_t>(shape.rank),
-                        {},
-                        {},
-                        {type.zero_point, type.scaling == graph::Scaling::kPerTensor ? type.scale : 0}};
-  if (shape.has_rank()) std::ranges::copy(shape, tensor.shape);
-  std::ranges::fill(tensor.symbols, "");
-  return tensor;
-}
-
-const char* type_name(weebill_type type) {
-  return kTypes[static_cast<size_t>(type) < std::size(kTypes) ? static_cast<size_t>(type) : 0].second;
+weebill_model_t publish(const std::shared_ptr<DescribedModel>& model) {
+  model->input_tensors = describe_ports(model->graph, model->inputs);
+  model->output_tensors = describe_ports(model->graph, model->outputs);
+  for (const graph::Origin& origin : std::span(model->operators).subspan(1))
+    model->operator_list.push_back({origin.name, origin.type});
+  model->info = {model->format,
+                 model->inputs.size(),
+                 model->input_tensors.data(),
+                 model->outputs.size(),
+                 model->output_tensors.data(),
+                 model->operator_list.size(),
+                 model->operator_list.data(),
+                 count_weight_bytes(model->graph),
+                 model->precision,
+                 model->cache_state};
+  return new weebill_model{model};
 }
 
 Status load(const weebill_source* source, void (*import)(formats::Model&, const weebill_source&),
@@ -93,24 +94,14 @@ Status load(const weebill_source* source, void (*import)(formats::Model&, const 
     const std::string_view bytes = model->files[0].bytes();
     if (const char* other = formats::is_tflite(bytes) ? nullptr : formats::describe_other_file(bytes))
       formats::refuse("it is no model. It is ", other);
+    if (is_given(source->signature) && !formats::is_tflite(bytes))
+      formats::refuse("only a TFLite model has signatures");
+    if (is_given(source->cache_folder) && !formats::is_native(bytes))
+      formats::refuse("only a .weebill model has a cache: `weebill convert` makes one");
     model->graph.memory_limit = source->memory_limit != 0 ? source->memory_limit : formats::kDefaultMemoryLimit;
-    model->packed_weights.trust_addresses();
+    choose_precision(*model, source->flags);
     import(*model, *source);
-    if ((source->flags & WEEBILL_FLAG_NO_OPTIMIZATION) == 0) model->optimize();
-
-    model->input_tensors = describe_ports(model->graph, model->inputs);
-    model->output_tensors = describe_ports(model->graph, model->outputs);
-    for (const graph::Origin& origin : std::span(model->operators).subspan(1))
-      model->operator_list.push_back({origin.name, origin.type});
-    model->info = {model->format,
-                   model->inputs.size(),
-                   model->input_tensors.data(),
-                   model->outputs.size(),
-                   model->output_tensors.data(),
-                   model->operator_list.size(),
-                   model->operator_list.data(),
-                   count_weight_bytes(model->graph)};
-    *model_out = new weebill_model{model};
+    *model_out = publish(model);
     return kSuccess;
   });
   if (status != kSuccess && source->path != nullptr) add_error_context(source->path);

@@ -2,9 +2,9 @@
 
 #include <weebill.h>
 #include <memory>
-#include <new>
 #include <vector>
 
+#include "formats/description.h"
 #include "formats/model.h"
 #include "formats/refusal.h"
 
@@ -18,26 +18,18 @@ struct DescribedModel : formats::Model {
   weebill_model_info info{};
 };
 
-/// Turns what `work` throws into a status.
-template <class Work>
-Status catching(Work work) {
-  try {
-    return work();
-  } catch (const formats::Refusal& refusal) {
-    return fail(refusal.status, "%s", refusal.sentence.c_str());
-  } catch (const std::bad_alloc&) {
-    return fail(xnn_status_out_of_memory, "could not allocate memory for a model");
-  }
-}
+using formats::catching;
 
 Status load(const weebill_source* source, void (*import)(formats::Model&, const weebill_source&),
             weebill_model_t* model_out);
 void import_onnx(formats::Model& model, const weebill_source& source);
 void import_tflite(formats::Model& model, const weebill_source& source);
+void import_native(formats::Model& model, const weebill_source& source);
 
-/// It has no names.
-weebill_tensor describe(const graph::Type& type, const graph::Shape& shape);
-const char* type_name(weebill_type type);
+/// Makes the lists of a model that is complete.
+weebill_model_t publish(const std::shared_ptr<DescribedModel>& model);
+
+inline bool is_given(const char* text) { return text != nullptr && *text != '\0'; }
 
 }  // namespace weebill
 

@@ -1,101 +1,95 @@
+#include "api/models/session.h"
+
 #include <algorithm>
 
-#include "api/models/model.h"
-#include "graph/runtime.h"
 #include "operators/validation.h"
 
 using namespace weebill;
 using graph::Timing;
 
-struct weebill_session {
-  struct Output {
-    /// The caller's memory, or else the session's.
-    std::span<std::byte> bound;
-    Buffer own;
-  };
+Status weebill_session::create(const std::shared_ptr<DescribedModel>& of_model, const graph::Graph& graph,
+                               graph::Settings settings, pthreadpool_t pool, uint32_t flags) {
+  model = of_model;
+  is_set.resize(model->inputs.size());
+  outputs.resize(model->outputs.size());
+  settings.pool = pool;
+  settings.profiles = (flags & XNN_FLAG_BASIC_PROFILING) != 0;
+  settings.yields_workers = (flags & XNN_FLAG_YIELD_WORKERS) != 0;
+  WEEBILL_TRY(runtime.create(graph, settings));
+  model->release_files();
+  return kSuccess;
+}
 
-  std::shared_ptr<DescribedModel> model;
-  graph::Runtime runtime;
-  std::vector<bool> is_set;
-  std::vector<Output> outputs;
-  bool has_run = false;
+Status weebill_session::reshape() {
+  has_run = false;
+  const auto missing = std::find(is_set.begin(), is_set.end(), false);
+  if (missing == is_set.end()) return runtime.reshape();
+  return fail(xnn_status_invalid_state, "the input \"%s\" has not been given",
+              model->inputs[missing - is_set.begin()].name.c_str());
+}
 
-  // What weebill_describe_session last gave.
-  std::vector<weebill_node> nodes;
-  std::vector<uint32_t> values;
+Status weebill_session::require_room(size_t index) const {
+  const size_t bytes = output(index).bytes().value();
+  if (outputs[index].bound.data() == nullptr || bytes <= outputs[index].bound.size()) return kSuccess;
+  return invalid("the output \"%s\" takes %zu bytes, and its buffer has %zu", model->outputs[index].name.c_str(), bytes,
+                 outputs[index].bound.size());
+}
 
-  const graph::Value& output(size_t index) const { return runtime.value(model->outputs[index].id); }
-
-  Status reshape() {
-    has_run = false;
-    const auto missing = std::find(is_set.begin(), is_set.end(), false);
-    if (missing == is_set.end()) return runtime.reshape();
-    return fail(xnn_status_invalid_state, "the input \"%s\" has not been given",
-                model->inputs[missing - is_set.begin()].name.c_str());
-  }
-
-  Status require_room(size_t index) const {
-    const size_t bytes = output(index).bytes().value();
-    if (outputs[index].bound.data() == nullptr || bytes <= outputs[index].bound.size()) return kSuccess;
-    return invalid("the output \"%s\" takes %zu bytes, and its buffer has %zu", model->outputs[index].name.c_str(),
-                   bytes, outputs[index].bound.size());
-  }
-
-  Status run() {
-    WEEBILL_TRY(reshape());
-    CheckedSize owned = 0;
-    for (size_t index = 0; index < outputs.size(); ++index) {
-      if (output(index).timing == Timing::kLate) continue;
-      auto& [bound, own] = outputs[index];
-      WEEBILL_TRY(require_room(index));
-      if (bound.data() == nullptr) {
-        WEEBILL_TRY(model->graph.require_within_limit(owned = owned + output(index).bytes()));
-        WEEBILL_TRY(own.reserve(output(index).bytes(), "an output"));
-      }
-      runtime.bind(model->outputs[index].id, bound.data() == nullptr ? own.data() : bound.data());
+Status weebill_session::run() {
+  WEEBILL_TRY(reshape());
+  CheckedSize owned = 0;
+  for (size_t index = 0; index < outputs.size(); ++index) {
+    if (output(index).timing == Timing::kLate) continue;
+    auto& [bound, own] = outputs[index];
+    WEEBILL_TRY(require_room(index));
+    if (bound.data() == nullptr) {
+      WEEBILL_TRY(model->graph.require_within_limit(owned = owned + output(index).bytes()));
+      WEEBILL_TRY(own.reserve(output(index).bytes(), "an output"));
     }
-    WEEBILL_TRY(runtime.setup());
-    WEEBILL_TRY(runtime.invoke());
-    for (size_t index = 0; index < outputs.size(); ++index) {
-      if (output(index).timing != Timing::kLate || outputs[index].bound.data() == nullptr) continue;
-      WEEBILL_TRY(require_room(index));
-      std::copy_n(at(output(index).data), output(index).bytes().value(), outputs[index].bound.data());
-    }
-    has_run = true;
-    return kSuccess;
+    runtime.bind(model->outputs[index].id, bound.data() == nullptr ? own.data() : bound.data());
   }
+  WEEBILL_TRY(runtime.setup());
+  WEEBILL_TRY(runtime.invoke());
+  for (size_t index = 0; index < outputs.size(); ++index) {
+    if (output(index).timing != Timing::kLate || outputs[index].bound.data() == nullptr) continue;
+    WEEBILL_TRY(require_room(index));
+    std::copy_n(at(output(index).data), output(index).bytes().value(), outputs[index].bound.data());
+  }
+  has_run = true;
+  return kSuccess;
+}
 
-  weebill_session_info describe_graph() {
-    nodes.clear();
-    values.clear();
-    size_t operands = model->inputs.size() + model->outputs.size();
-    for (const graph::Node& node : runtime.nodes()) operands += node.input_count + node.output_count;
-    values.reserve(operands);
-    for (const auto* ports : {&model->inputs, &model->outputs})
-      std::ranges::transform(*ports, std::back_inserter(values), &formats::Port::id);
-    for (size_t index = 0; index < runtime.nodes().size(); ++index) {
-      const graph::NodeRef node = runtime.node(index);
-      const size_t first = values.size();
-      node.for_each_input([&](size_t input, graph::ValueId id) {
-        if (!node.input(input).is_constant()) values.push_back(id);
-      });
-      const size_t inputs = values.size() - first;
-      values.insert(values.end(), node.outputs().begin(), node.outputs().end());
-      const graph::Origin& origin = node.graph().origins[node->number];
-      nodes.push_back({{origin.name, origin.type},
-                       node->op->name,
-                       runtime.kernel(index),
-                       inputs,
-                       values.data() + first,
-                       node->output_count,
-                       values.data() + first + inputs,
-                       describe(node.output().type, node.output().shape),
-                       has_run ? 2 * runtime.multiply_adds(index) : 0,
-                       runtime.nanoseconds().empty() ? 0 : runtime.nanoseconds()[index]});
-    }
-    return {nodes.size(), nodes.data(), values.data(), values.data() + model->inputs.size(), runtime.arena_bytes()};
+weebill_session_info weebill_session::describe_graph() {
+  nodes.clear();
+  values.clear();
+  size_t operands = model->inputs.size() + model->outputs.size();
+  for (const graph::Node& node : runtime.nodes()) operands += node.input_count + node.output_count;
+  values.reserve(operands);
+  for (const auto* ports : {&model->inputs, &model->outputs})
+    std::ranges::transform(*ports, std::back_inserter(values), &formats::Port::id);
+  for (size_t index = 0; index < runtime.nodes().size(); ++index) {
+    const graph::NodeRef node = runtime.node(index);
+    const size_t first = values.size();
+    node.for_each_input([&](size_t input, graph::ValueId id) {
+      if (!node.input(input).is_constant()) values.push_back(id);
+    });
+    const size_t inputs = values.size() - first;
+    values.insert(values.end(), node.outputs().begin(), node.outputs().end());
+    const graph::Origin& origin = node.graph().origins[node->number];
+    nodes.push_back({{origin.name, origin.type},
+                     node->op->name,
+                     backend_of == nullptr ? "cpu" : backend_of(*this, node),
+                     runtime.kernel(index),
+                     inputs,
+                     values.data() + first,
+                     node->output_count,
+                     values.data() + first + inputs,
+                     formats::describe(node.output().type, node.output().shape),
+                     has_run ? 2 * runtime.multiply_adds(index) : 0,
+                     runtime.nanoseconds().empty() ? 0 : runtime.nanoseconds()[index]});
   }
-};
+  return {nodes.size(), nodes.data(), values.data(), values.data() + model->inputs.size(), runtime.arena_bytes()};
+}
 
 namespace {
 
@@ -111,18 +105,10 @@ xnn_status weebill_create_session(weebill_model_t model, pthreadpool_t pool, uin
                                   weebill_session_t* session_out) {
   WEEBILL_TRY(require_pointer("model", model));
   WEEBILL_TRY(require_pointer("session_out", static_cast<const void*>(session_out)));
+  if ((flags & WEEBILL_FLAG_CHECK) != 0) return invalid("WEEBILL_FLAG_CHECK needs weebill_create_session_on");
   return catching([&] {
     auto session = std::make_unique<weebill_session>();
-    session->model = model->model;
-    session->is_set.resize(model->model->inputs.size());
-    session->outputs.resize(model->model->outputs.size());
-    WEEBILL_TRY(
-        session->runtime.create(model->model->graph, {.pool = pool,
-                                                      .cache = model->model->packed_weights.provider(),
-                                                      .optimizes = false,
-                                                      .profiles = (flags & XNN_FLAG_BASIC_PROFILING) != 0,
-                                                      .yields_workers = (flags & XNN_FLAG_YIELD_WORKERS) != 0}));
-    model->model->release_files();
+    WEEBILL_TRY(session->create(model->model, model->model->graph, model->model->settings(), pool, flags));
     *session_out = session.release();
     return kSuccess;
   });
@@ -136,13 +122,14 @@ xnn_status weebill_set_input(weebill_session_t session, size_t index, weebill_ty
   const formats::Port& port = session->model->inputs[index];
   const weebill_type wanted = session->model->input_tensors[index].type;
   if (type != wanted)
-    return invalid("the input \"%s\" must be %s, not %s", port.name.c_str(), type_name(wanted), type_name(type));
+    return invalid("the input \"%s\" must be %s, not %s", port.name.c_str(), formats::type_name(wanted),
+                   formats::type_name(type));
   if (rank > kMaxRank)
     return invalid("the input \"%s\" is given %zu dimensions, above the limit of %zu", port.name.c_str(), rank,
                    kMaxRank);
   if (rank != 0) WEEBILL_TRY(require_pointer("shape", shape));
   graph::Shape given;
-  for (const int64_t size : std::span(shape, rank)) given.push(size < 0 ? graph::kUnknown : size);
+  for (const int64_t size : std::span(shape, rank)) given.push(size < 0 ? graph::kUnknown : graph::to_size(size));
   if (!given.is_known() || graph::shapes_differ(given, port.shape)) {
     return invalid("the input \"%s\" must have the shape %s, not %s", port.name.c_str(), port.shape.text().c_str(),
                    given.text().c_str());
@@ -179,8 +166,8 @@ xnn_status weebill_get_output(weebill_session_t session, size_t index, weebill_t
   const graph::Value& value = session->output(index);
   if (data_out != nullptr) *data_out = value.data;
   if (tensor_out == nullptr) return kSuccess;
-  *tensor_out =
-      describe(value.type, value.timing == Timing::kLate && !session->has_run ? graph::Shape::unknown() : value.shape);
+  *tensor_out = formats::describe(
+      value.type, value.timing == Timing::kLate && !session->has_run ? graph::Shape::unknown() : value.shape);
   tensor_out->name = session->model->output_tensors[index].name;
   tensor_out->alias = session->model->output_tensors[index].alias;
   return kSuccess;

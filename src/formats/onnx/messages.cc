@@ -161,7 +161,7 @@ class Parser {
         unsupported("\"", port.name, "\" has more dimensions than the limit of ", kMaxRank);
       size_t size = kUnknown;
       for_each_field(axis.bytes(), [&](const Field& field) {
-        size = field.number == 1 && field.integer() >= 0 ? field.integer() : size;
+        size = field.number == 1 && field.integer() >= 0 ? graph::to_size(field.integer()) : size;
       });
       port.shape.push(size);
       port.symbols.emplace_back(find_field(axis.bytes(), 2));

@@ -127,10 +127,8 @@ class Importer {
     if (count == 1 && scales[0] == 0) return type;
     const Integers zero_points = integers_in(quantization->zero_points());
     const int64_t zero_point = zero_points.empty() ? 0 : zero_points[0];
-    const int64_t lowest = type.element == Element::kUint8 ? 0 : type.element == Element::kInt8 ? INT8_MIN : INT16_MIN;
-    if (zero_point < lowest || zero_point > (type.bits() == 8 ? lowest + UINT8_MAX : INT16_MAX) ||
-        std::ranges::any_of(zero_points, [&](int64_t other) { return other != zero_point; }) ||
-        !std::ranges::all_of(scales, [](float scale) { return scale >= 0 && std::isfinite(scale); })) {
+    if (!is_valid_quantization(type.element, zero_point, scales) ||
+        std::ranges::any_of(zero_points, [&](int64_t other) { return other != zero_point; })) {
       refuse("the tensor \"", text_of(tensor.name()), "\" has a bad scale or zero point");
     }
     type.zero_point = static_cast<int32_t>(zero_point);
@@ -229,9 +227,8 @@ Integers Call::constants(size_t index, size_t count) const {
 }  // namespace weebill::formats::tflite
 
 void weebill::formats::import_tflite(Model& model, std::string_view signature) {
-  std::string_view bytes = model.files[0].bytes();
-  if (!is_tflite(bytes)) refuse("it is not a TFLite model");
-  if (bits_as<uintptr_t>(bytes.data()) % alignof(uint64_t) != 0) bytes = model.texts.emplace_back(bytes);
+  if (!is_tflite(model.files[0].bytes())) refuse("it is not a TFLite model");
+  const std::string_view bytes = model.aligned_bytes();
   flatbuffers::Verifier verifier(at<uint8_t>(bytes.data()),
                                  std::min<size_t>(bytes.size(), FLATBUFFERS_MAX_BUFFER_SIZE - 1), kMaxNesting,
                                  16 * kMaxNodes);

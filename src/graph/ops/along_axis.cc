@@ -44,7 +44,7 @@ Status infer_ranking(NodeRef node) {
   size_t count = 1;
   if (node.has_input(1)) {
     if (sizes_differ(node.input(1).shape.elements(), 1)) return invalid("its count is no scalar");
-    count = has_contents(node.input(1)) ? std::min<size_t>(number_at(node.input(1)), kUnknown - 1) : kUnknown;
+    count = has_contents(node.input(1)) ? to_size(number_at(node.input(1))) : kUnknown;
   }
   if (count != kUnknown && count > shape[axis])
     return invalid("it takes %zu elements from an axis of %zu", count, shape[axis]);

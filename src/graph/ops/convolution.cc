@@ -84,7 +84,9 @@ class ConvolutionStep final : public WindowStep<Convolution> {
   Status create(NodeRef node, const Settings& settings) override {
     WEEBILL_TRY(require_weights(node));
     const auto& a = node.attributes<ConvolutionAttributes>();
-    const ProductArguments arguments = product_arguments(node, a.flags, settings);
+    ProductArguments arguments = product_arguments(node, a.flags, settings);
+    // A depthwise convolution waits on memory, and rounding its inputs would only add work.
+    if (arguments.type->narrows && a.group_input_channels == 1) arguments.type = &product_types::kF32;
     const ProductType& type = *arguments.type;
     const Family<DepthwiseKernels>* depthwise = type.input == Encoding::kFloat  ? &kF32Depthwise
                                                 : type.input == Encoding::kHalf ? &kF16Depthwise
@@ -124,7 +126,7 @@ class DeconvolutionStep final : public WindowStep<Deconvolution> {
   double multiply_adds(NodeRef node) const override { return taps_times(node, node.input().shape); }
 };
 
-constexpr Op windowed(const char* name, OpKind kind, Status (*infer)(NodeRef), Owned<Step> (*lower)()) {
+constexpr Op windowed(const char* name, OpKind kind, Status (*infer)(NodeRef), Lowering lower) {
   return {.name = name,
           .kind = kind,
           .check = check,

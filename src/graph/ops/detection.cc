@@ -51,6 +51,8 @@ void suppress(Array<Candidate>& candidates, size_t first, const float* boxes, si
 Status check(NodeRef node) {
   bool fits = node.input(0).type == Type{Element::kFloat} && node.input(1).type == Type{Element::kFloat};
   node.for_each_input([&](size_t index, ValueId) { fits &= has_numbers(node.input(index).type); });
+  const Type wanted{node->output_count == 1 ? Element::kInt64 : Element::kFloat};
+  for (size_t index = 0; index < node->output_count; ++index) fits &= node.output(index).type == wanted;
   return fits ? kSuccess : refuse_types(node);
 }
 

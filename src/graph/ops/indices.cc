@@ -39,11 +39,13 @@ Status check_range(NodeRef node) {
 
 size_t count_steps(int64_t start, int64_t limit, int64_t step) {
   const auto [low, high] = step > 0 ? std::pair(start, limit) : std::pair(limit, start);
-  return divide_up(low < high ? static_cast<size_t>(high) - low : 0, step > 0 ? step : -static_cast<size_t>(step));
+  return low < high
+             ? to_size((static_cast<uint64_t>(high) - low - 1) / (step > 0 ? step : -static_cast<uint64_t>(step)) + 1)
+             : 0;
 }
 
 size_t count_steps(double start, double limit, double step) {
-  return std::max<int64_t>(convert_number<int64_t>(std::ceil((limit - start) / step)), 0);
+  return to_size(std::max<int64_t>(convert_number<int64_t>(std::ceil((limit - start) / step)), 0));
 }
 
 Status infer_range(NodeRef node) {
@@ -55,8 +57,7 @@ Status infer_range(NodeRef node) {
   return with_wide_type(node.output().type, [&]<class Wide>(Wide) {
     const Wide step = number_at<Wide>(node.input(2));
     if (step == 0) return invalid("the step is 0");
-    node.output().shape = {
-        std::min(count_steps(number_at<Wide>(node.input(0)), number_at<Wide>(node.input(1)), step), kUnknown - 1)};
+    node.output().shape = {count_steps(number_at<Wide>(node.input(0)), number_at<Wide>(node.input(1)), step)};
     return kSuccess;
   });
 }
@@ -67,7 +68,7 @@ class RangeStep final : public Step {
       const Wide start = number_at<Wide>(node.input(0));
       const Wide step = number_at<Wide>(node.input(2));
       for (size_t index = 0; index < node.output().shape[0]; ++index)
-        set_number(node.output(), index, static_cast<Wide>(start + index * step));
+        set_number(node.output(), index, static_cast<Wide>(start + uint64_t{index} * step));
     });
     return kSuccess;
   }

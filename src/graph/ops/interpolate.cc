@@ -91,7 +91,7 @@ Status find_resizings(NodeRef node, Resizing (&resizings)[kMaxRank], Shape& shap
     resizing.output = keeps_aspect ? std::floor(scaled + 0.5)
                       : has_sizes  ? number
                                    : std::floor(static_cast<float>(scaled));
-    if (has_sizes || input[axis] != kUnknown) shape[axis] = convert_number<int64_t>(resizing.output);
+    if (has_sizes || input[axis] != kUnknown) shape[axis] = to_size(convert_number<int64_t>(resizing.output));
     if (input[axis] == 0 && shape[axis] != 0) return invalid("axis %zu is empty, and can't grow", axis);
   }
   return kSuccess;
@@ -128,8 +128,8 @@ class Pass {
       for (auto source = convert_number<int64_t>(std::floor(centre - radius)) + 1; source < centre + radius; ++source) {
         const int64_t inside = std::clamp<int64_t>(source, 0, static_cast<int64_t>(length_) - 1);
         if (inside != source && attributes.excludes_outside != 0) continue;
-        WEEBILL_TRY(
-            taps_.push({inside * inner_, static_cast<float>(weight_at(attributes, (source - centre) * stretch))}));
+        WEEBILL_TRY(taps_.push({static_cast<size_t>(inside) * inner_,
+                                static_cast<float>(weight_at(attributes, (source - centre) * stretch))}));
         total += taps_.back().weight;
       }
       for (size_t tap = ends_[index - 1]; tap < taps_.size(); ++tap) taps_[tap].weight /= static_cast<float>(total);
@@ -166,6 +166,7 @@ class Pass {
   Array<size_t> ends_;
 };
 
+template <bool kUsesKernels>
 class InterpolateStep final : public Step {
   Status reshape(NodeRef node) override {
     const auto& attributes = node.attributes<Attributes>();
@@ -175,7 +176,7 @@ class InterpolateStep final : public Step {
     const std::span used(resizings, output.rank);
     if (attributes.filter == kNearest || std::ranges::none_of(used, &Resizing::changes))
       return plan_nearest(node, resizings);
-    if (is_bilinear(attributes, used)) return plan_bilinear(node);
+    if (kUsesKernels && is_bilinear(attributes, used)) return plan_bilinear(node);
     route_ = Route::kPasses;
     pass_count_ = 0;
     Shape shape = node.input().shape;
@@ -269,11 +270,13 @@ class InterpolateStep final : public Step {
 
 }  // namespace
 
+Owned<Step> lower_plain_interpolation() { return lower_to<InterpolateStep<false>>(); }
+
 constinit const OpWith<InterpolateAttributes> kInterpolate{{.name = "resize",
                                                             .kind = OpKind::kResize,
                                                             .check = check,
                                                             .infer = infer,
-                                                            .lower = lower_to<InterpolateStep>,
+                                                            .lower = lower_to<InterpolateStep<true>>,
                                                             .optional_inputs = 0b1110,
                                                             .shape_inputs = 0b1110,
                                                             .permute = permute_axis_list}};

@@ -35,5 +35,7 @@ struct InterpolateAttributes {
 /// Takes a tensor, and an optional region, scales and sizes, of which one of the last two is there and not empty.
 /// The nearest element may be of any type, and other filters need FP32.
 extern const OpWith<InterpolateAttributes> kInterpolate;
+/// A step for it that calls no kernel.
+Owned<Step> lower_plain_interpolation();
 
 }  // namespace weebill::graph

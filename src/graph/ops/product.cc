@@ -70,18 +70,20 @@ Status require_bias(NodeRef node, size_t channels) {
 ProductArguments product_arguments(NodeRef node, uint32_t flags, const Settings& settings) {
   const Type& filter = node.input(kFilter).type;
   const Clamp clamp = node.output().type.stored(node->clamp);
-  return {find_type(node, kTypes),
-          node.input().type.quantization(),
-          filter.zero_point,
-          filter.scales != nullptr ? filter.scales : &filter.scale,
-          filter.block_size,
-          node.input(kFilter).data,
-          node.has_input(kBias) ? node.input(kBias).data : nullptr,
-          node.output().type.quantization(),
-          clamp.min,
-          clamp.max,
-          flags | (has_wide_weights(node) ? XNN_FLAG_FP32_STATIC_WEIGHTS : 0),
-          can_cache(node, settings.cache) ? settings.cache : nullptr};
+  const ProductType* const type = find_type(node, kTypes);
+  return {
+      type == &kF32 && settings.narrow_products != nullptr && packs_constants(node) ? settings.narrow_products : type,
+      node.input().type.quantization(),
+      filter.zero_point,
+      filter.scales != nullptr ? filter.scales : &filter.scale,
+      filter.block_size,
+      node.input(kFilter).data,
+      node.has_input(kBias) ? node.input(kBias).data : nullptr,
+      node.output().type.quantization(),
+      clamp.min,
+      clamp.max,
+      flags | (has_wide_weights(node) ? XNN_FLAG_FP32_STATIC_WEIGHTS : 0),
+      can_cache(node, settings.cache) ? settings.cache : nullptr};
 }
 
 }  // namespace weebill::graph

@@ -29,19 +29,11 @@ Status check(NodeRef node) {
   return fits ? require_movable(node) : refuse_types(node);
 }
 
-Status find_axes(NodeRef node, Axes& axes) {
-  const size_t rank = node.input().shape.rank;
-  WEEBILL_TRY(axes.find(node, 1, rank));
-  return axes.list.rank == 0 && node.attributes<ReduceAttributes>().defaults_to_all != 0
-             ? axes.find(node, 1, rank, rank)
-             : kSuccess;
-}
-
 Status infer(NodeRef node) {
   const bool keeps_axes = node.attributes<ReduceAttributes>().keeps_axes != 0;
   const Shape& input = node.input().shape;
   Axes axes;
-  WEEBILL_TRY(find_axes(node, axes));
+  WEEBILL_TRY(find_reduced_axes(node, axes));
   Shape& output = node.output().shape;
   output = axes.is_known() ? Shape() : Shape::unknown(keeps_axes ? input.rank : kUnknown);
   for (size_t axis = 0; axes.is_known() && axis < input.rank; ++axis) {
@@ -159,7 +151,7 @@ class ReduceStep final : public Step {
 
   Status reshape(NodeRef node) override {
     Axes axes;
-    WEEBILL_TRY(find_axes(node, axes));
+    WEEBILL_TRY(find_reduced_axes(node, axes));
     Shape shape = node.input().shape;
     if (!is_summed(node)) {
       folder_.reshape(shape, axes);
@@ -189,6 +181,14 @@ class ReduceStep final : public Step {
 };
 
 }  // namespace
+
+Status find_reduced_axes(NodeRef node, Axes& axes) {
+  const size_t rank = node.input().shape.rank;
+  WEEBILL_TRY(axes.find(node, 1, rank));
+  return axes.list.rank == 0 && node.attributes<ReduceAttributes>().defaults_to_all != 0
+             ? axes.find(node, 1, rank, rank)
+             : kSuccess;
+}
 
 constinit const OpWith<ReduceAttributes> kReduce{{.name = "reduce",
                                                   .kind = OpKind::kReduce,

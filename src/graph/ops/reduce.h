@@ -19,5 +19,6 @@ struct ReduceAttributes {
 
 /// An optional second input may list the axes. A mean needs floating-point or quantized elements.
 extern const OpWith<ReduceAttributes> kReduce;
+[[nodiscard]] Status find_reduced_axes(NodeRef node, Axes& axes);
 
 }  // namespace weebill::graph

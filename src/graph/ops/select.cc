@@ -87,12 +87,13 @@ Status infer_slice(NodeRef node) {
   return kSuccess;
 }
 
+template <bool kUsesKernels>
 class SliceStep final : public Step {
   Status reshape(NodeRef node) override {
     Slicing s;
     WEEBILL_TRY(s.find(node));
-    is_reversed_ = std::ranges::min(s.steps) < 0;
-    if (is_reversed_) {
+    is_mapped_ = !kUsesKernels || std::ranges::min(s.steps) < 0;
+    if (is_mapped_) {
       return map_.plan(node.input(), s.shape,
                        [&](size_t axis, size_t index) { return s.starts[axis] + index * s.steps[axis]; });
     }
@@ -107,15 +108,15 @@ class SliceStep final : public Step {
   }
 
   Status setup(NodeRef node) override {
-    return is_reversed_ ? kSuccess : read_.setup(node.input().data, node.output().data);
+    return is_mapped_ ? kSuccess : read_.setup(node.input().data, node.output().data);
   }
 
   Status run(NodeRef node, const Threads& threads) override {
-    is_reversed_ ? map_.run(node.input().data, nullptr, node.output().data, threads) : read_.run(threads);
+    is_mapped_ ? map_.run(node.input().data, nullptr, node.output().data, threads) : read_.run(threads);
     return kSuccess;
   }
 
-  bool is_reversed_ = false;
+  bool is_mapped_ = false;
   StridedRead read_;
   AxisMap map_;
 };
@@ -128,7 +129,7 @@ Status read_sizes(const Value& list, Shape& sizes) {
   sizes = Shape::unknown(count);
   for (size_t axis = 0; has_contents(list) && axis < count; ++axis) {
     if (number_at(list, axis) < 0) return invalid("the size of axis %zu is negative", axis);
-    sizes[axis] = number_at(list, axis);
+    sizes[axis] = to_size(number_at(list, axis));
   }
   return kSuccess;
 }
@@ -193,7 +194,7 @@ Status find_padding(NodeRef node, int64_t (&before)[kMaxRank], Shape& shape) {
     if (length < 0 || (length > 0 && kept <= 0 && node.attributes<BorderAttributes>().border != Border::kConstant)) {
       return invalid("the input is %s, and axis %zu is too short for its padding", input.text().c_str(), axis);
     }
-    shape[axis] = length;
+    shape[axis] = to_size(length);
   }
   return kSuccess;
 }
@@ -233,10 +234,12 @@ class PadStep final : public MapStep {
 
 }  // namespace
 
+Owned<Step> lower_plain_slice() { return lower_to<SliceStep<false>>(); }
+
 constinit const OpWith<AxisList> kStridedSlice{{.name = "slice",
                                                 .check = check,
                                                 .infer = infer_slice,
-                                                .lower = lower_to<SliceStep>,
+                                                .lower = lower_to<SliceStep<true>>,
                                                 .optional_inputs = 0b11000,
                                                 .shape_inputs = 0b11110,
                                                 .permute = permute_axis_list}};

@@ -9,6 +9,8 @@ namespace weebill::graph {
 
 /// Takes a tensor, starts, ends, and optional axes and steps, as Python's slices do.
 extern const OpWith<AxisList> kStridedSlice;
+/// A step for it that calls no kernel.
+Owned<Step> lower_plain_slice();
 /// Takes a tensor and a shape, and broadcasts the two.
 extern const OpWith<NoAttributes> kExpand;
 /// Takes a tensor and a count for each axis.

@@ -33,7 +33,7 @@ Status apply(const ReshapeAttributes& target, const Shape& input, Shape& output)
       if (std::exchange(rest_axis, output.rank) != kUnknown) return invalid("more than one size is to be inferred");
       output.push(1);
     } else if (size >= 0) {
-      output.push(size);
+      output.push(to_size(size));
     } else if (const size_t axis = ReshapeAttributes::axis_of(size); axis < input.rank) {
       output.push(input.has_rank() ? input[axis] : kUnknown);
     } else {

@@ -13,7 +13,7 @@ struct ReshapeAttributes {
   static constexpr int64_t kRest = -1;
   /// The size of one of the input's axes.
   static constexpr int64_t size_of_axis(size_t axis) { return -2 - static_cast<int64_t>(axis); }
-  static constexpr size_t axis_of(int64_t size) { return -2 - size; }
+  static constexpr size_t axis_of(int64_t size) { return static_cast<size_t>(std::min<int64_t>(-2 - size, kMaxRank)); }
 
   size_t rank;
   int64_t sizes[kMaxRank];

@@ -21,16 +21,6 @@
 namespace weebill {
 namespace {
 
-/// Converts each lane, as a cast would.
-template <class To, size_t Lanes, class V>
-WEEBILL_INLINE Vector<To, Lanes> convert_lanes(V value) {
-  if constexpr (Lanes == 1) {
-    return static_cast<To>(value);
-  } else {
-    return __builtin_convertvector(value, Vector<To, Lanes>);
-  }
-}
-
 template <class Traits>
 struct DotDefaults : ProductDefaults {
   using Simd = Traits;

@@ -1,4 +1,4 @@
-// The ways in which AArch64 multiplies 8-bit integers.
+// The ways in which NEON multiplies 8-bit integers.
 #pragma once
 
 #include "microkernels/dot/defaults.h"
@@ -12,9 +12,9 @@ struct NeonDotDefaults : DotDefaults<Neon> {
 
   static WEEBILL_INLINE Bytes narrow(const Int (&values)[4], uint32_t zero_point) {
     const int16x8_t offset = vreinterpretq_s16_u32(vdupq_n_u32(zero_point));
-    const int16x8_t low = vqaddq_s16(vqmovn_high_s32(vqmovn_s32(values[0]), values[1]), offset);
-    const int16x8_t high = vqaddq_s16(vqmovn_high_s32(vqmovn_s32(values[2]), values[3]), offset);
-    return vqmovun_high_s16(vqmovun_s16(low), high);
+    const int16x8_t low = vqaddq_s16(vcombine_s16(vqmovn_s32(values[0]), vqmovn_s32(values[1])), offset);
+    const int16x8_t high = vqaddq_s16(vcombine_s16(vqmovn_s32(values[2]), vqmovn_s32(values[3])), offset);
+    return vcombine_u8(vqmovun_s16(low), vqmovun_s16(high));
   }
 };
 
@@ -37,8 +37,12 @@ struct WideningDot : NeonDotDefaults {
   }
   template <size_t Phase>
   static WEEBILL_INLINE Sum multiply_add_lane(Sum sum, int16x8_t inputs, Operand weights) {
+#if defined(__aarch64__)
     asm volatile("smlal %0.4s, %1.4h, %2.h[%3]" : "+w"(sum) : "w"(weights), "x"(inputs), "i"(Phase));
     return sum;
+#else
+    return bits_as<Sum>(vmlal_lane_s16(bits_as<Int>(sum), weights, vget_low_s16(inputs), Phase));
+#endif
   }
 };
 

@@ -39,6 +39,16 @@ struct VectorOf<T, 1> {
 template <class T, size_t Lanes>
 using Vector = typename VectorOf<T, Lanes>::Type;
 
+/// Converts each lane, as a cast would.
+template <class To, size_t Lanes, class V>
+WEEBILL_INLINE Vector<To, Lanes> convert_lanes(V value) {
+  if constexpr (Lanes == 1) {
+    return static_cast<To>(value);
+  } else {
+    return __builtin_convertvector(value, Vector<To, Lanes>);
+  }
+}
+
 /// A vector that the compiler must hold in a register here, and can't see into. After a loop, this keeps GCC from
 /// carrying a second copy of each sum round it, which spills a full tile.
 template <class V>

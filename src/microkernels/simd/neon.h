@@ -1,4 +1,4 @@
-// AArch64 NEON: 32 registers of four lanes.
+// NEON: registers of four lanes. AArch64 has 32. ARMv7 has 16, and no fused multiply-add, rounding or square root.
 #pragma once
 
 #include <arm_neon.h>
@@ -10,8 +10,6 @@ namespace {
 
 struct Neon : SimdDefaults<Neon, 4> {
   static constexpr const char* kName = "neon";
-  static constexpr size_t kRegisters = 32;
-  static constexpr bool kFusesMultiplyAdd = true;
 
   static WEEBILL_INLINE Int load_bytes(const int8_t* source) {
     return vmovl_s16(vget_low_s16(vmovl_s8(vcreate_s8(load_unaligned<uint32_t>(source)))));
@@ -26,6 +24,13 @@ struct Neon : SimdDefaults<Neon, 4> {
         std::is_signed_v<Byte> ? vreinterpret_u32_s8(vqmovn_s16(words)) : vreinterpret_u32_u8(vqmovun_s16(words));
     store_unaligned<uint32_t>(target, bytes[0]);
   }
+  static WEEBILL_INLINE Float min(Float bound, Float value) { return vminq_f32(bound, value); }
+  static WEEBILL_INLINE Float max(Float bound, Float value) { return vmaxq_f32(bound, value); }
+
+#if defined(__aarch64__)
+  static constexpr size_t kRegisters = 32;
+  static constexpr bool kFusesMultiplyAdd = true;
+
   static WEEBILL_INLINE Float load_halves(const Half* source) {
     return vcvt_f32_f16(load_unaligned<float16x4_t>(source));
   }
@@ -39,13 +44,28 @@ struct Neon : SimdDefaults<Neon, 4> {
     asm volatile("fmla %0.4s, %1.4s, %2.s[%3]" : "+w"(c) : "w"(a), "w"(b), "i"(Lane));
     return c;
   }
-  static WEEBILL_INLINE Float min(Float bound, Float value) { return vminq_f32(bound, value); }
-  static WEEBILL_INLINE Float max(Float bound, Float value) { return vmaxq_f32(bound, value); }
+
   static WEEBILL_INLINE Float round(Float value) { return vrndnq_f32(value); }
   static WEEBILL_INLINE Float floor(Float value) { return vrndmq_f32(value); }
   static WEEBILL_INLINE Int round_to_int(Float value) { return vcvtnq_s32_f32(value); }
   static WEEBILL_INLINE Float sqrt(Float value) { return vsqrtq_f32(value); }
+#else
+  static constexpr size_t kRegisters = 16;
+
+  template <size_t Lane>
+  static WEEBILL_INLINE Float fma_lane(Float a, Float b, Float c) {
+    return vmlaq_lane_f32(c, a, Lane < 2 ? vget_low_f32(b) : vget_high_f32(b), Lane % 2);
+  }
+  static WEEBILL_INLINE Int round_to_int(Float value) { return vcvtq_s32_f32(round(value)); }
+  static WEEBILL_INLINE Float sqrt(Float value) {
+    return Float{__builtin_sqrtf(value[0]), __builtin_sqrtf(value[1]), __builtin_sqrtf(value[2]),
+                 __builtin_sqrtf(value[3])};
+  }
+#endif
 };
+
+/// A tile's size for 32 registers, and for 16.
+[[maybe_unused]] consteval size_t by_registers(size_t many, size_t few) { return Neon::kRegisters == 32 ? many : few; }
 
 }  // namespace
 }  // namespace weebill

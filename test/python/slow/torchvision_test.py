@@ -15,7 +15,9 @@ NAMES = ["resnet50", "mobilenet_v3_large", "efficientnet_b0", "shufflenet_v2_x1_
 
 @pytest.fixture(scope="module")
 def folder():
-    subprocess.run(["scripts/debian13", "python3", "-B", "bench/clients/export.py", "build/exported", *NAMES], cwd=ROOT, check=True)
+    subprocess.run(
+        ["scripts/debian13", "python3", "-B", "bench/clients/export.py", "build/exported", *NAMES], cwd=ROOT, check=True
+    )
     return ROOT / "build/exported"
 
 

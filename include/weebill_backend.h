@@ -1,0 +1,79 @@
+// The interface of a plug-in backend. SPDX-License-Identifier: BSD-3-Clause
+//
+// A plug-in is a shared library named <vendor>_<name>_backend.so that defines the two symbols at the end of this file.
+// It links nothing of Weebill. Functions that can fail return NULL, or a sentence that lasts until the thread's next
+// call.
+#pragma once
+
+#include <weebill.h>
+
+/// A plug-in is accepted if its major version is the host's, and its minor version is not greater. A minor version only
+/// adds members at the ends of these structs.
+#define WEEBILL_BACKEND_MAJOR 1
+#define WEEBILL_BACKEND_MINOR 0
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// A dense tensor. Nodes that share one point to the same struct.
+struct weebill_backend_tensor {
+  enum weebill_type type;
+  /// Before a run, −1 for a rank or a size that may vary. In a run, a size may be 0.
+  int32_t rank;
+  int64_t shape[WEEBILL_MAX_RANK];
+  /// The scale is 0 unless there is one for the whole tensor.
+  struct xnn_quantization_params quantization;
+  /// NULL, or a scale for each index along `channel_axis`.
+  const float* channel_scales;
+  int32_t channel_axis;
+  bool is_constant;
+  /// For an output: whether it is read after the run. If not, `data` is scratch memory, which the plug-in may leave
+  /// alone.
+  bool is_needed;
+  /// A constant's is there at all times, and any other's during a run. An output never overlaps an input.
+  void* data;
+};
+
+/// docs/format.md lists the ops, with their attributes and operands.
+struct weebill_backend_node {
+  const char* op;
+  size_t attribute_count;
+  const double* attributes;
+  /// The output is clamped to these real numbers.
+  float min;
+  float max;
+  /// An input that is left out is NULL, or past the count.
+  size_t input_count;
+  const struct weebill_backend_tensor* const* inputs;
+  size_t output_count;
+  const struct weebill_backend_tensor* const* outputs;
+};
+
+/// Sessions on different threads may call these at once, each with its own executables.
+struct weebill_backend {
+  void* context;
+  /// Whether it can run the node, with every shape that its tensors allow.
+  bool (*supports)(void* context, const struct weebill_backend_node* node);
+  /// Prepares a run of nodes that it supports, in the order in which they run. They last until `release`.
+  const char* (*compile)(void* context, size_t count, const struct weebill_backend_node* const* nodes,
+                         void** executable_out);
+  /// Gets the same nodes, whose tensors now have shapes and addresses.
+  const char* (*run)(void* executable, size_t count, const struct weebill_backend_node* const* nodes);
+  /// Either may be NULL.
+  void (*release)(void* executable);
+  void (*close)(void* context);
+};
+
+#pragma GCC visibility push(default)
+
+/// Define it as {WEEBILL_BACKEND_MAJOR, WEEBILL_BACKEND_MINOR}.
+extern const uint32_t weebill_backend_version[2];
+
+/// Fills in `backend`, which starts as zeros.
+const char* weebill_backend_open(struct weebill_backend* backend);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}  // extern "C"
+#endif

@@ -1,0 +1,80 @@
+"""A model's inputs and outputs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from weebill._native import Error
+
+# In the order of weebill_type.
+_DTYPES = ["void", "float32", "float16", "int8", "uint8", "int16", "int32", "int64", "bool"]
+
+
+@dataclass(frozen=True)
+class Tensor:
+    """A model's input or output."""
+
+    name: str
+    shape: list[int | str | None] | None
+    """A free size is its name, or None. A free rank is None."""
+    dtype: np.dtype[Any]
+    quantization: tuple[float, int] | None
+    """The scale and the zero point."""
+    alias: str | None
+    """A TFLite signature's name for it."""
+
+    @property
+    def type(self) -> str:
+        """As ONNX writes it, such as "tensor(float)"."""
+        return f"tensor({self.dtype.name.replace('float32', 'float')})"
+
+    def _readable(self, value: ArrayLike) -> NDArray[Any]:
+        """Dense and aligned. Python's own numbers are converted, but an array must have the type already."""
+        try:
+            array = np.asarray(value)
+        except (TypeError, ValueError) as error:
+            raise Error(f'the input "{self.name}" is no array: {error}') from error
+        if hasattr(value, "dtype"):
+            fits = array.dtype.newbyteorder("=") == self.dtype
+        else:
+            fits = array.dtype.kind in "biuf" and (self.dtype.kind == "f" or np.all(array.astype(self.dtype) == array))
+        if not fits:
+            raise Error(f'the input "{self.name}" must be {self.dtype.name}, not {array.dtype.name}')
+        return np.array(array, self.dtype, order="C")
+
+
+class Ports:
+    def __init__(self, kind: str, descriptions: list[Any]) -> None:
+        self.kind = kind
+        self.tensors = [
+            Tensor(name, shape, np.dtype(_DTYPES[element]), (scale, zero_point) if scale else None, alias or None)
+            for name, alias, element, shape, scale, zero_point in descriptions
+        ]
+        self.all = list(range(len(self.tensors)))
+        self._places = {tensor.alias: place for place, tensor in enumerate(self.tensors) if tensor.alias}
+        self._places |= {tensor.name: place for place, tensor in enumerate(self.tensors)}
+
+    def find(self, name: str) -> int:
+        try:
+            return self._places[name]
+        except KeyError:
+            names = ", ".join(f'"{tensor.name}"' for tensor in self.tensors)
+            raise Error(f'the model has no {self.kind} "{name}". It has {names or "none"}') from None
+
+    def arrange(self, feed: Mapping[str, ArrayLike]) -> list[Any]:
+        """The values in the order of the ports, with None for those that are missing."""
+        values: list[Any] = [None] * len(self.all)
+        for name, value in feed.items():
+            values[self.find(name)] = value
+        return values
+
+    def readable(self, feed: Mapping[str, ArrayLike]) -> list[NDArray[Any]]:
+        pairs = list(zip(self.tensors, self.arrange(feed), strict=True))
+        if missing := ", ".join(f'"{tensor.name}"' for tensor, value in pairs if value is None):
+            raise Error(f"these inputs have not been given: {missing}")
+        if len(feed) != len(pairs):
+            raise Error("an input is given twice, by its name and by its alias")
+        return [tensor._readable(value) for tensor, value in pairs]

@@ -1,0 +1,10 @@
+#include "microkernels/gemm_narrow.h"
+#include "microkernels/simd/scalar.h"
+
+namespace weebill {
+
+using P = NarrowProduct<Scalar, Half>;
+
+extern constinit const GemmKernels kF16ArithmeticGemmScalar = narrow_gemm<P>(tile<P, 2, 4>());
+
+}  // namespace weebill

@@ -1,0 +1,12 @@
+#include "api/models/model.h"
+#include "formats/native/native.h"
+
+void weebill::import_native(formats::Model& model, const weebill_source& source) {
+  const bool checks_weights = (source.flags & WEEBILL_FLAG_NO_CHECKSUM) == 0;
+  formats::native::read(model, checks_weights);
+  if (is_given(source.cache_folder)) formats::native::use_cache(model, source.cache_folder, checks_weights);
+}
+
+xnn_status weebill_load_native(const weebill_source* source, weebill_model_t* model_out) {
+  return weebill::load(source, weebill::import_native, model_out);
+}

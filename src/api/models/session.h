@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "api/models/model.h"
+#include "graph/runtime.h"
+
+struct weebill_session {
+  /// `graph` is the model's, or one made from it.
+  weebill::Status create(const std::shared_ptr<weebill::DescribedModel>& of_model, const weebill::graph::Graph& graph,
+                         weebill::graph::Settings settings, pthreadpool_t pool, uint32_t flags);
+  weebill::Status reshape();
+  weebill::Status run();
+  weebill_session_info describe_graph();
+
+  const weebill::graph::Value& output(size_t index) const { return runtime.value(model->outputs[index].id); }
+  weebill::Status require_room(size_t index) const;
+
+  struct Output {
+    /// The caller's memory, or else the session's.
+    std::span<std::byte> bound;
+    weebill::Buffer own;
+  };
+
+  std::shared_ptr<weebill::DescribedModel> model;
+  /// What the runtime needs of backends other than cpu, and which one has a node.
+  std::shared_ptr<void> backends;
+  const char* (*backend_of)(const weebill_session&, weebill::graph::NodeRef) = nullptr;
+  weebill::graph::Runtime runtime;
+  std::vector<bool> is_set;
+  std::vector<Output> outputs;
+  bool has_run = false;
+
+  // What weebill_describe_session last gave.
+  std::vector<weebill_node> nodes;
+  std::vector<uint32_t> values;
+};

@@ -1,0 +1,212 @@
+#include "backends/partition.h"
+
+#include <deque>
+
+#include "backends/excerpt.h"
+#include "formats/catalog.h"
+#include "formats/description.h"
+#include "formats/refusal.h"
+#include "graph/step.h"
+
+namespace weebill::backends {
+
+using graph::NodeRef;
+using graph::Value;
+using graph::ValueId;
+
+/// A run of nodes, as the graph has it and as a plug-in sees it.
+class Partition {
+ public:
+  Partition(graph::Graph& graph, Range range) {
+    for (size_t index = range.begin; index < range.end; ++index) excerpt.add(graph[index]);
+    tensors_.resize(excerpt.graph.values.size());
+    for (size_t index = 0; index < range.size(); ++index) {
+      const NodeRef node = excerpt.graph[index];
+      const formats::CatalogEntry& entry = formats::catalog_entry(*node->op);
+      NodeParts& parts = parts_.emplace_back(NodeParts{entry.attributes_of(node)});
+      for (const ValueId id : node.operands())
+        parts.operands.push_back(id == graph::kNoValue ? nullptr : &tensors_[id]);
+      parts.node = {entry.name.data(),     parts.attributes.size(), parts.attributes.data(),
+                    node->clamp.min,       node->clamp.max,         node->input_count,
+                    parts.operands.data(), node->output_count,      parts.operands.data() + node->input_count};
+      nodes.push_back(&parts.node);
+    }
+    describe_tensors();
+  }
+  Partition(const Partition&) = delete;
+
+  ~Partition() {
+    if (plugin_ != nullptr && plugin_->backend.release != nullptr) plugin_->backend.release(executable_);
+  }
+
+  void compile(const std::shared_ptr<const Plugin>& plugin) {
+    for (const ValueId id : outputs) tensors_[id].is_needed = true;
+    if (const char* failure =
+            plugin->backend.compile(plugin->backend.context, nodes.size(), nodes.data(), &executable_)) {
+      formats::refuse("the backend ", plugin->name, " could not compile its nodes: ", failure);
+    }
+    plugin_ = plugin;
+  }
+
+  const char* name() const { return plugin_->name.c_str(); }
+
+  void take_inputs(NodeRef outer) {
+    for (size_t index = 0; index < inputs.size(); ++index) {
+      excerpt.graph.values[inputs[index]].shape = outer.input(index).shape;
+      excerpt.graph.values[inputs[index]].data = outer.input(index).data;
+    }
+  }
+
+  Status infer(NodeRef outer) {
+    take_inputs(outer);
+    for (size_t index = 0; index < nodes.size(); ++index) WEEBILL_TRY(excerpt.graph[index].infer());
+    for (size_t index = 0; index < outputs.size(); ++index)
+      outer.output(index).shape = excerpt.graph.values[outputs[index]].shape;
+    return kSuccess;
+  }
+
+  Status setup(NodeRef outer) {
+    take_inputs(outer);
+    for (size_t index = 0; index < nodes.size(); ++index) {
+      for (const ValueId id : excerpt.graph[index].outputs()) {
+        if (!tensors_[id].is_needed) WEEBILL_TRY(excerpt.graph.values[id].allocate());
+      }
+    }
+    for (size_t index = 0; index < outputs.size(); ++index)
+      excerpt.graph.values[outputs[index]].data = outer.output(index).data;
+    describe_tensors();
+    return kSuccess;
+  }
+
+  Status run() const {
+    const char* const failure = plugin_->backend.run(executable_, nodes.size(), nodes.data());
+    return failure == nullptr ? kSuccess : fail(xnn_status_invalid_state, "the backend %s failed: %s", name(), failure);
+  }
+
+  Excerpt excerpt;
+  std::vector<const weebill_backend_node*> nodes;
+  /// The excerpt's values that stand for the operands of the node in its place.
+  std::vector<ValueId> inputs;
+  std::vector<ValueId> outputs;
+
+ private:
+  struct NodeParts {
+    std::vector<double> attributes;
+    std::vector<const weebill_backend_tensor*> operands = {};
+    weebill_backend_node node = {};
+  };
+
+  void describe_tensors() {
+    for (ValueId id = 0; id < tensors_.size(); ++id) {
+      const Value& value = excerpt.graph.values[id];
+      const weebill_tensor plain = formats::describe(value.type, value.shape);
+      tensors_[id] = {plain.type,
+                      plain.rank,
+                      {},
+                      plain.quantization,
+                      at<float>(value.type.scales),
+                      value.type.axis,
+                      value.is_constant(),
+                      tensors_[id].is_needed,
+                      value.data};
+      std::ranges::copy(plain.shape, tensors_[id].shape);
+    }
+  }
+
+  std::vector<weebill_backend_tensor> tensors_;
+  std::deque<NodeParts> parts_;
+  std::shared_ptr<const Plugin> plugin_;
+  void* executable_ = nullptr;
+};
+
+namespace {
+
+Partition& inside(NodeRef node) { return *node.attributes<Partition*>(); }
+
+class PartitionStep final : public graph::Step {
+  Status setup(NodeRef node) override { return inside(node).setup(node); }
+  Status run(NodeRef node, const Threads& /*threads*/) override { return inside(node).run(); }
+};
+
+constinit const graph::OpWith<Partition*> kPartition{
+    {"plug-in", graph::OpKind::kOther, [](NodeRef) { return kSuccess; },
+     [](NodeRef node) { return inside(node).infer(node); }, graph::lower_to<PartitionStep>}};
+
+/// A plug-in gets only nodes whose shapes follow from their inputs' shapes.
+bool can_leave_host(NodeRef node) {
+  bool result = !node->op->has(graph::kSizesOutputsInRun) && !node->op->has(graph::kReadsOnlyShapes);
+  node.for_each_input(
+      [&](size_t input, ValueId) { result &= !node->op->reads_for_shape(input) || node.input(input).is_constant(); });
+  return result;
+}
+
+std::shared_ptr<const Plugin> first_to_support(graph::Graph& graph, size_t index, const Plugins& plugins) {
+  if (!can_leave_host(graph[index])) return nullptr;
+  const Partition alone(graph, {index, index + 1});
+  const auto found = std::ranges::find_if(
+      plugins, [&](const auto& plugin) { return plugin->backend.supports(plugin->backend.context, alone.nodes[0]); });
+  return found == plugins.end() ? nullptr : *found;
+}
+
+/// Adds the node that stands for `range`. `last_readers` has, for each value, the last node that needs it.
+void add_stand_in(graph::Graph& graph, Range range, const std::vector<size_t>& last_readers, Partition& run) {
+  std::vector<ValueId> inputs;
+  std::vector<ValueId> outputs;
+  std::vector<bool> is_known(run.excerpt.graph.values.size());
+  for (size_t index = range.begin; index < range.end; ++index) {
+    graph[index].for_each_input([&](size_t, ValueId id) {
+      if (is_known[run.excerpt.ids[id]]) return;
+      is_known[run.inputs.emplace_back(run.excerpt.ids[id])] = true;
+      inputs.push_back(id);
+    });
+    for (const ValueId id : graph[index].outputs()) {
+      is_known[run.excerpt.ids[id]] = true;
+      if (last_readers[id] < range.end && index + 1 != range.end) continue;
+      run.outputs.push_back(run.excerpt.ids[id]);
+      outputs.push_back(id);
+    }
+  }
+  formats::require(graph.add_node(kPartition, &run, inputs, outputs));
+  graph.nodes.back().number = graph[range.begin]->number;
+}
+
+}  // namespace
+
+Partitions partition(graph::Graph& graph, const Plugins& plugins, bool has_fallback, size_t longest) {
+  const size_t count = graph.nodes.size();
+  Plugins takers;
+  std::vector<size_t> last_readers(graph.values.size());
+  for (size_t index = 0; index < count; ++index) {
+    takers.push_back(first_to_support(graph, index, plugins));
+    if (takers.back() == nullptr && !has_fallback)
+      formats::require(
+          graph[index].named(fail(xnn_status_unsupported_parameter, "none of the backends listed supports it")));
+    graph[index].for_each_input([&](size_t, ValueId id) { last_readers[id] = index; });
+  }
+  for (ValueId id = 0; id < last_readers.size(); ++id)
+    last_readers[id] = graph.values[id].is_kept() ? count : last_readers[id];
+
+  Partitions partitions;
+  Array<graph::Node> nodes;
+  for (Range range{0, 1}; range.begin < count; range = {range.end, range.end + 1}) {
+    const std::shared_ptr<const Plugin>& plugin = takers[range.begin];
+    if (plugin != nullptr) {
+      while (range.end < count && range.size() < longest && takers[range.end] == plugin) ++range.end;
+      add_stand_in(graph, range, last_readers, *partitions.emplace_back(std::make_shared<Partition>(graph, range)));
+      partitions.back()->compile(plugin);
+    }
+    formats::require(nodes.push(plugin != nullptr ? graph.nodes.back() : graph.nodes[range.begin]));
+  }
+  graph.nodes = std::move(nodes);
+  return partitions;
+}
+
+bool is_partition(NodeRef node) { return node->op == &kPartition; }
+const char* plugin_name(NodeRef node) { return inside(node).name(); }
+
+NodeRef enter_partition(NodeRef node) {
+  inside(node).take_inputs(node);
+  return inside(node).excerpt.graph[0];
+}
+
+}  // namespace weebill::backends

@@ -1,0 +1,28 @@
+#include "backends/reals.h"
+
+#include "graph/ops/dequantize.h"
+#include "graph/ops/numbers.h"
+
+namespace weebill::backends {
+
+std::vector<double> read_reals(const graph::Value& value) {
+  std::vector<double> reals(value.shape.elements());
+  graph::load_numbers(value.type.element, value.data, 0, 1, reals.size(), reals.data());
+  for (size_t index = 0; value.type.scaling != graph::Scaling::kNone && index < reals.size(); ++index) {
+    reals[index] = (reals[index] - value.type.zero_point) * scale_at(value, index);
+  }
+  return reals;
+}
+
+void write_reals(std::span<const double> reals, const graph::Value& value, graph::Clamp clamp) {
+  const graph::Type& type = value.type;
+  const auto [min, max] = type.stored(clamp);
+  for (size_t index = 0; index < reals.size(); ++index) {
+    const double number = type.scaling == graph::Scaling::kNone
+                              ? reals[index]
+                              : std::nearbyint(reals[index] / type.scale) + type.zero_point;
+    graph::set_number(value, index, std::clamp<double>(number, min, max));
+  }
+}
+
+}  // namespace weebill::backends

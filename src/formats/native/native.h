@@ -1,0 +1,27 @@
+// The .weebill format, and the cache of packed weights. These throw a Refusal.
+#pragma once
+
+#include <string>
+
+#include "formats/model.h"
+
+namespace weebill::formats::native {
+
+inline constexpr uint32_t kVersion = 1;
+
+/// In the order of the schema's elements, which count from 1.
+inline constexpr graph::Element kElements[] = {graph::Element::kFloat, graph::Element::kHalf,  graph::Element::kInt8,
+                                               graph::Element::kUint8, graph::Element::kInt16, graph::Element::kInt32,
+                                               graph::Element::kInt64, graph::Element::kBool};
+
+/// Fills a model whose first file is the source. Constants stay in the file, unless they are stored as FP16.
+void read(Model& model, bool checks_weights);
+
+/// If it `halves`, large FP32 constants are rounded to FP16. Those that lose nothing by it are always stored so.
+void write(Model& model, const std::string& path, bool halves);
+
+/// Gives a model that read() has filled its packed weights from a file in `folder`, which it writes if there is no good
+/// one. A folder that can't be written is no failure.
+void use_cache(Model& model, const std::string& folder, bool checks_weights);
+
+}  // namespace weebill::formats::native

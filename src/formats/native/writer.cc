@@ -1,0 +1,144 @@
+#include <map>
+
+#include "base/half.h"
+#include "formats/catalog.h"
+#include "formats/native/container.h"
+#include "formats/native/native.h"
+#include "formats/refusal.h"
+#include "native_generated.h"
+
+namespace weebill::formats::native {
+
+namespace {
+
+using flatbuffers::Offset;
+using graph::Source;
+using graph::Value;
+using graph::ValueId;
+
+class Writer {
+ public:
+  explicit Writer(bool halves) : halves_(halves) {}
+
+  void write(Model& model, const std::string& path) {
+    const std::vector<ValueId> ids = renumber(model.graph);
+    const auto ports = [&](const std::vector<Port>& list) {
+      std::vector<Offset<schema::Port>> tables;
+      for (const Port& port : list) {
+        tables.push_back(schema::CreatePort(builder_, text(port.name), text(port.alias), ids[port.id],
+                                            shape(port.shape), builder_.CreateVectorOfStrings(port.symbols)));
+      }
+      return builder_.CreateVector(tables);
+    };
+    const auto main = put_graph(model.graph);
+    const auto inputs = ports(model.inputs);
+    builder_.Finish(schema::CreateModel(builder_, main, inputs, ports(model.outputs)));
+    container_.write(path, kNativeMagic, kVersion, {at<char>(builder_.GetBufferPointer()), builder_.GetSize()});
+  }
+
+ private:
+  /// Keeps the order of the values, and gives kNoValue to those that nothing needs.
+  static std::vector<ValueId> renumber(graph::Graph& graph) {
+    std::vector<ValueId> ids(graph.values.size(), graph::kNoValue);
+    for (size_t index = 0; index < graph.nodes.size(); ++index) {
+      for (const ValueId id : graph[index].operands()) {
+        if (id != graph::kNoValue) ids[id] = 0;
+      }
+    }
+    for (ValueId id = 0, next = 0; id < ids.size(); ++id) {
+      if (ids[id] == 0 || graph.values[id].source >= Source::kInput) ids[id] = next++;
+    }
+    return ids;
+  }
+
+  Offset<flatbuffers::String> text(std::string_view characters) {
+    return builder_.CreateSharedString(characters.data(), characters.size());
+  }
+
+  Offset<flatbuffers::Vector<int64_t>> shape(const graph::Shape& given) {
+    if (!given.has_rank()) return {};
+    std::vector<int64_t> sizes;
+    for (const size_t size : given) sizes.push_back(size == graph::kUnknown ? -1 : static_cast<int64_t>(size));
+    return builder_.CreateVector(sizes);
+  }
+
+  /// Biases and other vectors are small, and the results are sensitive to them.
+  bool suits_halves(const Value& value) const {
+    constexpr size_t kFewestElements = 256;
+    if (value.type.element != graph::Element::kFloat || value.shape.elements() < kFewestElements) return false;
+    const bool may_round = halves_ && std::ranges::max(value.shape) != value.shape.elements();
+    return std::ranges::all_of(std::span(at<float>(value.data), value.shape.elements()), [&](float number) {
+      const float rounded = to_float(to_half(number));
+      return rounded == number || (may_round && std::isfinite(rounded));
+    });
+  }
+
+  /// Its offset, and whether it is halved. Views and nested graphs share their constants' bytes.
+  std::pair<uint64_t, bool> store(const Value& value) {
+    const auto [place, is_new] = stored_.try_emplace({value.data, value.bytes().value(), value.type.element});
+    if (!is_new) return place->second;
+    if (!suits_halves(value))
+      return place->second = {container_.add_weights({at<char>(value.data), value.bytes().value()}), false};
+    std::vector<Half>& halves = halved_.emplace_back(value.shape.elements());
+    std::transform(at<float>(value.data), at<float>(value.data) + halves.size(), halves.begin(), to_half);
+    return place->second = {container_.add_weights({at<char>(halves.data()), halves.size() * sizeof(Half)}), true};
+  }
+
+  Offset<schema::Value> put_value(const Value& given, const std::vector<ValueId>& ids) {
+    const graph::Type& type = given.type;
+    const auto sizes = shape(given.source == Source::kNode    ? graph::Shape::unknown()
+                             : given.source == Source::kInput ? given.allowed_shape()
+                                                              : given.shape);
+    const auto scales = type.scaling == graph::Scaling::kNone ? 0
+                        : type.scales == nullptr
+                            ? builder_.CreateVector(&type.scale, 1)
+                            : builder_.CreateVector(at<float>(type.scales), given.shape[type.axis]);
+    const auto [offset, is_halved] = given.is_constant() ? store(given) : std::pair<uint64_t, bool>();
+    const auto element = static_cast<schema::Element>(std::ranges::find(kElements, type.element) - kElements + 1);
+    return schema::CreateValue(builder_, element, static_cast<schema::Source>(given.source), sizes, scales,
+                               type.zero_point, type.axis, offset, is_halved, given.is_output,
+                               given.saved_to == graph::kNoValue ? -1 : static_cast<int32_t>(ids[given.saved_to]));
+  }
+
+  Offset<schema::Node> put_node(graph::NodeRef given, const std::vector<ValueId>& ids) {
+    const auto renumbered = [&](std::span<const ValueId> operands) {
+      return builder_.CreateVector<uint32_t>(operands.size(), [&](size_t index) {
+        return operands[index] == graph::kNoValue ? graph::kNoValue : ids[operands[index]];
+      });
+    };
+    const CatalogEntry& entry = catalog_entry(*given->op);
+    const graph::Origin& origin = given.graph().origins[given->number];
+    const auto op = text(entry.name);
+    const auto attributes = builder_.CreateVector(entry.attributes_of(given));
+    const auto inputs = renumbered(given.inputs());
+    const auto outputs = renumbered(given.outputs());
+    const auto name = text(origin.name);
+    return schema::CreateNode(builder_, op, attributes, inputs, outputs, given->clamp.min, given->clamp.max, name,
+                              text(origin.type));
+  }
+
+  Offset<schema::Graph> put_graph(graph::Graph& given) {
+    const std::vector<ValueId> ids = renumber(given);
+    std::vector<Offset<schema::Value>> values;
+    std::vector<Offset<schema::Node>> nodes;
+    std::vector<Offset<schema::Graph>> nested;
+    for (ValueId id = 0; id < ids.size(); ++id) {
+      if (ids[id] != graph::kNoValue) values.push_back(put_value(given.values[id], ids));
+    }
+    for (size_t index = 0; index < given.nodes.size(); ++index) nodes.push_back(put_node(given[index], ids));
+    for (const Shared<graph::Graph>& inner : given.nested) nested.push_back(put_graph(*inner));
+    return schema::CreateGraphDirect(builder_, &values, &nodes, &nested);
+  }
+
+  bool halves_;
+  flatbuffers::FlatBufferBuilder builder_;
+  ContainerWriter container_;
+  std::map<std::tuple<const void*, size_t, graph::Element>, std::pair<uint64_t, bool>> stored_;
+  std::deque<std::vector<Half>> halved_;
+};
+
+}  // namespace
+
+void write(Model& model, const std::string& path, bool halves) { Writer(halves).write(model, path); }
+
+}  // namespace weebill::formats::native

@@ -1,0 +1,257 @@
+#include "quantize/rewrite.h"
+
+#include "formats/refusal.h"
+#include "graph/ops/concatenate.h"
+#include "graph/ops/convolution.h"
+#include "graph/ops/elementwise.h"
+#include "graph/ops/interpolate.h"
+#include "graph/ops/move.h"
+#include "graph/ops/pooling.h"
+#include "graph/ops/product.h"
+#include "graph/ops/reduce.h"
+#include "graph/ops/select.h"
+#include "microkernels/unary.h"
+#include "quantize/weights.h"
+
+namespace weebill::quantize {
+
+namespace {
+
+using namespace graph;
+using formats::require;
+
+enum class Form : uint8_t {
+  kFloat,
+  /// It has weights, and is worth quantizing its input for.
+  kProduct,
+  /// These two are worth it only on inputs that are integers already. The first gives its output a range of its own,
+  /// and the second only picks among its inputs' elements.
+  kComputes,
+  kSelects,
+};
+
+bool is_clamp(NodeRef node) {
+  return node.is(OpKind::kUnary) && node.attributes<UnaryAttributes>().operation == xnn_unary_clamp;
+}
+
+Form possible_form(NodeRef node, Element element) {
+  if (has_plain_weights(node)) return Form::kProduct;
+  const auto is_one_of = [](auto wanted, std::initializer_list<decltype(wanted)> list) {
+    return std::ranges::count(list, wanted) != 0;
+  };
+  const auto either = [](bool condition, Form form) { return condition ? form : Form::kFloat; };
+  switch (node->op->kind) {
+    case OpKind::kUnary:
+      // Other functions span too many orders of magnitude for 8 bits.
+      return either(is_one_of(node.attributes<UnaryAttributes>().operation,
+                              {xnn_unary_clamp, xnn_unary_abs, xnn_unary_elu, xnn_unary_gelu, xnn_unary_hardswish,
+                               xnn_unary_leaky_relu, xnn_unary_negate, xnn_unary_sigmoid, xnn_unary_tanh, kUnarySilu,
+                               kUnaryTanhGelu}),
+                    Form::kComputes);
+    case OpKind::kBinary:
+      return either(
+          is_one_of(node.attributes<xnn_binary_operator>(), {xnn_binary_add, xnn_binary_subtract, xnn_binary_multiply}),
+          Form::kComputes);
+    case OpKind::kReduce:
+      return either(node.attributes<ReduceAttributes>().operation <= Reduction::kMean, Form::kComputes);
+    case OpKind::kAveragePooling: {
+      const auto& [window, flags] = node.attributes<PoolingAttributes>();
+      return either(element == Element::kUint8 &&
+                        (flags | window.pad_top | window.pad_right | window.pad_bottom | window.pad_left) == 0,
+                    Form::kComputes);
+    }
+    case OpKind::kPad:
+      return either(node.attributes<PadAttributes>().value == 0, Form::kSelects);
+    case OpKind::kResize: {
+      const auto& attributes = node.attributes<InterpolateAttributes>();
+      return either(attributes.filter == InterpolateAttributes::Filter::kNearest &&
+                        attributes.mapping != InterpolateAttributes::Mapping::kCrop,
+                    Form::kSelects);
+    }
+    default:
+      return either((node->op->has(kIsView) && !node.is(OpKind::kReinterpret)) ||
+                        is_one_of(node->op, {&kMaxPooling, &kTranspose, &kConcatenate, &kSplit, &kStridedSlice,
+                                             &kDepthToSpace, &kSpaceToDepth}),
+                    Form::kSelects);
+  }
+}
+
+class Rewriter {
+ public:
+  Rewriter(Graph& source, const std::vector<Statistics>& statistics, const Options& options, formats::Model& target)
+      : source_(source),
+        statistics_(statistics),
+        options_(options),
+        target_(target),
+        graph_(target.graph),
+        facts_(source.values.size()) {}
+
+  Rewrite run() {
+    for (size_t index = 0; index < source_.nodes.size(); ++index) choose_form(source_[index]);
+    for (size_t index = source_.nodes.size(); index-- > 0;) choose_range(source_[index]);
+    require(graph_.copy_from(source_));
+    graph_.nodes.truncate(0);
+    for (size_t index = 0; index < source_.nodes.size(); ++index) add(source_[index]);
+    return std::move(result_);
+  }
+
+ private:
+  struct Facts {
+    /// Of the node that writes it.
+    Form form = Form::kFloat;
+    std::vector<NodeRef> readers;
+
+    // What the new graph has of it so far. Its real numbers keep their id.
+    ValueId integers = kNoValue;
+    bool has_reals = true;
+  };
+
+  static bool holds_data(NodeRef node, size_t input) {
+    return node.has_input(input) && !node->op->reads_for_shape(input) && !node->op->packs(input) &&
+           node.input(input).type == Type{Element::kFloat};
+  }
+
+  Form form_of(NodeRef node) const { return facts_[node.outputs()[0]].form; }
+
+  void choose_form(NodeRef node) {
+    node.for_each_input([&](size_t, ValueId id) { facts_[id].readers.push_back(node); });
+    Form form =
+        node.output().type == Type{Element::kFloat} && !options_.kept_float.contains(source_.origins[node->number].name)
+            ? possible_form(node, options_.element)
+            : Form::kFloat;
+    const bool needs_range = form != Form::kSelects || node.is(OpKind::kConcatenate);
+    bool fits = holds_data(node, 0) && (!needs_range || statistics_[node.outputs()[0]].is_usable());
+    node.for_each_input([&](size_t input, ValueId id) {
+      if (holds_data(node, input))
+        fits &= form == Form::kProduct ? statistics_[id].is_usable() : facts_[id].form != Form::kFloat;
+    });
+    for (const ValueId id : node.outputs()) facts_[id].form = fits ? form : Form::kFloat;
+  }
+
+  Interval range_of(ValueId id) const {
+    const auto found = result_.borrowed_ranges.find(id);
+    return found == result_.borrowed_ranges.end() ? statistics_[id].range(options_.percentile)
+                                                  : Interval{found->second.min, found->second.max};
+  }
+
+  /// What a clamp or a selection leaves out needs no steps, and the parts of a concatenation then share one type.
+  void choose_range(NodeRef node) {
+    const ValueId output = node.outputs()[0];
+    if (form_of(node) == Form::kProduct) choose_gains(node);
+    if (node->output_count != 1 ||
+        !(form_of(node) == Form::kSelects || (form_of(node) == Form::kComputes && is_clamp(node))))
+      return;
+    if (!result_.borrowed_ranges.contains(output) && !statistics_[output].is_usable()) return;
+    node.for_each_input([&](size_t input, ValueId id) {
+      if (holds_data(node, input) && facts_[id].readers.size() == 1 && !node.input(input).is_kept())
+        result_.borrowed_ranges[id] = {range_of(output).low, range_of(output).high};
+    });
+  }
+
+  /// Before a depthwise convolution, the weights on both sides can give each channel a scale of its own. That also
+  /// evens out the weights, which UINT8 needs. A channel is widened only halfway, in ratio, to the tensor's range: the
+  /// rest is room for what calibration hasn't seen.
+  void choose_gains(NodeRef node) {
+    constexpr float kSmallestShare = 1.0F / 256;
+    const ValueId id = node.outputs()[0];
+    const auto takes_gains = [&](NodeRef reader) {
+      return form_of(reader) == Form::kProduct && reader.is(OpKind::kConvolution) &&
+             reader.attributes<ConvolutionAttributes>().group_input_channels == 1;
+    };
+    if (node.output().is_kept() || node->clamp.min > 0 || node->clamp.max < 0 ||
+        !std::ranges::all_of(facts_[id].readers, takes_gains))
+      return;
+    const Interval whole = range_of(id);
+    for (const Statistics::Channel& channel : statistics_[id].channels()) {
+      const float share = std::max(whole.low < 0 ? channel.range.low / whole.low : 0,
+                                   whole.high > 0 ? channel.range.high / whole.high : 0);
+      result_.gains[id].push_back(1 / std::sqrt(std::clamp(share, kSmallestShare, 1.0F)));
+    }
+  }
+
+  std::span<const float> gains_of(ValueId id) const {
+    return result_.gains.contains(id) ? result_.gains.at(id) : std::span<const float>();
+  }
+
+  ValueId add_like(ValueId id, const Type& type) {
+    ValueId added = kNoValue;
+    require(graph_.add_value({type, source_.values[id].shape}, added));
+    return added;
+  }
+
+  void convert(NodeRef origin, ValueId from, ValueId to) {
+    require(graph_.add_node(kUnary, {xnn_unary_convert, {}}, {from}, {to}));
+    graph_.nodes.back().number = origin->number;
+  }
+
+  ValueId reals_of(NodeRef reader, ValueId id) {
+    if (!std::exchange(facts_[id].has_reals, true)) convert(reader, facts_[id].integers, id);
+    return id;
+  }
+
+  ValueId integers_of(NodeRef reader, ValueId id) {
+    if (facts_[id].integers == kNoValue)
+      convert(reader, id, facts_[id].integers = add_like(id, type_for(range_of(id), options_.element)));
+    return facts_[id].integers;
+  }
+
+  void add(NodeRef node) {
+    const Form form = form_of(node);
+    std::vector<ValueId> inputs(node.inputs().begin(), node.inputs().end());
+    node.for_each_input([&](size_t input, ValueId id) {
+      inputs[input] = form != Form::kFloat && holds_data(node, input) ? integers_of(node, id) : reals_of(node, id);
+    });
+    if (form == Form::kFloat)
+      return require(graph_.add_node_like(node, inputs, {node.outputs().data(), node->output_count}));
+
+    const ValueId first = node.outputs()[0];
+    const Type input_type = graph_.values[inputs[0]].type;
+    const Type type = form == Form::kSelects && !node.is(OpKind::kConcatenate)
+                          ? input_type
+                          : type_for(range_of(first), options_.element);
+    if (form == Form::kProduct) {
+      inputs.resize(3);
+      std::tie(inputs[kFilter], inputs[kBias]) = quantize_weights(
+          node, {input_type, gains_of(node.inputs()[0]), gains_of(first), statistics_[node.inputs()[0]]}, target_);
+    }
+    for (size_t part = 0; node.is(OpKind::kConcatenate) && part < inputs.size(); ++part) {
+      if (const ValueId given = inputs[part]; graph_.values[given].type != type)
+        convert(node, given, inputs[part] = add_like(node.inputs()[part], type));
+    }
+    std::vector<ValueId> outputs;
+    if (is_clamp(node) && type == input_type && clamps_nothing(node, type)) {
+      outputs = inputs;
+    } else {
+      for (const ValueId id : node.outputs()) outputs.push_back(add_like(id, type));
+      require(graph_.add_node_like(node, inputs, outputs));
+      if (form != Form::kSelects) result_.layers[first] = graph_.nodes.size() - 1;
+    }
+    for (size_t index = 0; const ValueId id : node.outputs()) {
+      facts_[id].integers = outputs[index++];
+      facts_[id].has_reals = false;
+      if (source_.values[id].is_kept()) reals_of(node, id);
+    }
+  }
+
+  static bool clamps_nothing(NodeRef node, const Type& type) {
+    const auto [min, max] = node.attributes<UnaryAttributes>().params.clamp;
+    return type.stored({min, max}) == type.stored({});
+  }
+
+  Graph& source_;
+  const std::vector<Statistics>& statistics_;
+  const Options& options_;
+  formats::Model& target_;
+  Graph& graph_;
+  std::vector<Facts> facts_;
+  Rewrite result_;
+};
+
+}  // namespace
+
+Rewrite rewrite(Graph& source, const std::vector<Statistics>& statistics, const Options& options,
+                formats::Model& target) {
+  return Rewriter(source, statistics, options, target).run();
+}
+
+}  // namespace weebill::quantize

@@ -1,0 +1,75 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "operators/convolution.h"
+#include "test/support/guarded.h"
+#include "test/support/operator.h"
+#include "test/support/random.h"
+#include "test/support/variants.h"
+
+namespace weebill::test {
+namespace {
+
+/// A convolution along one line, whose window of `taps` is padded at the start. With one tap, it is a matrix product.
+void check_line(Random& random, const ProductType& type, size_t pixels, uint32_t taps, size_t channels,
+                size_t columns) {
+  const auto floats = [&](size_t count) {
+    Guarded<float> numbers(count, random.edge());
+    for (size_t index = 0; index < count; ++index)
+      numbers[index] = (static_cast<float>(random.between(0, 2'000'000)) - 1e6F) / 1e6F;
+    return numbers;
+  };
+  const size_t depth = taps * channels;
+  const Guarded<float> input = floats(pixels * channels);
+  const Guarded<float> filter = floats(columns * depth);
+  const Guarded<float> bias = floats(columns);
+  const Guarded<float> output(pixels * columns, random.edge());
+  Convolution op;
+  ASSERT_SUCCESS(op.create({{0, 0, 0, taps - 1, 1, taps}, 1, channels, columns, channels, columns},
+                           float_arguments(type, filter.data(), bias.data(), -1, INFINITY, 0, nullptr), nullptr));
+  ASSERT_SUCCESS(op.reshape(1, 1, pixels, nullptr, nullptr));
+  ASSERT_SUCCESS(op.setup(input.data(), output.data(), nullptr));
+  op.run(Threads(nullptr));
+
+  const bool is_half = type.weights == Encoding::kHalf;
+  const auto rounded = [&](float number) -> double {
+    return is_half ? to_float(to_half(number)) : to_float(to_bfloat16(number));
+  };
+  for (size_t index = 0; index < output.size(); ++index) {
+    const size_t column = index % columns;
+    double sum = bias[column];
+    for (size_t k = 0; k < depth; ++k) {
+      const size_t source = index / columns * channels + k - (taps - 1) * channels;
+      if (source < input.size()) sum += rounded(input[source]) * rounded(filter[column * depth + k]);
+    }
+    // FP16 also rounds each partial sum, of up to 64 terms.
+    ASSERT_NEAR(output[index], std::max(sum, -1.0), (is_half ? 2e-3 : 2e-5) * std::sqrt(depth))
+        << pixels << " x " << depth << " x " << columns;
+  }
+}
+
+TEST(NarrowGemmKernels, MatchPlainLoopsOnRoundedNumbers) {
+  Random random(1);
+  for (ProductType type : {product_types::kF32AsBf16, product_types::kF32AsF16}) {
+    for_each_variant(*type.kernels, [&](const GemmKernels& kernels) {
+      const Family<GemmKernels>::Variant only{Isa::kScalar, &kernels};
+      const Family<GemmKernels> family{"", {&only, 1}};
+      type.kernels = &family;
+      for (size_t round = 0; round < 150; ++round)
+        check_line(random, type, 1 + round % 19, random.pick({1U, 3U}), random.between(1, 40), random.between(1, 70));
+      check_line(random, type, 14, 3, 1001, 19);  // Its depth is taken in pieces.
+    });
+  }
+}
+
+TEST(BFloat16, RoundsToNearestEvenAndKeepsNaN) {
+  const auto rounded = [](float number) { return to_float(to_bfloat16(number)); };
+  EXPECT_EQ(rounded(1 + 0x1p-8F), 1);
+  EXPECT_EQ(rounded(1 + 0x3p-8F), 1 + 0x1p-6F);
+  EXPECT_EQ(rounded(-3.4e38F), -INFINITY);
+  EXPECT_TRUE(std::isnan(rounded(bits_as<float>(0x7F800001))));
+}
+
+}  // namespace
+}  // namespace weebill::test

@@ -1,0 +1,141 @@
+"""The commands that take many samples, and the lists and truth files that people give them."""
+
+import csv
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from onnx_net import Net
+
+PHOTO = Path(__file__).parents[1] / "tools/photos/rgb.png"
+NAMES = ["=1+1.npy", "@sum.npy", "a, b.npy", 'café "x".NPY', "sub/ lead;.npy"]
+
+
+def save(path, array):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        np.save(file, np.float32(array))
+
+
+@pytest.fixture
+def two_inputs(command, tmp_path, random):
+    """Quantizes a model of two inputs, and gives the file."""
+    net = Net()
+    y = net.MatMul(net.Concat(net.input((1, 2), name="a"), net.input((1, 3), name="b"), axis=1), net.normal(5, 4))
+    (tmp_path / "m.onnx").write_bytes(net.file(y))
+    for name in NAMES:
+        save(tmp_path / "my data/a" / name, random.random((1, 2)))
+        save(tmp_path / "my data/b" / name, random.random((1, 3)))
+    (tmp_path / "my data/a/._hidden.npy").write_text("what macOS leaves")
+    (tmp_path / "my data/a/notes.txt").write_text("no sample")
+
+    def quantize(source, status=0):
+        result = command("quantize", "m.onnx", "q.weebill", "--calibrate", source, status=status)
+        return result.stderr if status else (tmp_path / "q.weebill").read_bytes()
+
+    return quantize
+
+
+def test_a_list_reads_back_and_has_no_formula(command, tmp_path, two_inputs):
+    expected = two_inputs("my data")
+    command("list", "b=my data/b", "a=my data/a", "--output", "my data/b/list.csv")
+    (tmp_path / "printed.csv").write_text(command("list", "my data/a", "my data/b").stdout)
+    for name in ("my data/b/list.csv", "printed.csv"):
+        assert two_inputs(name) == expected
+        rows = list(csv.reader((tmp_path / name).read_text().splitlines()))[1:]
+        assert len(rows) == len(NAMES)
+        assert all(
+            cell[0] in "./" and (tmp_path / name).parent.joinpath(cell).is_file() for row in rows for cell in row
+        )
+
+
+@pytest.mark.parametrize(
+    ("start", "separator", "end"),
+    [("", ",", "\n"), ("\ufeffa,b\r\n", ",", "\r\n\r\n"), ("one;two\r", ";", "\r"), ("\n", "\t", "\t\n")],
+)
+def test_lists_as_people_save_them(tmp_path, two_inputs, start, separator, end):
+    with (tmp_path / "my data/list.csv").open("w", newline="") as file:
+        file.write(start)
+        csv.writer(file, delimiter=separator, lineterminator=end).writerows(
+            [f"a/{name}", f"b/{name}"] for name in NAMES
+        )
+    assert two_inputs("my data/list.csv") == two_inputs("my data")
+
+
+def test_a_bad_sample_is_named(tmp_path, two_inputs):
+    path = tmp_path / "my data/b/a, b.npy"
+    for array, phrase in [([[1, np.nan, 2]], '"b" holds a NaN'), ([[1, 2]], "[1, 3], not [1, 2]")]:
+        save(path, array)
+        message = two_inputs("my data", 1)
+        assert "b/a, b.npy" in message
+        assert phrase in message
+    path.write_text("words")
+    assert "b/a, b.npy: it is damaged" in two_inputs("my data", 1)
+    path.unlink()
+    assert "lacks the sample a, b" in two_inputs("my data", 1)
+    assert not (tmp_path / "q.weebill").exists()
+
+
+@pytest.fixture
+def accuracy(command, tmp_path):
+    """Each sample is its own scores, by which class 0 is the best and class 6 the worst."""
+    for name, op_type in (("m.onnx", "Relu"), ("other.onnx", "Neg")):
+        net = Net()
+        (tmp_path / name).write_bytes(net.file(getattr(net, op_type)(net.input((1, 7)))))
+    for name in ["a b.npy", "c, d.npy", "sub/é.npy", "z.npy"]:
+        save(tmp_path / "set" / name, [[7, 6, 5, 4, 3, 2, 1]])
+    (tmp_path / "labels.txt").write_text("zero\nn01 one\ntwo, deux\nthree\nfour\nfive\nsix\n")
+
+    def score(truth, *arguments, status=0):
+        (tmp_path / "truth.txt").write_bytes(truth.encode())
+        result = command(
+            "accuracy", "m.onnx", "set", "--truth=truth.txt", "--labels=labels.txt", "--json", *arguments, status=status
+        )
+        return result.stderr if status else json.loads(result.stdout)
+
+    return score
+
+
+@pytest.mark.parametrize(
+    "truth",
+    [
+        'a b.npy,0\n"c, d.npy",1\nsub/é.npy,2\nz.npy,5\n',
+        "\ufefffile,class\r\n\r\nz.npy, 5\r\né.npy ,2\r\nc, d.npy,1\r\nset/a b.npy,0",
+        "a b.npy 0\nc, d.npy  1\nsub/é.npy 2\nz.npy 5\n\n",
+        "name\tlabel\na b\tzero\nc, d\tn01\né\ttwo, deux\nz\tfive\n",
+        "a b.npy;zero\rc, d.npy;n01 one\ré.npy;two\rz.npy;5\r",
+        "0\n1\n2\n5\n",
+    ],
+)
+def test_truth_files_as_people_save_them(accuracy, truth):
+    assert accuracy(truth) == {"samples": 4, "top1": 0.25, "top2": 0.5, "top3": 0.75, "top4": 0.75, "top5": 0.75}
+
+
+def test_truth_files_that_do_not_fit(accuracy):
+    assert "3 classes without a file's name, for 4 files" in accuracy("0\n1\n2\n", status=1)
+    assert "no class for set/c, d.npy" in accuracy("a b.npy,0\n", status=1)
+    assert "the class 7, and the model has 7" in accuracy("z.npy,7\n", status=1)
+    assert '"seven" is not a number' in accuracy("z.npy,seven\n", status=1)
+    assert "two classes for z.npy" in accuracy("z.npy,1\nz.npy,2\n", status=1)
+
+
+def test_an_offset_and_another_model(accuracy):
+    report = accuracy("0\n0\n0\n0\n", "--truth-offset=1", "--against=other.onnx")
+    assert (report["top1"], report["top2"], report["agreement"]) == (0, 1, 0)
+    assert report["snr_db"] == pytest.approx(-6.02, abs=0.01)
+    assert accuracy("0\n0\n0\n0\n", "--against=m.onnx")["agreement"] == 1
+
+
+def test_tensor(command, tmp_path):
+    pixels = np.asarray(Image.open(PHOTO))[None]
+    command("tensor", PHOTO, "x.npy", "--shape=1,16,24,3", "--type=uint8")
+    np.testing.assert_array_equal(np.load(tmp_path / "x.npy"), pixels, strict=True)
+    net = Net()
+    (tmp_path / "m.onnx").write_bytes(net.file(net.Relu(net.input((1, 3, 16, 24)))))
+    command("tensor", PHOTO, "x.npy", "--model=m.onnx", "--mean=0")
+    np.testing.assert_allclose(np.load(tmp_path / "x.npy"), pixels.transpose(0, 3, 1, 2) / 255, atol=1e-6)
+    command("tensor", PHOTO, "x.npy")
+    assert np.load(tmp_path / "x.npy").shape == (1, 224, 224, 3)

@@ -1,0 +1,23 @@
+#include "tools/command/options.h"
+
+#include "tools/command/report.h"
+
+namespace weebill::tools {
+
+Model Options::load() const {
+  const uint32_t flags = (is_unoptimized ? WEEBILL_FLAG_NO_OPTIMIZATION : 0) |
+                         (skips_checksum ? WEEBILL_FLAG_NO_CHECKSUM : 0) | precision_flag(precision);
+  Model loaded({model.c_str(), nullptr, 0, signature.c_str(), memory_limit, flags, cache.c_str()});
+  if (loaded.info().precision != precision)
+    warn("this CPU can't multiply in " + precision + ", so the model runs in " + loaded.info().precision);
+  if (std::string_view(loaded.info().cache) == "unwritable") warn("the cache can't be written to " + cache);
+  return loaded;
+}
+
+Session Options::start(const Model& loaded, uint32_t flags) const {
+  const Backends chosen = backends.empty() ? Backends({"cpu"}, backend_folders) : Backends(backends, backend_folders);
+  for (const std::string& problem : chosen.problems()) warn(problem);
+  return {loaded, threads, flags | (checks ? WEEBILL_FLAG_CHECK : 0), chosen};
+}
+
+}  // namespace weebill::tools
