@@ -121,16 +121,20 @@ class Partition {
 
 namespace {
 
-Partition& inside(NodeRef node) { return *node.attributes<Partition*>(); }
+struct StandIn {
+  Partition* partition;
+};
+
+Partition& inside(NodeRef node) { return *node.attributes<StandIn>().partition; }
 
 class PartitionStep final : public graph::Step {
   Status setup(NodeRef node) override { return inside(node).setup(node); }
   Status run(NodeRef node, const Threads& /*threads*/) override { return inside(node).run(); }
 };
 
-constinit const graph::OpWith<Partition*> kPartition{
-    {"plug-in", graph::OpKind::kOther, [](NodeRef) { return kSuccess; },
-     [](NodeRef node) { return inside(node).infer(node); }, graph::lower_to<PartitionStep>}};
+constinit const graph::OpWith<StandIn> kPartition{{"plug-in", graph::OpKind::kOther, [](NodeRef) { return kSuccess; },
+                                                   [](NodeRef node) { return inside(node).infer(node); },
+                                                   graph::lower_to<PartitionStep>}};
 
 /// A plug-in gets only nodes whose shapes follow from their inputs' shapes.
 bool can_leave_host(NodeRef node) {
@@ -166,7 +170,7 @@ void add_stand_in(graph::Graph& graph, Range range, const std::vector<size_t>& l
       outputs.push_back(id);
     }
   }
-  formats::require(graph.add_node(kPartition, &run, inputs, outputs));
+  formats::require(graph.add_node(kPartition, {&run}, inputs, outputs));
   graph.nodes.back().number = graph[range.begin]->number;
 }
 

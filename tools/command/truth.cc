@@ -1,7 +1,8 @@
 #include "tools/command/truth.h"
 
 #include <algorithm>
-#include <charconv>
+#include <cmath>
+#include <cstdlib>
 #include <map>
 #include <optional>
 #include <utility>
@@ -16,9 +17,12 @@ namespace {
 namespace fs = std::filesystem;
 
 std::optional<int64_t> to_class(const std::string& text, const std::vector<std::string>& labels, int64_t offset) {
-  int32_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc() && end == text.data() + text.size()) return number + offset;
+  // A spreadsheet may write 5 as 5.0, and add columns after it.
+  char* end = nullptr;
+  const double number = std::strtod(text.c_str(), &end);
+  if (end != text.c_str() && (*end == '\0' || *end == ',' || *end == ';') && std::abs(number) <= INT32_MAX &&
+      number == std::floor(number))
+    return static_cast<int64_t>(number) + offset;
   auto found = std::ranges::find(labels, text);
   // The first of several names will do, and so will a synset's number.
   if (found == labels.end())
@@ -51,10 +55,14 @@ std::vector<size_t> read_truth(const std::string& path, const std::string& folde
   std::map<fs::path, size_t> named;
   std::vector<size_t> in_order;
   for (bool is_first = true; const Row& cells : read_csv(path, 1)) {
-    const Row row = as_pair(cells, labels);
+    Row row = as_pair(cells, labels);
+    if (row[0].empty() && row[1].empty()) continue;
+    if (is_sample_name(row[1]) && !row[0].empty()) std::swap(row[0], row[1]);
     const std::optional<int64_t> number = to_class(row[1], labels, offset);
     if (std::exchange(is_first, false) && !number && !is_sample_name(row[0])) continue;  // A header.
-    if (!number) throw BadFile(path, "\"" + row[1] + "\" is not a number, or a name from --labels");
+    if (!number)
+      throw BadFile(path, "in the line of " + cells[0] + ", the class \"" + row[1] +
+                              "\" is not a number, or a name from --labels");
     if (*number < 0 || std::cmp_greater_equal(*number, classes))
       throw BadFile(path, "it has the class " + row[1] + ", and the model has " + std::to_string(classes));
     if (row[0].empty()) {

@@ -22,7 +22,7 @@ Status weebill_session::create(const std::shared_ptr<DescribedModel>& of_model, 
 
 Status weebill_session::reshape() {
   has_run = false;
-  const auto missing = std::find(is_set.begin(), is_set.end(), false);
+  const auto missing = std::ranges::find(is_set, false);
   if (missing == is_set.end()) return runtime.reshape();
   return fail(xnn_status_invalid_state, "the input \"%s\" has not been given",
               model->inputs[missing - is_set.begin()].name.c_str());

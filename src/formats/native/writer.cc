@@ -24,6 +24,7 @@ class Writer {
     const std::vector<ValueId> ids = renumber(model.graph);
     const auto ports = [&](const std::vector<Port>& list) {
       std::vector<Offset<schema::Port>> tables;
+      tables.reserve(list.size());
       for (const Port& port : list) {
         tables.push_back(schema::CreatePort(builder_, text(port.name), text(port.alias), ids[port.id],
                                             shape(port.shape), builder_.CreateVectorOfStrings(port.symbols)));
@@ -125,6 +126,7 @@ class Writer {
     for (ValueId id = 0; id < ids.size(); ++id) {
       if (ids[id] != graph::kNoValue) values.push_back(put_value(given.values[id], ids));
     }
+    nodes.reserve(given.nodes.size());
     for (size_t index = 0; index < given.nodes.size(); ++index) nodes.push_back(put_node(given[index], ids));
     for (const Shared<graph::Graph>& inner : given.nested) nested.push_back(put_graph(*inner));
     return schema::CreateGraphDirect(builder_, &values, &nodes, &nested);

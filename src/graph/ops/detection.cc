@@ -132,7 +132,7 @@ class DetectStep final : public Step {
       }
       suppress(kept_, first, boxes, by_class ? a.detections_per_class : a.max_detections, a.most_overlap);
     }
-    std::sort(kept_.begin(), kept_.end());
+    std::ranges::sort(kept_, std::less{});
     kept_.truncate(a.max_detections);
 
     for (size_t index = 0; index < 3; ++index)
@@ -143,7 +143,7 @@ class DetectStep final : public Step {
       for (size_t label = 0; label < a.classes; ++label) {
         if (!by_class || label == kept_[index].label) WEEBILL_TRY(labels_.push(candidate(kept_[index].box, label)));
       }
-      std::sort(labels_.begin(), labels_.end());
+      std::ranges::sort(labels_, std::less{});
       labels_.truncate(a.classes_per_detection);
       for (size_t place = index * (by_class ? 1 : a.classes_per_detection); const Candidate& found : labels_) {
         std::copy_n(boxes + 4 * found.box, 4, at<float>(node.output(0).data) + 4 * place);

@@ -7,7 +7,8 @@
 
 namespace weebill::graph {
 
-enum class Reduction : uint32_t { kSum = xnn_reduce_sum, kMean = xnn_reduce_mean, kMaximum, kMinimum, kProduct };
+enum class Reduction : uint32_t { kSum, kMean, kMaximum, kMinimum, kProduct };
+static_assert(Reduction{xnn_reduce_sum} == Reduction::kSum && Reduction{xnn_reduce_mean} == Reduction::kMean);
 
 struct ReduceAttributes {
   AxisList axes;
