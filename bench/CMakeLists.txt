@@ -46,6 +46,9 @@ target_link_libraries(bench_operators PRIVATE weebill_operator_cases weebill_ben
 add_executable(bench_models models/main.cc)
 target_link_libraries(bench_models PRIVATE weebill_seeded_models weebill_benchmark_main)
 
+add_executable(bench_peak files/peak.cc)
+target_link_libraries(bench_peak PRIVATE weebill_bench_support)
+
 if(WEEBILL_MODELS)
   add_executable(bench_files files/main.cc)
   target_link_libraries(bench_files PRIVATE weebill_seeded_models weebill::models)

@@ -18,6 +18,8 @@
 /// For weebill_create_session_on: a run compares each node with the reference backend, and fails at the first that
 /// strays.
 #define WEEBILL_FLAG_CHECK 0x08000000
+/// For loading a model: 3×3 convolutions sum their products directly, which is slower and rounds less.
+#define WEEBILL_FLAG_NO_WINOGRAD 0x04000000
 
 #ifdef __cplusplus
 extern "C" {
@@ -85,7 +87,7 @@ struct weebill_source {
   const char* signature;
   /// The most bytes that a session's tensors may take, or 0 for 8 GiB.
   size_t memory_limit;
-  /// Any of WEEBILL_FLAG_NO_OPTIMIZATION, _NO_CHECKSUM, _BF16 and _FP16.
+  /// Any of WEEBILL_FLAG_NO_OPTIMIZATION, _NO_CHECKSUM, _NO_WINOGRAD, _BF16 and _FP16.
   uint32_t flags;
   /// For a .weebill model, a folder in which to keep its packed weights from one start to the next, or NULL. Whoever
   /// can write there can change the results.

@@ -80,7 +80,7 @@ struct LoadedModel {
   std::optional<Model> model;
 
   LoadedModel(const nb::bytes& source, bool is_path, const std::string& signature, size_t memory_limit, bool optimizes,
-              bool verifies, const std::string& precision, const nb::bytes& cache)
+              bool verifies, bool allows_winograd, const std::string& precision, const nb::bytes& cache)
       : contents(source) {
     const weebill_source from = {is_path ? source.c_str() : nullptr,
                                  source.c_str(),
@@ -88,7 +88,8 @@ struct LoadedModel {
                                  signature.c_str(),
                                  memory_limit,
                                  (optimizes ? 0 : WEEBILL_FLAG_NO_OPTIMIZATION) |
-                                     (verifies ? 0 : WEEBILL_FLAG_NO_CHECKSUM) | precision_flag(precision),
+                                     (verifies ? 0 : WEEBILL_FLAG_NO_CHECKSUM) |
+                                     (allows_winograd ? 0 : WEEBILL_FLAG_NO_WINOGRAD) | precision_flag(precision),
                                  cache.c_str()};
     const nb::gil_scoped_release unlocked;
     model.emplace(from);
@@ -222,7 +223,7 @@ NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's.
   module.attr("version") = weebill_version();
   nb::set_leak_warnings(false);
   nb::class_<LoadedModel>(module, "Model")
-      .def(nb::init<const nb::bytes&, bool, const std::string&, size_t, bool, bool, const std::string&,
+      .def(nb::init<const nb::bytes&, bool, const std::string&, size_t, bool, bool, bool, const std::string&,
                     const nb::bytes&>())
       .def("precision", [](const LoadedModel& loaded) { return loaded.model->info().precision; })
       .def("save", [](const LoadedModel& loaded, const nb::bytes& path,

@@ -17,6 +17,11 @@ target_link_libraries(weebill_objects PRIVATE cpuinfo::cpuinfo pthreadpool::pthr
 target_compile_options(weebill_objects PRIVATE -ffp-contract=off -fno-math-errno -fno-exceptions -fno-rtti
   -fno-threadsafe-statics -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O2>)
 
+# Parsing these would take half of the build.
+set(usual_headers <algorithm> <atomic> <cmath> <cstring> <memory> <numeric> <span>)
+target_precompile_headers(weebill_objects PRIVATE ${usual_headers})
+set_source_files_properties(${units} dispatch/cpu.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
 if(WEEBILL_SANITIZERS MATCHES fuzzer)
   # Tracing the kernels' loops would take most of a fuzzer's time and teach it nothing.
   set_property(SOURCE ${units} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
@@ -87,7 +92,9 @@ target_link_libraries(weebill_model_objects PRIVATE pthreadpool::pthreadpool FP1
 target_compile_definitions(weebill_model_objects PRIVATE FLATBUFFERS_LOCALE_INDEPENDENT=0)
 # The time of a load goes into moving weights, which the core does.
 target_compile_options(weebill_model_objects PRIVATE -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(formats/native/container.cc PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+set_source_files_properties(formats/native/container.cc PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
+target_precompile_headers(weebill_model_objects PRIVATE ${usual_headers} <map> <optional> <string> <vector>)
 
 # A C project has no other way to learn of the C++ runtime.
 set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})

@@ -21,5 +21,11 @@ set_target_properties(weebill_command PROPERTIES OUTPUT_NAME weebill)
 target_link_libraries(weebill_command PRIVATE weebill_files CLI11::CLI11 nlohmann_json::nlohmann_json
   $<IF:$<BOOL:${WEEBILL_PYTHON}>,weebill::models_shared,weebill::models>)
 # Optimizing the parsing of options and the making of JSON takes longer than any run saves.
-list(FILTER command_sources EXCLUDE REGEX "/(preprocess|inputs)\\.cc$")
-set_source_files_properties(${command_sources} PROPERTIES COMPILE_OPTIONS -O0)
+target_compile_options(weebill_command PRIVATE -O0)
+target_precompile_headers(weebill_command PRIVATE <filesystem> <nlohmann/json.hpp>)
+set_source_files_properties(command/preprocess.cc command/inputs.cc PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
+if(WEEBILL_SANITIZERS)
+  # No test of such a build runs it.
+  set_target_properties(weebill_command PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import weebill
-from peers import Feed, LiteRt, OnnxRuntime
+from peers import Feed, own_engine
 from samples import sample_feed
 
 
@@ -23,7 +23,7 @@ def first_result(path: Path, is_ours: bool, feed: Feed, threads: int) -> tuple[f
     if is_ours:
         weebill.Session(path, threads).run(None, feed)
     else:
-        (LiteRt if path.suffix == ".tflite" else OnnxRuntime)(path, threads).run(feed)
+        own_engine(path, threads).run(feed)
     return time.perf_counter() - start, memory("VmHWM") - idle
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnx
 import onnxruntime
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 from numpy.typing import NDArray
@@ -15,6 +16,8 @@ onnxruntime.set_default_logger_severity(4)
 
 
 class OnnxRuntime:
+    name = "ONNX Runtime"
+
     def __init__(self, model: Path | bytes, threads: int = 1, optimizes: bool = True) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
@@ -28,6 +31,8 @@ class OnnxRuntime:
 
 
 class LiteRt:
+    name = "LiteRT"
+
     def __init__(self, model: Path | bytes, threads: int = 1, uses_reference: bool = False) -> None:
         self.interpreter = Interpreter(
             model_content=model if isinstance(model, bytes) else model.read_bytes(),
@@ -50,6 +55,10 @@ class LiteRt:
         return [self.interpreter.get_tensor(index) for index in self.outputs]
 
 
+def own_engine(model: Path, threads: int = 1) -> OnnxRuntime | LiteRt:
+    return (LiteRt if model.suffix == ".tflite" else OnnxRuntime)(model, threads)
+
+
 def rms(array: Array) -> float:
     return float(np.sqrt(np.mean(np.square(array, dtype=np.float64))))
 
@@ -70,6 +79,20 @@ def error_in_lower_precision(ours: Array, theirs: Array, reference: Array | None
     exact = theirs.astype(np.float64)
     allowed = 1 if theirs.itemsize == 1 else 0.02 * rms(exact) + 1e-37
     return rms(ours - exact) / (allowed + (0 if reference is None else 2 * rms(reference - exact)))
+
+
+def worst_error(model: Path, feed: Feed, outputs: list[Array], expected: list[Array]) -> float:
+    """Of a first run, as a share of what is allowed to a model of that precision."""
+    if [(each.dtype, each.shape) for each in outputs] != [(each.dtype, each.shape) for each in expected]:
+        return np.inf
+    if model.suffix == ".tflite":
+        reference = LiteRt(model, uses_reference=True)
+        if any(len(each["quantization_parameters"]["scales"]) for each in reference.interpreter.get_tensor_details()):
+            return float(np.max([*map(error_in_lower_precision, outputs, expected, reference.run(feed))]))
+        return float(np.max([*map(error_in_fp32, outputs, expected)]))
+    types = {tensor.data_type for tensor in onnx.load(model, load_external_data=False).graph.initializer}
+    is_narrow = types & {onnx.TensorProto.FLOAT16, onnx.TensorProto.INT8, onnx.TensorProto.UINT8}
+    return float(np.max([*map(error_in_lower_precision if is_narrow else error_in_fp32, outputs, expected)]))
 
 
 def signal_to_noise(ours: Array, exact: Array) -> float:

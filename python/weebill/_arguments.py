@@ -31,9 +31,11 @@ def load(
     verify: bool = True,
     precision: str = "fp32",
     cache: FilePath | None = None,
+    winograd: bool = True,
 ) -> Model:
     if precision not in ("fp32", "bf16", "fp16"):
         raise Error(f"the precision must be fp32, bf16 or fp16, not {precision}")
     source = bytes(model) if isinstance(model, bytes | bytearray | memoryview) else encoded(model)
     is_path = isinstance(model, str | os.PathLike)
-    return Model(source, is_path, signature or "", memory_limit or 0, optimize, verify, precision, encoded(cache or ""))
+    folder = encoded(cache or "")
+    return Model(source, is_path, signature or "", memory_limit or 0, optimize, verify, winograd, precision, folder)

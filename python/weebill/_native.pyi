@@ -18,6 +18,7 @@ class Model:
         memory_limit: int,
         optimizes: bool,
         verifies: bool,
+        allows_winograd: bool,
         precision: str,
         cache: bytes,
         /,

@@ -21,6 +21,7 @@ class Session:
         signature: str | None = None,
         memory_limit: int | None = None,
         optimize: bool = True,
+        winograd: bool = True,
         precision: Literal["fp32", "bf16", "fp16"] = "fp32",
         cache: FilePath | None = None,
         verify: bool = True,
@@ -34,6 +35,7 @@ class Session:
             threads: By default, one for each processor.
             signature: The TFLite signature to run, in place of the main subgraph.
             memory_limit: The most bytes that the model's tensors may take, by default 8 GiB.
+            winograd: Whether 3x3 convolutions may use Winograd's algorithm, which is faster and rounds more.
             precision: What to multiply in, if the CPU can.
             cache: A folder in which to keep a .weebill model's packed weights.
             verify: Whether to check the checksums of those weights and of the model's.
@@ -41,7 +43,7 @@ class Session:
             backend_paths: The folders whose plug-ins to load. Each that is skipped gets a warning.
             check: Whether a run compares each node with the reference backend, and fails at the first that strays.
         """
-        self._model = load(model, signature, memory_limit, optimize, verify, precision, cache)
+        self._model = load(model, signature, memory_limit, optimize, verify, precision, cache, winograd)
         chosen = Backends(list(backends), [encoded(path) for path in backend_paths])
         for problem in chosen.problems():
             warnings.warn(problem, RuntimeWarning, stacklevel=2)

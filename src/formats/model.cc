@@ -1,6 +1,7 @@
 #include "formats/model.h"
 
 #include "formats/refusal.h"
+#include "graph/ops/convolution.h"
 #include "graph/passes/passes.h"
 #include "graph/schedule.h"
 
@@ -34,6 +35,13 @@ bool is_valid_quantization(graph::Element element, int64_t zero_point, std::span
   const int64_t highest = element == kUint8 || element == kInt8 ? lowest + UINT8_MAX : INT16_MAX;
   return element >= kInt8 && element <= kInt64 && zero_point >= lowest && zero_point <= highest && !scales.empty() &&
          std::ranges::all_of(scales, [](float scale) { return scale >= 0 && std::isfinite(scale); });
+}
+
+graph::Settings Model::settings() {
+  return {.cache = packed_weights.provider(),
+          .optimizes = false,
+          .narrow_products = narrow_products,
+          .choose_shortcut = allows_winograd ? graph::winograd_lowering : nullptr};
 }
 
 std::string_view Model::aligned_bytes() {

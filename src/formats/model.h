@@ -51,6 +51,7 @@ struct Model {
   /// "fp32", or with `narrow_products` "bf16" or "fp16".
   const char* precision = "fp32";
   const ProductType* narrow_products = nullptr;
+  bool allows_winograd = false;
 
   // Of a .weebill file. Its constants are listed in the file's order.
   uint64_t digest = 0;
@@ -60,9 +61,7 @@ struct Model {
   Model() { packed_weights.trust_addresses(); }
 
   /// For a runtime on its graph.
-  graph::Settings settings() {
-    return {.cache = packed_weights.provider(), .optimizes = false, .narrow_products = narrow_products};
-  }
+  graph::Settings settings();
   /// The first file, or a copy if it isn't aligned for every type.
   std::string_view aligned_bytes();
 

@@ -45,6 +45,7 @@ Status out_of_order(const char* step, const char* missing_step) {
 
 Status Runtime::create(const Graph& graph, const Settings& settings, Shared<Workspace> workspace) {
   settings_ = settings;
+  settings_.scratch = &scratch_;
   // Workers that spin would keep those that have no core from finishing.
   settings_.yields_workers |= settings.pool != nullptr && Threads(settings.pool).count() > usable_cores();
   workspace_ = std::move(workspace);

@@ -63,6 +63,7 @@ class Runtime {
   Graph graph_;
   Settings settings_;
   Shared<Workspace> workspace_;
+  Buffer scratch_;
   /// One for each node.
   Array<Owned<Step>> steps_;
   Array<uint64_t> nanoseconds_;

@@ -18,7 +18,8 @@ bool can_fold(NodeRef node) {
 }  // namespace
 
 Status create_step(NodeRef node, const Settings& settings, Owned<Step>& step) {
-  const Lowering chosen = settings.choose_lowering == nullptr ? nullptr : settings.choose_lowering(node);
+  const auto choose = settings.choose_lowering != nullptr ? settings.choose_lowering : settings.choose_shortcut;
+  const Lowering chosen = choose == nullptr ? nullptr : choose(node);
   Owned<Step> created = chosen != nullptr ? chosen() : node->op->lower();
   if (created == nullptr) return xnn_status_out_of_memory;
   WEEBILL_TRY(created->create(node, settings));

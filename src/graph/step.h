@@ -40,7 +40,11 @@ struct Settings {
   const ProductType* narrow_products = nullptr;
   /// Another backend's Op::lower for a node, or NULL where it shares ours.
   Lowering (*choose_lowering)(NodeRef node) = nullptr;
+  /// A lowering that is faster than the op's own but rounds differently, or NULL where there is none.
+  Lowering (*choose_shortcut)(NodeRef node) = nullptr;
   Watcher* watcher = nullptr;
+  /// The runtime sets this. Its steps grow it at reshape, and each may use it while it runs.
+  Buffer* scratch = nullptr;
 
   /// Whether every tensor must be there in full, so that no block is fused and no packed constant is let go.
   bool shows_tensors() const { return choose_lowering != nullptr || watcher != nullptr; }

@@ -23,8 +23,8 @@ class ConfigureTest(unittest.TestCase):
                 Path(folder),
                 BUILD_TESTING="OFF",
                 WEEBILL_MODELS="OFF",
-                CMAKE_CXX_FLAGS="-flto -ffp-contract=fast",
-                CMAKE_TRY_COMPILE_TARGET_TYPE="STATIC_LIBRARY",
+                CMAKE_BUILD_TYPE="Release",
+                CMAKE_CXX_FLAGS_RELEASE="-flto -ffp-contract=fast",
                 CMAKE_EXPORT_COMPILE_COMMANDS="ON",
             )
             entries = json.loads(Path(folder, "compile_commands.json").read_text())

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+import weebill
 from onnx_net import Net
 
 
@@ -160,3 +161,17 @@ def test_random_image_networks(seed):
     for _ in range(14):
         values.append(layers[net.random.integers(len(layers))](values[-1], net.random.choice(values)))
     net.check(values[-1], values[seed % 13 + 1])
+
+
+def test_winograd_agrees_and_can_be_turned_off(net, command, tmp_path):
+    y = net.Relu(
+        net.Conv(net.input((2, 32, 19, 22), free=(0,)), net.normal(48, 32, 3, 3), net.normal(48), pads=[1] * 4)
+    )
+    net.check(y)
+    (tmp_path / "m.onnx").write_bytes(net.file(y))
+    assert "winograd" in command("bench", "m.onnx", "--runs=1", "--profile").stdout
+    assert "winograd" not in command("bench", "m.onnx", "--runs=1", "--profile", "--no-winograd").stdout
+
+    net.feed["x0"][0, 0, 9, 9] = np.nan
+    (direct,) = weebill.Session(net.file(y), winograd=False).run(None, net.feed)
+    assert np.isnan(direct).sum() == 48 * 9

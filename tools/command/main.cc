@@ -156,6 +156,7 @@ class Parser {
   void add_session_options() {
     add_threads();
     command_->add_flag("--no-optimize", options_.is_unoptimized, "Keeps the graph as it was loaded");
+    command_->add_flag("--no-winograd", options_.skips_winograd, "Sums 3×3 convolutions directly, which rounds less");
     command_->add_option("--precision", options_.precision, "What to multiply in, if the CPU can")
         ->check(CLI::IsMember({"fp32", "bf16", "fp16"}))
         ->capture_default_str();

@@ -6,7 +6,8 @@ namespace weebill::tools {
 
 Model Options::load() const {
   const uint32_t flags = (is_unoptimized ? WEEBILL_FLAG_NO_OPTIMIZATION : 0) |
-                         (skips_checksum ? WEEBILL_FLAG_NO_CHECKSUM : 0) | precision_flag(precision);
+                         (skips_checksum ? WEEBILL_FLAG_NO_CHECKSUM : 0) |
+                         (skips_winograd ? WEEBILL_FLAG_NO_WINOGRAD : 0) | precision_flag(precision);
   Model loaded({model.c_str(), nullptr, 0, signature.c_str(), memory_limit, flags, cache.c_str()});
   if (loaded.info().precision != precision)
     warn("this CPU can't multiply in " + precision + ", so the model runs in " + loaded.info().precision);

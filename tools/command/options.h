@@ -31,6 +31,7 @@ struct Options {
   std::string signature;
   size_t memory_limit = 0;
   bool is_unoptimized = false;
+  bool skips_winograd = false;
   std::string cache;
   bool skips_checksum = false;
   std::string precision = "fp32";

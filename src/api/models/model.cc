@@ -100,6 +100,8 @@ Status load(const weebill_source* source, void (*import)(formats::Model&, const 
       formats::refuse("only a .weebill model has a cache: `weebill convert` makes one");
     model->graph.memory_limit = source->memory_limit != 0 ? source->memory_limit : formats::kDefaultMemoryLimit;
     choose_precision(*model, source->flags);
+    model->allows_winograd = model->narrow_products == nullptr &&
+                             (source->flags & (WEEBILL_FLAG_NO_WINOGRAD | WEEBILL_FLAG_NO_OPTIMIZATION)) == 0;
     import(*model, *source);
     *model_out = publish(model);
     return kSuccess;

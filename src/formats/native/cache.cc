@@ -24,11 +24,12 @@ struct Record {
   uint64_t bytes;
 };
 
-/// All that packed weights depend on: the model, the build, the CPU and the precision.
+/// All that packed weights depend on: the model, the build, the CPU, the precision and the algorithms.
 uint64_t identity_of(const Model& model) {
   const std::string_view build(at<char>(xnn_experimental_get_build_identifier_data()),
                                xnn_experimental_get_build_identifier_size());
-  return checksum(joined(build, isa_name(best_isa()), sizeof(size_t), model.precision), model.digest);
+  return checksum(joined(build, isa_name(best_isa()), sizeof(size_t), model.precision, int{model.allows_winograd}),
+                  model.digest);
 }
 
 void adopt(Model& model, const std::string& path, bool checks_weights) {

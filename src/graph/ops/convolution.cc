@@ -5,6 +5,7 @@
 #include "operators/convolution.h"
 #include "operators/deconvolution.h"
 #include "operators/validation.h"
+#include "operators/winograd.h"
 
 namespace weebill::graph {
 namespace {
@@ -110,6 +111,36 @@ class ConvolutionStep final : public WindowStep<Convolution> {
   void run_strip(NodeRef /*node*/, size_t /*operand*/, const Strip& strip) const override { op_.run(strip); }
 };
 
+const WinogradTransforms* choose_transforms(NodeRef node) {
+  const auto size = [&](size_t axis) {
+    constexpr size_t kUsualSize = 56;
+    const Shape& output = node.output().shape;
+    return output.rank == 4 && output[axis] != kUnknown ? output[axis] : kUsualSize;
+  };
+  return Winograd::choose(shape_of(node.attributes<ConvolutionAttributes>()), size(1), size(2));
+}
+
+class WinogradStep final : public OperatorStep<Winograd> {
+  Status create(NodeRef node, const Settings& settings) override {
+    WEEBILL_TRY(require_weights(node));
+    const auto& a = node.attributes<ConvolutionAttributes>();
+    threads_ = Threads(settings.pool).count();
+    scratch_ = settings.scratch;
+    return op_.create(shape_of(a), product_arguments(node, a.flags, settings), *choose_transforms(node));
+  }
+
+  Status reshape(NodeRef node) override {
+    const Shape& input = node.input().shape;
+    return op_.reshape(input[0], input[1], input[2], threads_, *scratch_);
+  }
+
+  const char* kernel() const override { return "winograd"; }
+  double multiply_adds(NodeRef node) const override { return taps_times(node, node.output().shape); }
+
+  size_t threads_ = 1;
+  Buffer* scratch_ = nullptr;
+};
+
 class DeconvolutionStep final : public WindowStep<Deconvolution> {
   Status create(NodeRef node, const Settings& settings) override {
     WEEBILL_TRY(require_weights(node));
@@ -144,5 +175,12 @@ constinit const OpWith<ConvolutionAttributes> kConvolution{
     windowed("convolution", OpKind::kConvolution, infer_convolution, lower_to<ConvolutionStep>)};
 constinit const OpWith<ConvolutionAttributes> kDeconvolution{
     windowed("deconvolution", OpKind::kDeconvolution, infer_deconvolution, lower_to<DeconvolutionStep>)};
+
+Lowering winograd_lowering(NodeRef node) {
+  const bool suits = node.is(OpKind::kConvolution) && packs_constants(node) &&
+                     node.input().type.element == Element::kFloat &&
+                     !node.attributes<ConvolutionAttributes>().has_channels_last();
+  return suits && choose_transforms(node) != nullptr ? lower_to<WinogradStep> : nullptr;
+}
 
 }  // namespace weebill::graph

@@ -32,4 +32,7 @@ struct ConvolutionAttributes {
 extern const OpWith<ConvolutionAttributes> kConvolution;
 extern const OpWith<ConvolutionAttributes> kDeconvolution;
 
+/// For Settings::choose_shortcut: Winograd's algorithm, for the convolutions that it makes faster.
+Lowering winograd_lowering(NodeRef node);
+
 }  // namespace weebill::graph

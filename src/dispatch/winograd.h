@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dispatch/family.h"
+#include "microkernels/winograd.h"
+
+namespace weebill {
+
+extern const Family<WinogradKernels> kWinograd;
+
+}  // namespace weebill
