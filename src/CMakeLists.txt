@@ -22,6 +22,10 @@ set(usual_headers <algorithm> <atomic> <cmath> <cstring> <memory> <numeric> <spa
 target_precompile_headers(weebill_objects PRIVATE ${usual_headers})
 set_source_files_properties(${units} dispatch/cpu.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
+# Its loops are too many to write by hand, and simple enough for the compiler to vectorize.
+set_source_files_properties(graph/ops/general.cc PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
+
 if(WEEBILL_SANITIZERS MATCHES fuzzer)
   # Tracing the kernels' loops would take most of a fuzzer's time and teach it nothing.
   set_property(SOURCE ${units} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)

@@ -4,6 +4,7 @@
 #include "backends/reals.h"
 #include "backends/reference.h"
 #include "graph/ops/elementwise.h"
+#include "graph/ops/gates.h"
 #include "graph/ops/normalize.h"
 #include "graph/ops/reduce.h"
 #include "microkernels/unary.h"
@@ -14,6 +15,8 @@ namespace {
 
 using namespace graph;
 using Reals = std::vector<double>;
+
+double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
 
 double apply(const UnaryAttributes& attributes, double x) {
   const auto [first, second] = attributes.params.clamp;
@@ -45,7 +48,7 @@ double apply(const UnaryAttributes& attributes, double x) {
     case xnn_unary_negate:
       return -x;
     case xnn_unary_sigmoid:
-      return 1 / (1 + std::exp(-x));
+      return sigmoid(x);
     case xnn_unary_square:
       return x * x;
     case xnn_unary_square_root:
@@ -139,6 +142,27 @@ Reals normalize(NodeRef node) {
   return reals;
 }
 
+Reals gates(NodeRef node) {
+  const auto& a = node.attributes<GateAttributes>();
+  const size_t units = node.input().shape.from_end(0);
+  const Reals sums[] = {read_reals(node.input(1)), read_reals(node.input(node->input_count - 1))};
+  Reals reals = read_reals(node.input());
+  for (size_t i = 0; i < reals.size(); ++i) {
+    const auto gate = [&](size_t index, size_t tensor = 0) {
+      return sums[tensor][(i / units * a.parts() + a.places[index]) * units + i % units];
+    };
+    if (a.formula == GateAttributes::Formula::kLstmMemory) {
+      reals[i] = sigmoid(gate(0)) * reals[i] + sigmoid(gate(1)) * std::tanh(gate(2));
+    } else if (a.formula == GateAttributes::Formula::kLstmOutput) {
+      reals[i] = sigmoid(gate(0)) * std::tanh(reals[i]);
+    } else {
+      const double update = sigmoid(gate(0) + gate(0, 1));
+      reals[i] = update * reals[i] + (1 - update) * std::tanh(gate(2) + sigmoid(gate(1) + gate(1, 1)) * gate(2, 1));
+    }
+  }
+  return reals;
+}
+
 Reals reduce(NodeRef node) {
   constexpr std::pair<xnn_binary_operator, double> kSteps[] = {{xnn_binary_add, 0},
                                                                {xnn_binary_add, 0},
@@ -175,11 +199,9 @@ void softmax_in_place(std::span<double> row) {
 Formula find_elementwise_formula(NodeRef node) {
   // Plain integers wrap round, which doubles don't.
   if (!node.output().type.is_float() && !node.output().type.is_quantized_byte()) return nullptr;
-  constexpr std::pair<OpKind, Formula> kFormulas[] = {{OpKind::kUnary, unary},
-                                                      {OpKind::kBinary, binary},
-                                                      {OpKind::kSoftmax, softmax},
-                                                      {OpKind::kNormalize, normalize},
-                                                      {OpKind::kReduce, reduce}};
+  constexpr std::pair<OpKind, Formula> kFormulas[] = {{OpKind::kUnary, unary},         {OpKind::kBinary, binary},
+                                                      {OpKind::kSoftmax, softmax},     {OpKind::kGates, gates},
+                                                      {OpKind::kNormalize, normalize}, {OpKind::kReduce, reduce}};
   for (const auto& [kind, formula] : kFormulas) {
     if (node.is(kind)) return formula;
   }

@@ -12,6 +12,7 @@
 #include "graph/ops/dequantize.h"
 #include "graph/ops/detection.h"
 #include "graph/ops/elementwise.h"
+#include "graph/ops/gates.h"
 #include "graph/ops/gather.h"
 #include "graph/ops/general.h"
 #include "graph/ops/indices.h"
@@ -136,6 +137,11 @@ void visit(Fields& f, ConvolutionAttributes& a) {
   f(a.groups, a.group_input_channels, a.group_output_channels, a.adjustment_height, a.adjustment_width);
 }
 
+void visit(Fields& f, GateAttributes& a) {
+  f.within(a.formula, GateAttributes::Formula::kLstmMemory, GateAttributes::Formula::kGru);
+  for (uint32_t& place : a.places) f.within(place, 0U, a.parts() - 1);
+}
+
 void visit(Fields& f, InterpolateAttributes& a) {
   using A = InterpolateAttributes;
   f.within(a.filter, A::Filter::kNearest, A::Filter::kCubic);
@@ -229,6 +235,7 @@ constexpr CatalogEntry kCatalog[] = {
     entry("expand_dims", kExpandDims, 1, 2),
     entry("flatten", kFlatten),
     entry("fully_connected", kFullyConnected, 2, 3),
+    entry("gates", kGates, 2, 3),
     entry("gather", kGather, 2),
     entry("gather_elements", kGatherElements, 2),
     entry("gather_nd", kGatherNd, 2),

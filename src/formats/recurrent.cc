@@ -1,6 +1,7 @@
 #include "formats/recurrent.h"
 
 #include "graph/ops/branch.h"
+#include "graph/ops/gates.h"
 #include "graph/ops/normalize.h"
 
 namespace weebill::formats {
@@ -42,21 +43,32 @@ Tensors recur(Tensor sequence, const Tensors& states, const Cell& cell, bool is_
 }
 
 Tensors LstmCell::operator()(Tensor step, const Tensors& states) const {
-  constexpr float kEpsilon = 1e-8F;
-  const Tensors sums =
-      split(clamp(clamp(step, sum_clamp) + fully_connect(states[0], recurrent), sum_clamp), -1, has_input_gate ? 4 : 3);
-  const auto sum_of = [&](Gate which, Tensor memory) {
-    Tensor sum = sums[places[which]];
-    if (peepholes[which]) sum = sum + peepholes[which] * memory;
-    return norm_scales[which]
-               ? apply(graph::kNormalize, {-1, kEpsilon, 1}, {sum, norm_scales[which], norm_biases[which]})
-               : sum;
-  };
-  const Tensor forget = derives_forget_gate ? 1 - gate(sum_of(kInput, states[1])) : gate(sum_of(kForget, states[1]));
-  const Tensor admit = has_input_gate ? gate(sum_of(kInput, states[1])) : 1 - forget;
-  const Tensor memory =
-      real(convert(clamp(forget * states[1] + admit * candidate(sum_of(kMemory, {})), memory_clamp), memory_type));
-  Tensor output = gate(sum_of(kOutput, memory)) * squash(memory);
+  const Tensor sums = clamp(clamp(step, sum_clamp) + fully_connect(states[0], recurrent), sum_clamp);
+  const auto kept = [&](Tensor memory) { return real(convert(clamp(memory, memory_clamp), memory_type)); };
+  const auto is_given = [](Tensor tensor) { return static_cast<bool>(tensor); };
+  Tensor memory;
+  Tensor output;
+  if (has_usual_activations && has_input_gate && !derives_forget_gate && std::ranges::none_of(peepholes, is_given) &&
+      std::ranges::none_of(norm_scales, is_given)) {
+    using Formula = graph::GateAttributes::Formula;
+    memory = kept(apply(graph::kGates, {Formula::kLstmMemory, {places[kForget], places[kInput], places[kMemory]}},
+                        {states[1], sums}));
+    output = apply(graph::kGates, {Formula::kLstmOutput, {places[kOutput]}}, {memory, sums});
+  } else {
+    const Tensors parts = split(sums, -1, has_input_gate ? 4 : 3);
+    const auto sum_of = [&](Gate which, Tensor seen) {
+      constexpr float kEpsilon = 1e-8F;
+      Tensor sum = parts[places[which]];
+      if (peepholes[which]) sum = sum + peepholes[which] * seen;
+      return norm_scales[which]
+                 ? apply(graph::kNormalize, {-1, kEpsilon, 1}, {sum, norm_scales[which], norm_biases[which]})
+                 : sum;
+    };
+    const Tensor forget = derives_forget_gate ? 1 - gate(sum_of(kInput, states[1])) : gate(sum_of(kForget, states[1]));
+    const Tensor admit = has_input_gate ? gate(sum_of(kInput, states[1])) : 1 - forget;
+    memory = kept(forget * states[1] + admit * candidate(sum_of(kMemory, {})));
+    output = gate(sum_of(kOutput, memory)) * squash(memory);
+  }
   if (projection) output = clamp(fully_connect(output, projection, projection_bias), projection_clamp);
   return {real(convert(output, output_type)), memory};
 }

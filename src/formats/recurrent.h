@@ -22,7 +22,7 @@ struct LstmCell {
   enum Gate : uint8_t { kOutput, kForget, kMemory, kInput, kGates };
 
   /// Where each gate lies in a step. Without an input gate, there are three, and the forget gate's complement serves.
-  std::array<size_t, kGates> places = {kOutput, kForget, kMemory, kInput};
+  std::array<uint32_t, kGates> places = {kOutput, kForget, kMemory, kInput};
   bool has_input_gate = true;
   /// The other way round: the input gate's complement is the forget gate.
   bool derives_forget_gate = false;
@@ -31,6 +31,8 @@ struct LstmCell {
   Activation gate;
   Activation candidate;
   Activation squash;
+  /// Whether those are the sigmoid, tanh and tanh.
+  bool has_usual_activations = false;
 
   // All of these may be missing. A gate that is normalized gets its bias after that.
   std::array<Tensor, kGates> peepholes = {};

@@ -31,6 +31,7 @@ enum class OpKind : uint8_t {
   kReshape,
   kConcatenate,
   kDequantize,
+  kGates,
   kGeneral,
   kMatrixMultiply,
   kNormalize,

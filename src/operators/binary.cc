@@ -137,9 +137,27 @@ void Binary::compute(Range elements) const {
     const size_t left = elements.end - position;
     const size_t columns = lesser(width - position % width, left);
     const size_t rows = columns < width ? 1 : lesser(height - position / width % height, left / width);
-    compute_tile({rows, columns, operand(a_, 0), operand(b_, 1), at(output_, position * bytes), scaling_});
-    position += rows * columns;
+    position += compute_rows({rows, columns, operand(a_, 0), operand(b_, 1), at(output_, position * bytes), scaling_});
   }
+}
+
+/// Short rows that all meet the same row, as a photo's pixels do their means, are joined into long ones.
+size_t Binary::compute_rows(BinaryTile tile) const {
+  constexpr size_t kJoined = 64;
+  constexpr size_t kShortRow = 24;
+  alignas(kCacheLineBytes) std::byte pattern[kJoined * kShortRow * sizeof(float)];
+  BinaryOperand& fixed = tile.a.row_stride == 0 ? tile.a : tile.b;
+  BinaryOperand& moving = tile.a.row_stride == 0 ? tile.b : tile.a;
+  if (tile.columns <= kShortRow && tile.rows >= 4 * kJoined && fixed.row_stride == 0 && !fixed.is_repeated &&
+      moving.row_stride == tile.columns) {
+    const size_t row_bytes = tile.columns * output_type_.bytes();
+    for (size_t row = 0; row < kJoined; ++row) std::copy_n(at(fixed.data), row_bytes, pattern + row * row_bytes);
+    fixed.data = pattern;
+    tile.rows /= kJoined;
+    moving.row_stride = tile.columns *= kJoined;
+  }
+  compute_tile(tile);
+  return tile.rows * tile.columns;
 }
 
 void Binary::compute(size_t count, const void* a, const void* b, void* output) const {

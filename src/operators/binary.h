@@ -26,6 +26,8 @@ class Binary final : public Operator {
  private:
   bool plan_scaling(xnn_binary_operator operation);
   void compute(Range elements) const;
+  /// Computes some of the first rows, and counts their elements.
+  size_t compute_rows(BinaryTile tile) const;
   void compute_tile(const BinaryTile& tile) const;
   void compute_through_float(const BinaryTile& tile) const;
 

@@ -12,6 +12,8 @@ namespace {
 constexpr size_t kFetchAhead = 2048;
 constexpr size_t kPageBytes = 4096;
 
+static_assert(Patches::kMaxShortLines * kMaxTileRows * Patches::kShortLineBytes <= kStagedBytes);
+
 class GemmLoops {
  public:
   GemmLoops(const Gemm& gemm, const GemmOperands& operands)
@@ -219,8 +221,8 @@ class GemmLoops {
     block_.input_stride = stride;
   }
 
-  /// A tile that touches the padding, or the end of a line, gets a pointer to each tap. The tiles between share one
-  /// table, with a pointer to each row of the window, which makes a first layer's 3 channels a run of 9 or 21.
+  /// A pointer to each row of the window makes a first layer's 3 channels a run of 9 or 21. A tile that touches the
+  /// padding, or the end of a line, gets a table of its own, and the tiles between share one.
   void run_windows(Range rows, size_t height) {
     const Range inside_rows = input_.rows.inside_outputs();
     const Range inside = input_.columns.inside_outputs();
@@ -236,6 +238,9 @@ class GemmLoops {
           point_at_rows(input_.data + input_.offset(pixel, i, 0), input_.columns.stride * input_.strides.pixel, height,
                         i);
         }
+        launch({rows.begin, rows.begin + count}, height, input_.rows.taps, input_.columns.taps * input_.channels);
+      } else if (by_lines && input_.has_short_lines()) {
+        input_.point_at_lines(pixel, height, table_, staged_);
         launch({rows.begin, rows.begin + count}, height, input_.rows.taps, input_.columns.taps * input_.channels);
       } else {
         input_.point_at_taps(pixel, height, taps, table_);

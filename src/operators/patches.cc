@@ -80,6 +80,28 @@ void Patches::point_at_taps(Position first, size_t count, Range taps, const std:
   }
 }
 
+void Patches::point_at_lines(Position first, size_t count, const std::byte** table, std::byte* spare) const {
+  alignas(kCacheLineBytes) static constexpr std::byte kZeros[kShortLineBytes] = {};
+  const Patches self = *this;
+  for (size_t r = 0; r < count; ++r, self.advance(first, 1)) {
+    const Range taps = self.columns.inside_taps(first.x);
+    for (size_t i = 0; i < self.rows.taps; ++i) {
+      const std::byte*& entry = table[i * kMaxTileRows + r];
+      if (self.rows.input_index(first.y, i) >= self.rows.input || taps.begin >= taps.end) {
+        entry = kZeros;
+      } else if (taps.size() == self.columns.taps) {
+        entry = self.data + self.offset(first, i, 0);
+      } else {
+        std::memset(spare, 0, self.columns.taps * self.strides.pixel);
+        std::memcpy(spare + taps.begin * self.strides.pixel, self.data + self.offset(first, i, taps.begin),
+                    taps.size() * self.strides.pixel);
+        entry = spare;
+        spare += kShortLineBytes;
+      }
+    }
+  }
+}
+
 void Patches::stage(const GemmKernels& kernels, StageJob job, Position first, size_t count, Range depth,
                     uint8_t padding) const {
   const Stager stager(*this, kernels, depth, padding);

@@ -103,6 +103,18 @@ def test_activations_are_recognized(net, ops):
     assert len(ops(net.Mul(net.Mul(x, gate), 0.6))) > 1
 
 
+def test_gelu_by_tanh_is_recognized(net, ops):
+    x = net.input((3, 40))
+
+    def gelu(power, factor=0.044715):
+        curve = net.Tanh(net.Mul(net.Add(x, net.Mul(power, factor)), np.sqrt(2 / np.pi)))
+        return net.Mul(net.Mul(x, 0.5), net.Add(curve, 1.0))
+
+    assert ops(gelu(net.Pow(x, 3.0))) == ops(gelu(net.Mul(x, net.Mul(x, x)))) == ["unary"]
+    assert len(ops(gelu(net.Pow(x, 2.0)))) > 1
+    assert len(ops(gelu(net.Pow(x, 3.0), 0.05))) > 1
+
+
 def test_layer_norm_is_recognized(net, ops):
     x = net.input((2, 5, 40), free=(0, 1))
     centred = net.Sub(x, net.ReduceMean(x, [-1]))

@@ -1,5 +1,6 @@
 #include "formats/recurrent.h"
 #include "formats/onnx/call.h"
+#include "graph/ops/gates.h"
 
 namespace weebill::formats::onnx {
 namespace {
@@ -15,9 +16,15 @@ class Layer {
     first_is_reversed_ = direction == 1;
     directions_ = direction == 2 ? 2 : 1;
     per_direction_ = names_.size();
+    const std::vector<std::string_view> usual = names_;
     if (const AttributeMessage* given = c_.find("activations")) names_ = given->strings;
+    has_usual_activations_ = c_.real("clip", INFINITY) == INFINITY;
+    for (size_t index = 0; index < names_.size(); ++index)
+      has_usual_activations_ &= names_[index] == usual[index % per_direction_];
     if (names_.size() % per_direction_ != 0 || names_.empty()) refuse("it has ", names_.size(), " activations");
   }
+
+  bool has_usual_activations() const { return has_usual_activations_; }
 
   /// Direction `index` of an input, if it is there.
   Tensor part(size_t input, int64_t index) const { return c_[input] ? pick(c_[input], 0, index) : Tensor(); }
@@ -85,6 +92,7 @@ class Layer {
   size_t per_direction_;
   int64_t directions_;
   bool first_is_reversed_;
+  bool has_usual_activations_;
 };
 
 Results lstm(Call& c) {
@@ -97,7 +105,8 @@ Results lstm(Call& c) {
                   layer.part(2, direction),
                   layer.activation(direction, 0),
                   layer.activation(direction, 1),
-                  layer.activation(direction, 2)};
+                  layer.activation(direction, 2),
+                  layer.has_usual_activations()};
     if (c[7]) {
       const Tensors peepholes = split(layer.part(7, direction), 0, 3);
       cell.peepholes = {peepholes[1], peepholes[2], {}, peepholes[0]};
@@ -111,11 +120,20 @@ Results gru(Call& c) {
   const Layer layer(c, {"Sigmoid", "Tanh"});
   const bool resets_last = c.flag("linear_before_reset");
   return layer.run(1, [&](int64_t direction) {
-    const Tensors weights = split(layer.part(2, direction), 0, 3);
+    const Tensor recurrent = layer.part(2, direction);
     const Tensors biases = c[3] ? split(layer.part(3, direction), 0, 2) : Tensors(2);
+    const Activation gate = layer.activation(direction, 0);
+    const Activation squash = layer.activation(direction, 1);
+    if (resets_last && layer.has_usual_activations()) {
+      const Cell fused = [=](Tensor step, const Tensors& states) {
+        return Tensors{apply(graph::kGates, {graph::GateAttributes::Formula::kGru, {0, 1, 2}},
+                             {states[0], step, fully_connect(states[0], recurrent, biases[1])})};
+      };
+      return std::pair(fused, biases[0]);
+    }
+    const Tensors weights = split(recurrent, 0, 3);
     const Tensors shifts = c[3] ? split(biases[1], 0, 3) : Tensors(3);
-    const Cell cell = [=, gate = layer.activation(direction, 0), squash = layer.activation(direction, 1)](
-                          Tensor step, const Tensors& states) {
+    const Cell cell = [=](Tensor step, const Tensors& states) {
       const Tensors sums = split(step, -1, 3);
       const auto recurrence = [&](size_t index, Tensor state) {
         return fully_connect(state, weights[index], shifts[index]);

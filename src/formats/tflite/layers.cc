@@ -166,6 +166,7 @@ Results lstm(Call& c) {
                       .gate = [](Tensor x) { return unary(xnn_unary_sigmoid, x); },
                       .candidate = squash,
                       .squash = squash,
+                      .has_usual_activations = options.activation() == schema::Activation::TANH,
                       .peepholes = {weights(11), weights(10), {}, weights(9)},
                       .norm_scales = by_gate(kNormScales),
                       .norm_biases = by_gate(kBiases),

@@ -11,7 +11,7 @@
 namespace weebill::graph {
 namespace {
 
-constexpr size_t kBlock = 256;
+constexpr size_t kBlock = 512;
 
 template <class Wide>
 Wide remainder_of(Wide a, Wide b) {
@@ -47,16 +47,48 @@ int64_t power(int64_t base, int64_t exponent) {
   return static_cast<int64_t>(result);
 }
 
-/// The results replace the first operand.
+/// The results replace the first operand, here and below.
+template <class Wide>
+void combine(size_t count, Wide (&operands)[3][kBlock], auto function) {
+  for (size_t i = 0; i < count; ++i) operands[0][i] = static_cast<Wide>(function(operands[0][i], operands[1][i]));
+}
+
+/// Whether it only picks or compares, and so needs no more bits than its operands have.
+bool is_selection(General operation) { return operation == General::kCast || operation >= General::kMaximum; }
+
+template <class Number>
+void select(General operation, size_t count, Number (&operands)[3][kBlock]) {
+  const auto each = [&](auto function) { combine(count, operands, function); };
+  switch (operation) {
+    case General::kMaximum:
+      return each([](Number a, Number b) { return a > b || a != a ? a : b; });
+    case General::kMinimum:
+      return each([](Number a, Number b) { return a < b || a != a ? a : b; });
+    case General::kEqual:
+      return each(std::equal_to<>());
+    case General::kNotEqual:
+      return each(std::not_equal_to<>());
+    case General::kLess:
+      return each(std::less<>());
+    case General::kLessOrEqual:
+      return each(std::less_equal<>());
+    case General::kWhere:
+      for (size_t i = 0; i < count; ++i) {
+        const Number chosen = operands[1][i];
+        const Number other = operands[2][i];
+        operands[0][i] = operands[0][i] != 0 ? chosen : other;
+      }
+      return;
+    default:
+      return;
+  }
+}
+
 template <class Wide>
 void apply(General operation, size_t count, Wide (&operands)[3][kBlock]) {
   using Wrapping = std::conditional_t<std::is_integral_v<Wide>, uint64_t, Wide>;
-  const auto each = [&](auto function) {
-    for (size_t i = 0; i < count; ++i) operands[0][i] = static_cast<Wide>(function(operands[0][i], operands[1][i]));
-  };
+  const auto each = [&](auto function) { combine(count, operands, function); };
   switch (operation) {
-    case General::kCast:
-      return;
     case General::kErf:
       return each([](Wide a, Wide&) { return std::erf(a); });
     case General::kAdd:
@@ -75,20 +107,8 @@ void apply(General operation, size_t count, Wide (&operands)[3][kBlock]) {
       return each([](Wide a, Wide b) { return modulus(a, b); });
     case General::kPower:
       return each([](Wide a, Wide b) { return power(a, b); });
-    case General::kMaximum:
-      return each([](Wide a, Wide b) { return a > b || a != a ? a : b; });
-    case General::kMinimum:
-      return each([](Wide a, Wide b) { return a < b || a != a ? a : b; });
-    case General::kEqual:
-      return each(std::equal_to<>());
-    case General::kNotEqual:
-      return each(std::not_equal_to<>());
-    case General::kLess:
-      return each(std::less<>());
-    case General::kLessOrEqual:
-      return each(std::less_equal<>());
-    case General::kWhere:
-      for (size_t i = 0; i < count; ++i) operands[0][i] = operands[0][i] != 0 ? operands[1][i] : operands[2][i];
+    default:
+      return select(operation, count, operands);
   }
 }
 
@@ -130,15 +150,23 @@ class GeneralStep final : public Step {
 
   Status run(NodeRef node, const Threads& threads) override {
     const Type& last = node.input(node->input_count - 1).type;
-    with_wide_type(last.is_float() ? last : node.input().type, [&]<class Wide>(Wide) {
-      threads.for_ranges(axes_.positions(), 4, [&](Range elements) { compute<Wide>(node, elements); });
-    });
+    const Type& type = last.is_float() ? last : node.input().type;
+    const auto compute_in = [&]<class Number>(Number) {
+      threads.for_ranges(axes_.positions(), 2, [&](Range elements) { compute<Number>(node, elements); });
+    };
+    if (!is_selection(node.attributes<General>()) || last.element == Element::kInt64) {
+      with_wide_type(type, compute_in);
+    } else if (type.is_float()) {
+      compute_in(float{});
+    } else {
+      compute_in(int32_t{});
+    }
     return kSuccess;
   }
 
-  template <class Wide>
+  template <class Number>
   void compute(NodeRef node, Range elements) const {
-    Wide operands[3][kBlock];
+    Number operands[3][kBlock];
     const size_t width = axes_[0].size;
     for (size_t first = elements.begin, count = 0; first < elements.end; first += count) {
       count = std::min({elements.end - first, width - first % width, kBlock});
@@ -147,7 +175,11 @@ class GeneralStep final : public Step {
         load_numbers(input.type.element, input.data, axes_.offset(first, index), axes_[0].strides[index], count,
                      operands[index]);
       }
-      apply(node.attributes<General>(), count, operands);
+      if constexpr (sizeof(Number) == sizeof(int64_t)) {
+        apply(node.attributes<General>(), count, operands);
+      } else {
+        select(node.attributes<General>(), count, operands);
+      }
       store_numbers(node.output().type.element, node.output().data, first, count, operands[0]);
     }
   }

@@ -57,15 +57,20 @@ To convert_number(From from) {
 
 /// Reads `count` elements, `stride` apart, from element `first` of `data`. Quantized ones come as they are stored.
 template <class Wide>
-void load_numbers(Element element, const void* data, size_t first, size_t stride, size_t count, Wide* numbers) {
+void load_numbers(Element element, const void* data, size_t first, size_t stride, size_t count,
+                  Wide* __restrict numbers) {
   with_stored_type(element, [&]<class T>(T) {
-    for (size_t index = 0; index < count; ++index)
-      numbers[index] = convert_number<Wide>(at<T>(data)[first + index * stride]);
+    const T* source = at<T>(data) + first;
+    if (stride == 0) {
+      for (size_t index = 0; index < count; ++index) numbers[index] = convert_number<Wide>(*source);
+    } else {
+      for (size_t index = 0; index < count; ++index) numbers[index] = convert_number<Wide>(source[index * stride]);
+    }
   });
 }
 
 template <class Wide>
-void store_numbers(Element element, void* data, size_t first, size_t count, const Wide* numbers) {
+void store_numbers(Element element, void* data, size_t first, size_t count, const Wide* __restrict numbers) {
   if (element == Element::kBool) {
     for (size_t index = 0; index < count; ++index) at<uint8_t>(data)[first + index] = numbers[index] != 0 ? 1 : 0;
     return;

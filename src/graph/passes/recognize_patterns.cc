@@ -97,6 +97,29 @@ class Matcher {
            is_near(found_shift, shift);
   }
 
+  /// The n of `id` as xⁿ, made by at most `depth` levels of products, or 0 if it is something else.
+  int power_of(ValueId id, ValueId x, int depth) const {
+    if (id == x) return 1;
+    if (id == kNoValue || depth == 0) return 0;
+    if (const ValueId root = unary_of(id, xnn_unary_square); root != kNoValue) return 2 * power_of(root, x, depth - 1);
+    const int left = power_of(operand_of(id, xnn_binary_multiply, 0), x, depth - 1);
+    const int right = power_of(operand_of(id, xnn_binary_multiply, 1), x, depth - 1);
+    return left != 0 && right != 0 ? left + right : 0;
+  }
+
+  /// Whether `id` is sqrt(2 / π) × (x + 0.044715 x³).
+  bool is_gelu_cubic(ValueId id, ValueId x) const {
+    double outer = 1;
+    const ValueId sum = scaled(id, outer);
+    for (const size_t side : {0, 1}) {
+      double inner = 1;
+      if (operand_of(sum, xnn_binary_add, side) == x &&
+          power_of(scaled(operand_of(sum, xnn_binary_add, 1 - side), inner), x, 2) == 3)
+        return is_near(inner, 0.044715) && is_near(outer, std::numbers::sqrt2 * std::numbers::inv_sqrtpi);
+    }
+    return false;
+  }
+
   /// The activation that x × gate × coefficient is, or xnn_unary_invalid.
   xnn_unary_operator activation(ValueId x, ValueId gate, double coefficient) const {
     if (coefficient == 1 && unary_of(gate, xnn_unary_sigmoid) == x) return kUnarySilu;
@@ -107,9 +130,12 @@ class Matcher {
     }
     double shift = 0;
     double slope = 1;
-    const NodeRef erf = made_by(shifted(gate, shift), OpKind::kGeneral);
+    const ValueId curve = shifted(gate, shift);
+    if (shift != 1 || coefficient != 0.5) return xnn_unary_invalid;
+    if (is_gelu_cubic(unary_of(curve, xnn_unary_tanh), x)) return kUnaryTanhGelu;
+    const NodeRef erf = made_by(curve, OpKind::kGeneral);
     const bool is_gelu = erf && erf.attributes<General>() == General::kErf && scaled(erf.inputs()[0], slope) == x &&
-                         shift == 1 && coefficient == 0.5 && is_near(slope, 1 / std::numbers::sqrt2);
+                         is_near(slope, 1 / std::numbers::sqrt2);
     return is_gelu ? xnn_unary_gelu : xnn_unary_invalid;
   }
 

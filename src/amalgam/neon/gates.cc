@@ -1,0 +1,8 @@
+#include "microkernels/gates_kernel.h"
+#include "microkernels/simd/neon.h"
+
+namespace weebill {
+
+extern constinit const GateKernels kGatesNeon = Gates<Neon>::kKernels;
+
+}  // namespace weebill

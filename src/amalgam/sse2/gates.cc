@@ -1,0 +1,8 @@
+#include "microkernels/gates_kernel.h"
+#include "microkernels/simd/sse2.h"
+
+namespace weebill {
+
+extern constinit const GateKernels kGatesSse2 = Gates<Sse2>::kKernels;
+
+}  // namespace weebill

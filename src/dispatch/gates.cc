@@ -1,0 +1,7 @@
+#include "dispatch/gates.h"
+
+namespace weebill {
+
+WEEBILL_DEFINE_FAMILY(GateKernels, Gates, WEEBILL_VECTOR_ISAS);
+
+}  // namespace weebill
