@@ -61,9 +61,11 @@ struct Family {
   X(Avx512, __VA_ARGS__) X(Avx2, __VA_ARGS__) X(Sse2, __VA_ARGS__) X(Scalar, __VA_ARGS__)
 #define WEEBILL_DOT_ISAS(X, ...) \
   X(Avx512Vnni, __VA_ARGS__)     \
-  X(AvxVnni, __VA_ARGS__) X(Avx2, __VA_ARGS__) X(Sse41, __VA_ARGS__) X(Sse2, __VA_ARGS__) X(Scalar, __VA_ARGS__)
+  X(AvxVnni, __VA_ARGS__)        \
+  X(Avx512, __VA_ARGS__) X(Avx2, __VA_ARGS__) X(Sse41, __VA_ARGS__) X(Sse2, __VA_ARGS__) X(Scalar, __VA_ARGS__)
 #define WEEBILL_LANE_DOT_ISAS(X, ...) \
-  X(Avx512Vnni, __VA_ARGS__) X(AvxVnni, __VA_ARGS__) X(Avx2, __VA_ARGS__) X(Sse2, __VA_ARGS__) X(Scalar, __VA_ARGS__)
+  X(Avx512Vnni, __VA_ARGS__)          \
+  X(AvxVnni, __VA_ARGS__) X(Avx512, __VA_ARGS__) X(Avx2, __VA_ARGS__) X(Sse2, __VA_ARGS__) X(Scalar, __VA_ARGS__)
 #define WEEBILL_BF16_ISAS(X, ...) X(Avx512Bf16, __VA_ARGS__) X(Scalar, __VA_ARGS__)
 #define WEEBILL_FP16_ISAS(X, ...) X(Scalar, __VA_ARGS__)
 #else

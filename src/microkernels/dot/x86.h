@@ -44,6 +44,8 @@ struct X86Dot : DotDefaults<Simd> {
   static WEEBILL_INLINE Operand widen_weights(const std::byte* weights) {
     if constexpr (kGroup == 4) {
       return load_unaligned<Operand>(weights);
+    } else if constexpr (sizeof(Operand) == 64) {
+      return bits_as<Operand>(_mm512_cvtepi8_epi16(load_unaligned<IntrinsicVector<sizeof(Operand) / 2>>(weights)));
     } else if constexpr (sizeof(Operand) == 32) {
       return bits_as<Operand>(_mm256_cvtepi8_epi16(load_unaligned<IntrinsicVector<sizeof(Operand) / 2>>(weights)));
     } else {

@@ -1,0 +1,13 @@
+#include "microkernels/dot/x86.h"
+#include "microkernels/gemm_integer.h"
+#include "microkernels/simd/avx512.h"
+
+namespace weebill {
+
+using Dot = WordDot<Avx512>;
+using P = IntegerProduct<Dot, 8>;
+
+extern constinit const GemmKernels kInt8GemmAvx512 =
+    integer_gemm<Dot, P>(tile<P, 6, 4>(), tile<P, 8, 3>(), tile<P, 8, 2>(), tile<P, 8, 1>());
+
+}  // namespace weebill
