@@ -7,7 +7,8 @@ from pathlib import Path
 
 from build_tree import FACTS, amalgam_units, exports_other_than_tables, listed, run, symbols
 
-OBJECTS = listed("objects")
+# CMake lists a precompiled header among the objects.
+OBJECTS = [file for file in listed("objects") if file.endswith(".o")]
 
 BRANCH = re.compile(r"(?:j\w+|b|b\.\w+|b(?:cc|cs|ne|hi|ls)|[ct]bn?z)\s.*?\b(?:0x)?([0-9a-f]+) <")
 MULTIPLY = re.compile(r"v?mulps|vfmadd\d+ps|v?pmadd|vpdp|fmla|[su]dot|u?smmla|[su]mlal|v?dpbf16|bfdot|vmlal?\.")

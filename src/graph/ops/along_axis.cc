@@ -81,8 +81,20 @@ class RankingStep final : public Step {
       return attributes.takes_last != 0 ? a > b : a < b;
     };
     const size_t count = node.output().shape.elements() / lines_.count;
-    std::iota(order_.begin(), order_.end(), size_t{0});
-    std::partial_sort(order_.begin(), order_.begin() + count, order_.end(), precedes);
+    if (count == 1) {
+      // The comparison that settles most elements comes first.
+      const bool takes_largest = attributes.takes_largest != 0;
+      size_t best = 0;
+      Wide extreme = numbers[0];
+      for (size_t next = 1; next < lines_.length; ++next) {
+        if ((takes_largest ? numbers[next] < extreme : numbers[next] > extreme) || !precedes(next, best)) continue;
+        extreme = numbers[best = next];
+      }
+      order_[0] = best;
+    } else {
+      std::iota(order_.begin(), order_.end(), size_t{0});
+      std::partial_sort(order_.begin(), order_.begin() + count, order_.end(), precedes);
+    }
     for (size_t place = 0, target = lines_.first(line, count); place < count; ++place, target += lines_.stride) {
       if (node->output_count == 2) set_number(node.output(), target, numbers[order_[place]]);
       set_number(node.output(node->output_count - 1), target, static_cast<int64_t>(order_[place]));

@@ -37,9 +37,14 @@ float overlap(const float* a, const float* b) {
 
 /// Of the candidates from `first` on, keeps the best `most` that overlap no better one by too much. No score is NaN.
 void suppress(Array<Candidate>& candidates, size_t first, const float* boxes, size_t most, float most_overlap) {
-  std::sort(candidates.begin() + first, candidates.end());
+  // Few are usually looked at, so they are sorted in batches that grow.
+  constexpr size_t kFirstBatch = 64;
   size_t end = first;
-  for (size_t next = first; next < candidates.size() && end - first < most; ++next) {
+  for (size_t next = first, sorted = first; next < candidates.size() && end - first < most; ++next) {
+    if (next == sorted) {
+      sorted = std::min(next + 4 * (next - first) + kFirstBatch, candidates.size());
+      std::partial_sort(candidates.begin() + next, candidates.begin() + sorted, candidates.end());
+    }
     const auto hides = [&](const Candidate& kept) {
       return overlap(boxes + 4 * kept.box, boxes + 4 * candidates[next].box) > most_overlap;
     };
