@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <utility>
 
 #include "operators/convolution.h"
 #include "test/support/guarded.h"
@@ -10,6 +11,13 @@
 
 namespace weebill::test {
 namespace {
+
+/// To FP16's 11 bits, or to its smallest step, in one rounding. A detour through FP32 would round twice.
+double round_to_half(double number) {
+  if (number == 0) return number;
+  const double step = std::ldexp(1.0, std::max(std::ilogb(number), -14) - 10);
+  return std::nearbyint(number / step) * step;
+}
 
 /// A convolution along one line, whose window of `taps` is padded at the start. With one tap, it is a matrix product.
 void check_line(Random& random, const ProductType& type, size_t pixels, uint32_t taps, size_t channels,
@@ -36,15 +44,21 @@ void check_line(Random& random, const ProductType& type, size_t pixels, uint32_t
   const auto rounded = [&](float number) -> double {
     return is_half ? to_float(to_half(number)) : to_float(to_bfloat16(number));
   };
+  // FP16 arithmetic also rounds each partial sum of a run of terms. The scalar kernel only rounds the factors.
+  constexpr size_t kRunTerms = 64;
+  const bool sums_in_half =
+      is_half && type.kernels->variants[0].table != product_types::kF32AsF16.kernels->variants.back().table;
   for (size_t index = 0; index < output.size(); ++index) {
     const size_t column = index % columns;
     double sum = bias[column];
+    double run = 0;
     for (size_t k = 0; k < depth; ++k) {
       const size_t source = index / columns * channels + k - (taps - 1) * channels;
-      if (source < input.size()) sum += rounded(input[source]) * rounded(filter[column * depth + k]);
+      if (k % kRunTerms == 0) sum += std::exchange(run, 0);
+      if (source < input.size()) run += rounded(input[source]) * rounded(filter[column * depth + k]);
+      if (sums_in_half) run = round_to_half(run);
     }
-    // FP16 also rounds each partial sum, of up to 64 terms.
-    ASSERT_NEAR(output[index], std::max(sum, -1.0), (is_half ? 2e-3 : 2e-5) * std::sqrt(depth))
+    ASSERT_NEAR(output[index], std::max(sum + run, -1.0), 2e-5 * std::sqrt(depth))
         << pixels << " x " << depth << " x " << columns;
   }
 }
