@@ -40,10 +40,10 @@ def time_burst(run: Callable[[], object]) -> float:
 def count_flops(path: Path, feed: Feed) -> float:
     """Of direct convolutions and matrix products, whichever algorithm runs."""
     with tempfile.TemporaryDirectory() as folder:
-        files = [Path(folder, f"{index}.npy") for index in range(len(feed))]
+        files = [f"{folder}/{index}.npy" for index in range(len(feed))]
         for file, array in zip(files, feed.values(), strict=True):
             np.save(file, array)
-        command = [sys.executable, "-m", "weebill", "bench", path, *files, "--runs=1", "--profile", "--json"]
+        command = [sys.executable, "-m", "weebill", "bench", str(path), *files, "--runs=1", "--profile", "--json"]
         return sum(
             1e6 * node["ms"] * node["gflops"] for node in json.loads(subprocess.check_output(command))["profile"]
         )

@@ -40,7 +40,8 @@ class Tensor:
         if hasattr(value, "dtype"):
             fits = array.dtype.newbyteorder("=") == self.dtype
         else:
-            fits = array.dtype.kind in "biuf" and (self.dtype.kind == "f" or np.all(array.astype(self.dtype) == array))
+            is_numeric = array.dtype.kind in "biuf"
+            fits = is_numeric and (self.dtype.kind == "f" or np.array_equal(array.astype(self.dtype), array))
         if not fits:
             raise Error(f'the input "{self.name}" must be {self.dtype.name}, not {array.dtype.name}')
         return np.array(array, self.dtype, order="C")
