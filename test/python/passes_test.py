@@ -103,6 +103,13 @@ def test_activations_are_recognized(net, ops):
     assert len(ops(net.Mul(net.Mul(x, gate), 0.6))) > 1
 
 
+def test_a_transpose_stops_before_the_residuals_of_a_transformer(net, ops):
+    x = net.Add(net.Transpose(net.input((2, 8, 5), free=(0,)), perm=[0, 2, 1]), net.normal(1, 5, 8))
+    for _ in range(3):
+        x = net.Add(x, net.MatMul(net.LayerNormalization(x, net.normal(8)), net.normal(8, 8)))
+    assert ops(x).count("transpose") == 1
+
+
 def test_gelu_by_tanh_is_recognized(net, ops):
     x = net.input((3, 40))
 
@@ -113,6 +120,22 @@ def test_gelu_by_tanh_is_recognized(net, ops):
     assert ops(gelu(net.Pow(x, 3.0))) == ops(gelu(net.Mul(x, net.Mul(x, x)))) == ["unary"]
     assert len(ops(gelu(net.Pow(x, 2.0)))) > 1
     assert len(ops(gelu(net.Pow(x, 3.0), 0.05))) > 1
+    # JAX multiplies by the factor first.
+    assert ops(gelu(net.Mul(x, net.Mul(x, net.Mul(0.0223575, x))), 2.0)) == ["unary"]
+    assert len(ops(gelu(net.Mul(x, net.Mul(x, net.Mul(2.0, x)))))) > 1
+
+
+@pytest.mark.parametrize(("channels", "size"), [(1, 2), (3, 2), (4, 3)])
+def test_a_narrow_upsampling_is_widened(net, ops, channels, size):
+    x = net.input((2, 5, 4, 6), free=(0, 2))
+
+    def upsample(*bias, channels=channels, stride=size, **attributes):
+        return net.ConvTranspose(x, net.normal(5, channels, size, size), *bias, strides=[stride] * 2, **attributes)
+
+    for y in (upsample(), net.Relu(batch_norm(net, upsample(net.normal(channels)), channels))):
+        assert [op for op in ops(y) if op not in ("transpose", "reshape")] == ["convolution", "depth to space"]
+    for y in (upsample(channels=5), upsample(stride=1), upsample(pads=[0, 1, 0, 0]), upsample(output_padding=[1, 0])):
+        assert "deconvolution" in ops(y)
 
 
 def test_layer_norm_is_recognized(net, ops):

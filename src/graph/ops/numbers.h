@@ -63,6 +63,8 @@ void load_numbers(Element element, const void* data, size_t first, size_t stride
     const T* source = at<T>(data) + first;
     if (stride == 0) {
       for (size_t index = 0; index < count; ++index) numbers[index] = convert_number<Wide>(*source);
+    } else if (stride == 1) {
+      for (size_t index = 0; index < count; ++index) numbers[index] = convert_number<Wide>(source[index]);
     } else {
       for (size_t index = 0; index < count; ++index) numbers[index] = convert_number<Wide>(source[index * stride]);
     }

@@ -29,6 +29,7 @@ class Mover {
 
   Status run() {
     WEEBILL_TRY(channels_last_.assign(graph_.values.size(), kNoValue));
+    WEEBILL_TRY(is_needed_.resize(graph_.values.size()));
     for (size_t index = 0, count = graph_.nodes.size(); index < count; ++index) {
       number_ = graph_[index]->number;
       WEEBILL_TRY(visit(index));
@@ -47,7 +48,10 @@ class Mover {
     }
     const size_t rank = node->op->permute == nullptr ? 0 : rank_to_permute(node);
     Order order = channels_first(rank);
-    if (rank == 0 || !node->op->permute(node, order)) return kSuccess;
+    if (rank == 0 || would_add_transposes(node) || !node->op->permute(node, order)) {
+      node.for_each_input([&](size_t, ValueId id) { is_needed_[id] = true; });
+      return kSuccess;
+    }
     for (size_t input = 0; input < graph_[index]->input_count; ++input) {
       if (!holds_data(graph_[index], input)) continue;
       ValueId id = graph_[index].inputs()[input];
@@ -82,6 +86,18 @@ class Mover {
     return highest == rank && rank != kUnknown ? rank : 0;
   }
 
+  /// Whether moving would spare no input its transpose, and give another input one. A transformer's residuals are so.
+  bool would_add_transposes(NodeRef node) const {
+    bool adds = false;
+    for (size_t input = 0; input < node->input_count; ++input) {
+      if (!holds_data(node, input)) continue;
+      const ValueId id = node.inputs()[input];
+      if (channels_last_[id] != kNoValue && !is_needed_[id]) return false;
+      adds |= channels_last_[id] == kNoValue && !node.input(input).is_constant();
+    }
+    return adds;
+  }
+
   Status to_channels_last(size_t rank, ValueId& id) {
     const Shape shape = graph_.values[id].shape;
     if (shape.rank == rank && channels_last_[id] != kNoValue) {
@@ -112,6 +128,8 @@ class Mover {
   Graph& graph_;
   /// For each value that is a transpose to channels-first, the value that it is made from.
   Array<ValueId> channels_last_;
+  /// Whether a node so far reads the value as it is.
+  Array<bool> is_needed_;
   uint32_t number_ = 0;
 };
 

@@ -53,6 +53,10 @@ namespace weebill::graph {
 /// Turns a maximum or a minimum with a constant into a clamp, and hands a clamp to the node before it.
 [[nodiscard]] Status fuse_activations(Graph& graph);
 
+/// Makes a pointwise convolution and a depth to space of an FP32 deconvolution with few output channels, where its
+/// windows don't overlap. The taps then share the lanes of a vector.
+[[nodiscard]] Status widen_deconvolutions(Graph& graph);
+
 /// Makes FP32 nodes work in FP16. Inputs, outputs and state keep their types. It refuses a node that has no FP16 form.
 [[nodiscard]] Status halve_precision(Graph& graph);
 

@@ -97,13 +97,18 @@ class Matcher {
            is_near(found_shift, shift);
   }
 
-  /// The n of `id` as xⁿ, made by at most `depth` levels of products, or 0 if it is something else.
-  int power_of(ValueId id, ValueId x, int depth) const {
+  /// The n of `id` as factor × xⁿ, made by at most `depth` levels of products, or 0 if it is something else. It
+  /// multiplies `coefficient` by the factor.
+  int power_of(ValueId id, ValueId x, int depth, double& coefficient) const {
+    if (id != x) id = scaled(id, coefficient);
     if (id == x) return 1;
     if (id == kNoValue || depth == 0) return 0;
-    if (const ValueId root = unary_of(id, xnn_unary_square); root != kNoValue) return 2 * power_of(root, x, depth - 1);
-    const int left = power_of(operand_of(id, xnn_binary_multiply, 0), x, depth - 1);
-    const int right = power_of(operand_of(id, xnn_binary_multiply, 1), x, depth - 1);
+    const ValueId root = unary_of(id, xnn_unary_square);
+    const auto power_on = [&](size_t side) {
+      return power_of(root != kNoValue ? root : operand_of(id, xnn_binary_multiply, side), x, depth - 1, coefficient);
+    };
+    const int left = power_on(0);
+    const int right = power_on(1);
     return left != 0 && right != 0 ? left + right : 0;
   }
 
@@ -114,7 +119,7 @@ class Matcher {
     for (const size_t side : {0, 1}) {
       double inner = 1;
       if (operand_of(sum, xnn_binary_add, side) == x &&
-          power_of(scaled(operand_of(sum, xnn_binary_add, 1 - side), inner), x, 2) == 3)
+          power_of(operand_of(sum, xnn_binary_add, 1 - side), x, 2, inner) == 3)
         return is_near(inner, 0.044715) && is_near(outer, std::numbers::sqrt2 * std::numbers::inv_sqrtpi);
     }
     return false;
