@@ -40,6 +40,10 @@ class Result:
         marks = ["†" * (name in self.wrong) for name in ("Weebill", peer)]
         return [ours + marks[0], f"{theirs}{marks[1]} {peer}", f"{speed:.2f}x"]
 
+    def beside_litert(self, threads: int) -> str:
+        theirs = self.laps.get(("LiteRT", threads))
+        return f"{median_ratio(theirs, self.laps['Weebill', threads]):.2f}x" if theirs else ""
+
     def share_of_peak(self, threads: int) -> str:
         return f"{median_ratio(self.seconds_at_peak, self.laps['Weebill', threads]) / threads:.0%}"
 
@@ -49,11 +53,12 @@ def write_table(results: list[Result], thread_counts: list[int], path: Path) -> 
     for threads in thread_counts:
         header += [f"{threads} thread{'s' * (threads > 1)}, ms", "Fastest peer, ms", "Speed"]
         means += ["", "", f"{geometric_mean(result.fastest_peer(threads)[0] for result in results):.2f}x"]
-    rows = [[*header, "FP32 peak"], ["---"] * (len(header) + 1)]
+    rows = [[*header, "Beside LiteRT", "FP32 peak"], ["---"] * (len(header) + 2)]
     for result in results:
         cells = [cell for threads in thread_counts for cell in result.cells(threads)]
-        rows.append([result.model, *cells, result.share_of_peak(thread_counts[0])])
-    lines = [f"| {' | '.join(row)} |" for row in [*rows, [*means, ""]]]
+        first = thread_counts[0]
+        rows.append([result.model, *cells, result.beside_litert(first), result.share_of_peak(first)])
+    lines = [f"| {' | '.join(row)} |" for row in [*rows, [*means, "", ""]]]
     versions = ", ".join(f"{name} {version(package)}" for name, package in PEERS.items())
     cap = f" WEEBILL_ISA is {os.environ['WEEBILL_ISA']}." if os.environ.get("WEEBILL_ISA") else ""
     text = "\n".join([*lines, "", f"{versions}.{cap} † marks outputs that disagree with the format's own engine.", ""])
