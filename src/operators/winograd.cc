@@ -24,16 +24,17 @@ const WinogradTransforms* Winograd::choose(const ConvolutionShape& shape, size_t
   if (w.height != 3 || w.width != 3 || shape.groups != 1 ||
       (w.stride_height | w.stride_width | w.dilation_height | w.dilation_width) != 1)
     return nullptr;
-  // Costs count multiply-adds. Weights that come from memory take as long as a number of rows do.
+  // Costs count multiply-adds. Weights that come from memory take as long as some rows do: more, the wider the vectors.
   constexpr double kTransformCost = 8;
   constexpr double kCachedWeights = 1 << 20;
-  constexpr double kMemoryRows = 32;
+  const TileShape& tile = kF32Gemm.best().shapes[0];
+  const double memory_rows = tile.columns / tile.vectors > 8 ? 32 : 8;
   constexpr double kLeastGain = 1.25;
   const auto inputs = static_cast<double>(shape.group_input_channels);
   const auto outputs = static_cast<double>(round_up(shape.group_output_channels, kLine));
   const auto transformed = static_cast<double>(round_up(shape.group_input_channels, kLine)) + outputs;
   const auto product_cost = [&](double rows, double weights) {
-    return weights * (rows + (weights > kCachedWeights ? kMemoryRows : 2));
+    return weights * (rows + (weights > kCachedWeights ? memory_rows : 2));
   };
   const double pixels = static_cast<double>(height) * static_cast<double>(width);
   double least = product_cost(pixels, 9 * inputs * static_cast<double>(shape.group_output_channels)) / kLeastGain;
