@@ -109,6 +109,7 @@ def accuracy(command, tmp_path):
         "a b.npy;zero\rc, d.npy;n01 one\ré.npy;two\rz.npy;5\r",
         "0\n1\n2\n5\n",
         'class,file\n0.0,a b.npy\n,\n1.0,"c, d.npy"\n2.0,é.npy\n5.0,z.npy\n',
+        'class,file\n5,z.npy\n2,é.npy\n1,"c, d.npy"\n0,a b.npy\n',
         "a b.npy,0,seen\nc, d.npy,1,seen\né.npy,2,\nz.npy,5,\n",
     ],
 )

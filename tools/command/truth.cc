@@ -41,10 +41,12 @@ Row as_pair(const Row& cells, const std::vector<std::string>& labels) {
   if (cells.size() > 1) return cells;
   size_t gap = line.find_first_of(kGaps);
   while (gap != std::string::npos && !is_sample_name(line.substr(0, gap))) gap = line.find_first_of(kGaps, gap + 1);
-  if (gap == std::string::npos && !to_class(line, labels, 0)) gap = std::min(line.find_first_of(",;"), line.rfind(' '));
+  const size_t end = line.find_last_not_of(",; \"") + 1;
+  if (gap == std::string::npos && (is_sample_name(line.substr(0, end)) || !to_class(line, labels, 0)))
+    gap = std::min(line.find_first_of(",;"), line.rfind(' '));
   if (gap == std::string::npos) return {"", line};
   const size_t first = std::min(line.find_first_not_of(",; \"", gap), line.size());
-  return {line.substr(0, gap), line.substr(first, std::max(line.find_last_not_of(",; \"") + 1, first) - first)};
+  return {line.substr(0, gap), line.substr(first, std::max(end, first) - first)};
 }
 
 }  // namespace
