@@ -27,6 +27,7 @@ class Parser {
                      "Prints the top classes of the first output, by the names in this file")
         ->type_name("FILE");
     command_->add_option("--top", options_.top, "How many classes to print")
+        ->needs("--labels")
         ->check(CLI::PositiveNumber)
         ->capture_default_str();
     command_->add_option("-o,--output", options_.output, "Writes each output to a .npy file in this folder")
