@@ -42,6 +42,14 @@ void transpose(NodeRef node) {
   });
 }
 
+void shuffle(NodeRef node) {
+  const ShuffleAttributes a = node.attributes<ShuffleAttributes>();
+  move_elements<false>(node.output(), node.input(), [&](Shape place) {
+    place[a.axis] = place[a.axis] % a.groups * (node.input().shape[a.axis] / a.groups) + place[a.axis] / a.groups;
+    return place;
+  });
+}
+
 void pad(NodeRef node) {
   const auto& attributes = node.attributes<PadAttributes>();
   const double fill = attributes.value;
@@ -103,6 +111,7 @@ class MoveStep final : public Step {
 
 Lowering find_move(NodeRef node) {
   constexpr std::pair<const Op*, Lowering> kMoves[] = {{&kTranspose, lower_to<MoveStep<transpose>>},
+                                                       {&kShuffle, lower_to<MoveStep<shuffle>>},
                                                        {&kPad, lower_to<MoveStep<pad>>},
                                                        {&kExpand, lower_to<MoveStep<repeat>>},
                                                        {&kTile, lower_to<MoveStep<repeat>>},

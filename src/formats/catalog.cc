@@ -123,6 +123,7 @@ void visit(Fields& f, RankingAttributes& a) { f(a.axis, a.takes_largest, a.takes
 void visit(Fields& f, ReshapeAttributes& a) { f.list(a.rank, a.sizes); }
 void visit(Fields& f, ReshapeToAttributes& a) { f(a.allows_zero); }
 void visit(Fields& f, ScanAttributes& a) { f(a.graph, a.sequences, a.is_reversed); }
+void visit(Fields& f, ShuffleAttributes& a) { f(a.axis, a.groups); }
 void visit(Fields& f, Update& a) { f.within(a, Update::kReplace, Update::kMinimum); }
 void visit(Fields& f, xnn_binary_operator& a) { f.within(a, xnn_binary_add, xnn_binary_prelu); }
 
@@ -256,6 +257,7 @@ constexpr CatalogEntry kCatalog[] = {
     entry("scan", kScan, 2, kAny, 0),
     entry("scatter_nd", kScatterNd, 3),
     entry("shape", kShapeOf),
+    entry("shuffle", kShuffle),
     entry("slice", kStridedSlice, 3, 5),
     entry("softmax", kSoftmax),
     entry("space_to_depth", kSpaceToDepth),

@@ -70,8 +70,8 @@ Form possible_form(NodeRef node, Element element) {
     }
     default:
       return either((node->op->has(kIsView) && !node.is(OpKind::kReinterpret)) ||
-                        is_one_of(node->op, {&kMaxPooling, &kTranspose, &kConcatenate, &kSplit, &kStridedSlice,
-                                             &kDepthToSpace, &kSpaceToDepth}),
+                        is_one_of(node->op, {&kMaxPooling, &kTranspose, &kShuffle, &kConcatenate, &kSplit,
+                                             &kStridedSlice, &kDepthToSpace, &kSpaceToDepth}),
                     Form::kSelects);
   }
 }

@@ -49,6 +49,35 @@ class TransposeStep final : public MoveStep<Transpose> {
   }
 };
 
+Status check_shuffle(NodeRef node) {
+  WEEBILL_TRY(require_nonzero("groups", node.attributes<ShuffleAttributes>().groups));
+  return require_movable(node);
+}
+
+Status infer_shuffle(NodeRef node) {
+  const auto [axis, groups] = node.attributes<ShuffleAttributes>();
+  const Shape& shape = node.output().shape = node.input().shape;
+  if (axis < shape.rank && !leaves_remainder(shape[axis], groups)) return kSuccess;
+  return invalid("the input is %s, and axis %u has no %u even groups", shape.text().c_str(), axis, groups);
+}
+
+bool permute_shuffle(NodeRef node, TransposeAttributes& order) {
+  uint32_t& axis = node.attributes<ShuffleAttributes>().axis;
+  if (axis >= order.rank) return false;
+  axis = static_cast<uint32_t>(order.order[axis]);
+  return true;
+}
+
+class ShuffleStep final : public MoveStep<Transpose> {
+  Status reshape(NodeRef node) override {
+    const auto [axis, groups] = node.attributes<ShuffleAttributes>();
+    const Shape& in = node.input().shape;
+    const Shape grouped{in.product(0, axis), groups, in[axis] / groups, in.product(axis + 1, in.rank)};
+    constexpr size_t kSwapMiddle[] = {0, 2, 1, 3};
+    return op_.reshape(grouped.rank, grouped.sizes, kSwapMiddle);
+  }
+};
+
 Status check_slice(NodeRef node) {
   WEEBILL_TRY(require_nonzero("num_dims", node.attributes<SliceAttributes>().rank));
   return require_movable(node);
@@ -163,6 +192,8 @@ class BlockStep final : public OperatorStep<BlockMove> {
 
 constinit const OpWith<TransposeAttributes> kTranspose{
     {"transpose", OpKind::kTranspose, check_transpose, infer_transpose, lower_to<TransposeStep>, kTakesUnknownRank}};
+constinit const OpWith<ShuffleAttributes> kShuffle{
+    permutable(permute_shuffle, {"shuffle", OpKind::kOther, check_shuffle, infer_shuffle, lower_to<ShuffleStep>})};
 constinit const OpWith<SliceAttributes> kSlice{
     {"slice", OpKind::kOther, check_slice, infer_slice, lower_to<SliceStep>, kTakesUnknownRank}};
 constinit const OpWith<PadAttributes> kPad{

@@ -27,7 +27,14 @@ struct BlockAttributes {
   uint32_t block_size;
 };
 
+struct ShuffleAttributes {
+  uint32_t axis;
+  uint32_t groups;
+};
+
 extern const OpWith<TransposeAttributes> kTranspose;
+/// Cuts an axis into equal groups, and takes an element from each in turn.
+extern const OpWith<ShuffleAttributes> kShuffle;
 extern const OpWith<SliceAttributes> kSlice;
 extern const OpWith<PadAttributes> kPad;
 // These two take NHWC tensors.

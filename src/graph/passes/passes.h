@@ -12,6 +12,9 @@ namespace weebill::graph {
 /// exported, then those for a subgraph.
 [[nodiscard]] Status optimize_model(Graph& graph);
 
+/// Makes one node of the reshape, transpose and reshape with which an NCHW model shuffles channels.
+[[nodiscard]] Status recognize_shuffles(Graph& graph);
+
 /// Moves each transpose from channels-last to channels-first past the nodes that don't mind the order of axes, until it
 /// meets its inverse. That makes an NCHW model run as NHWC.
 [[nodiscard]] Status move_permutes(Graph& graph);
