@@ -1,6 +1,7 @@
 #include "graph/memory_plan.h"
 
 #include "graph/arena.h"
+#include "graph/ops/concatenate.h"
 
 namespace weebill::graph {
 namespace {
@@ -9,14 +10,18 @@ class Planner {
  public:
   Planner(Graph& graph, MemoryPlan& plan) : graph_(graph), plan_(plan) {}
 
-  Status run(std::span<Turn> turns) {
+  Status run(std::span<Turn> turns, std::span<const Owned<Step>> steps) {
     WEEBILL_TRY(lives_.resize(graph_.values.size()));
     WEEBILL_TRY(plan_.places.resize(graph_.values.size()));
     for (ValueId id = 0; id < lives_.size(); ++id) {
-      lives_[id].root = id;
+      lives_[id] = {.root = id};
       plan_.places[id] = {id, 0};
     }
     for (size_t time = 0; time < turns.size(); ++time) trace(turns[time], time);
+    for (const Turn& turn : turns) {
+      if (!steps.empty() && graph_[turn.nodes.begin].is(OpKind::kConcatenate))
+        nest_parts(graph_[turn.nodes.begin], steps);
+    }
     for (size_t time = 0; time < turns.size(); ++time) WEEBILL_TRY(place(turns[time], time));
     for (ValueId id = 0; id < lives_.size(); ++id) plan_.places[id] = plan_.places[lives_[id].root];
     plan_.arena_bytes = arena_.bytes();
@@ -25,28 +30,40 @@ class Planner {
 
  private:
   static constexpr size_t kForever = SIZE_MAX;
+  static constexpr uint32_t kNoNode = UINT32_MAX;
 
   struct Life {
     /// The value that it is a view of, or itself. The rest describes roots.
     ValueId root;
-    Arena::Piece piece;
-    size_t last_use;
-    bool wants_arena;
-    bool holds_piece;
+    Arena::Piece piece = 0;
+    size_t last_use = 0;
+    uint32_t reads = 0;
+    /// The node that writes it in a turn of its own, or kNoNode.
+    uint32_t writer = kNoNode;
+    /// The concatenation that it lies in, or kNoValue, and where.
+    ValueId whole = kNoValue;
+    size_t offset = 0;
+    bool has_parts = false;
+    bool wants_arena = false;
+    bool holds_piece = false;
   };
 
   Life& life(ValueId id) { return lives_[lives_[id].root]; }
 
   /// Finds the views, and how long each root lives.
   void trace(Turn& turn, size_t time) {
-    for (size_t index = turn.nodes.begin; index < turn.nodes.end; ++index) {
-      graph_[index].for_each_input([&](size_t, ValueId id) { life(id).last_use = greater(life(id).last_use, time); });
-    }
     const NodeRef node = graph_[turn.nodes.end - 1];
     turn.is_free = node->op->has(kIsView) && node.output().timing == Timing::kRun && make_view(node);
+    for (size_t index = turn.nodes.begin; index < turn.nodes.end; ++index) {
+      graph_[index].for_each_input([&](size_t, ValueId id) {
+        life(id).last_use = greater(life(id).last_use, time);
+        life(id).reads += turn.is_free ? 0 : 1;
+      });
+    }
     for (const ValueId id : node.outputs()) {
       const Value& value = graph_.values[id];
       if (!turn.is_free) lives_[id].wants_arena = value.timing == Timing::kRun && !value.is_output;
+      if (turn.nodes.size() == 1) lives_[id].writer = static_cast<uint32_t>(turn.nodes.begin);
       life(id).last_use = value.saved_to != kNoValue ? kForever : greater(life(id).last_use, time);
     }
   }
@@ -66,15 +83,44 @@ class Planner {
     return true;
   }
 
+  /// Has the parts that nothing else needs written into the whole. A whole with such parts is itself no part.
+  void nest_parts(NodeRef node, std::span<const Owned<Step>> steps) {
+    const ValueId whole = node.outputs()[0];
+    const Shape& shape = node.output().shape;
+    size_t axis = 0;
+    if (!lives_[whole].wants_arena ||
+        resolve_axis(node.attributes<AxisAttributes>().axis, shape.rank, axis) != kSuccess)
+      return;
+    size_t offset = 0;
+    node.for_each_input([&](size_t input, ValueId id) {
+      Life& part = life(id);
+      const Value& value = node.input(input);
+      const auto can_spread = [&] {
+        return axis + 1 == shape.rank && part.root == id && part.writer != kNoNode &&
+               steps[part.writer]->spread_output(shape[axis]);
+      };
+      if (part.wants_arena && part.reads == 1 && part.last_use != kForever && !part.has_parts &&
+          graph_.values[part.root].type.is_movable() && value.shape.elements() != 0 &&
+          (shape.product(0, axis) == 1 || can_spread())) {
+        part.whole = whole;
+        part.offset = offset;
+        lives_[whole].has_parts = true;
+      }
+      offset += value.shape.product(axis, shape.rank) * value.type.bytes();
+    });
+  }
+
   Status place(Turn& turn, size_t time) {
     const NodeRef last = graph_[turn.nodes.end - 1];
     for (const ValueId id : last.outputs()) {
       if (!lives_[id].wants_arena) continue;
-      if (turn.nodes.size() > 1 || !take_over_input(last, id, time)) {
-        WEEBILL_TRY(arena_.take(graph_.values[id].bytes(), lives_[id].piece));
+      // A whole gets its piece when its first part is written.
+      const ValueId holder = lives_[id].whole == kNoValue ? id : lives_[id].whole;
+      if (!std::exchange(lives_[holder].holds_piece, true) &&
+          (turn.nodes.size() > 1 || holder != id || !take_over_input(last, id, time))) {
+        WEEBILL_TRY(arena_.take(graph_.values[holder].bytes(), lives_[holder].piece));
       }
-      lives_[id].holds_piece = true;
-      plan_.places[id] = {kNoValue, arena_.offset(lives_[id].piece)};
+      plan_.places[id] = {kNoValue, arena_.offset(lives_[holder].piece) + lives_[id].offset};
     }
     if (turn.nodes.size() > 1) {
       Arena::Piece scratch = 0;
@@ -117,6 +163,8 @@ class Planner {
 
 }  // namespace
 
-Status MemoryPlan::make(Graph& graph, std::span<Turn> turns) { return Planner(graph, *this).run(turns); }
+Status MemoryPlan::make(Graph& graph, std::span<Turn> turns, std::span<const Owned<Step>> steps) {
+  return Planner(graph, *this).run(turns, steps);
+}
 
 }  // namespace weebill::graph

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "base/arithmetic.h"
-#include "graph/graph.h"
+#include "graph/step.h"
 
 namespace weebill::graph {
 
@@ -20,7 +20,7 @@ struct Turn {
 };
 
 /// Where the values lie that nodes write with Timing::kRun. Values whose lives don't overlap share memory, elementwise
-/// ops work in place, and views take no place of their own.
+/// ops work in place, and views and some parts of concatenations take no place of their own.
 struct MemoryPlan {
   struct Place {
     /// The value whose memory it uses, which may be itself, or kNoValue for the arena.
@@ -32,8 +32,9 @@ struct MemoryPlan {
   Array<Place> places;
   size_t arena_bytes = 0;
 
-  /// For the current shapes. Values within a fused block get the address of its scratch.
-  [[nodiscard]] Status make(Graph& graph, std::span<Turn> turns);
+  /// For the current shapes. Values within a fused block get the address of its scratch. `steps` has each node's
+  /// reshaped step, or is empty to keep all parts outside their concatenations.
+  [[nodiscard]] Status make(Graph& graph, std::span<Turn> turns, std::span<const Owned<Step>> steps);
 };
 
 }  // namespace weebill::graph

@@ -131,7 +131,8 @@ Status Runtime::reshape() {
     if (node.output().timing == Timing::kReshape) WEEBILL_TRY(count_memory(node, planned_bytes_));
   }
   WEEBILL_TRY(plan_turns());
-  WEEBILL_TRY(plan_.make(graph_, turns_));
+  const bool nests_parts = settings_.optimizes && !settings_.shows_tensors();
+  WEEBILL_TRY(plan_.make(graph_, turns_, {steps_.begin(), nests_parts ? steps_.size() : 0}));
   planned_bytes_ = planned_bytes_ + plan_.arena_bytes;
   for (const ValueId id : states_) planned_bytes_ = planned_bytes_ + value(id).bytes();
   WEEBILL_TRY(graph_.require_within_limit(planned_bytes_));

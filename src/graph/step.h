@@ -93,6 +93,10 @@ class Step {
   virtual const char* kernel() const { return nullptr; }
   virtual double multiply_adds(NodeRef /*node*/) const { return 0; }
 
+  /// Until the next reshape(), has it write the innermost rows of its output `stride` elements apart, and nothing
+  /// between them. False if it can't.
+  virtual bool spread_output(size_t /*stride*/) { return false; }
+
   // For fused blocks, on NHWC tensors. The strip's input stands in for input number `operand`.
   virtual StripRule strip_rule(NodeRef /*node*/) const { return {}; }
   virtual void run_strip(NodeRef /*node*/, size_t /*operand*/, const Strip& /*strip*/) const {}

@@ -39,11 +39,18 @@ Status Convolution::reshape(size_t batch_size, size_t input_height, size_t input
     WindowAxis columns{};
     WEEBILL_TRY(shape_.window.slide(flags_, input_height, input_width, rows, columns));
     WEEBILL_TRY(shape_.describe_images(*type_, batch_size, rows, columns, zeros_, operands_));
-    if (is_depthwise_) depthwise_.reshape(rows, columns, input.strides.pixel, operands_.output_strides.pixel);
   }
+  spread_output(shape_.output_stride);
   weights_.locate();
   report_output_size(input.rows.output, input.columns.output, output_height_out, output_width_out);
   return kSuccess;
+}
+
+void Convolution::spread_output(size_t stride) {
+  const Patches& input = operands_.input;
+  operands_.output_strides =
+      ImageStrides::dense(stride * type_->output_bytes(), input.rows.output, input.columns.output);
+  if (is_depthwise_) depthwise_.reshape(input.rows, input.columns, input.strides.pixel, operands_.output_strides.pixel);
 }
 
 Status Convolution::setup(const void* input, void* output, const xnn_quantization_params* quantization) {

@@ -19,6 +19,8 @@ class Convolution final : public Operator {
                 const Family<DepthwiseKernels>* depthwise);
   Status reshape(size_t batch_size, size_t input_height, size_t input_width, size_t* output_height_out,
                  size_t* output_width_out);
+  /// Until the next reshape, gives the output another pixel stride, which the caller has checked.
+  void spread_output(size_t stride);
   /// `quantization` has an entry for each image of a dynamically quantized input.
   Status setup(const void* input, void* output, const xnn_quantization_params* quantization = nullptr);
 

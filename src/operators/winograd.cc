@@ -94,6 +94,7 @@ void Winograd::pack(const ProductArguments& arguments, float* packed) const {
 Status Winograd::reshape(size_t batch_size, size_t input_height, size_t input_width, size_t threads, Buffer& scratch) {
   WEEBILL_TRY(shape_.window.slide(flags_, input_height, input_width, rows_, columns_));
   WEEBILL_TRY(require_addressable("the output", {batch_size, rows_.output, columns_.output, panels_.columns}));
+  output_stride_ = shape_.output_stride;
   tiles_down_ = divide_up(rows_.output, transforms_->outputs);
   tiles_across_ = divide_up(columns_.output, transforms_->outputs);
   tiles_ = batch_size * tiles_down_ * tiles_across_;
@@ -195,7 +196,7 @@ void Winograd::multiply(size_t tiles, size_t panel, const float* points, float* 
 
 void Winograd::transform_outputs(Range tiles, size_t panel, const float* sums) const {
   const size_t side = transforms_->outputs;
-  const size_t stride = shape_.output_stride;
+  const size_t stride = output_stride_;
   const Range columns = panels_.columns_of({panel, panel + 1});
   float discarded[kMaxTileColumns];
   for (size_t tile = tiles.begin; tile < tiles.end; ++tile, sums += sum_tile_size()) {

@@ -22,6 +22,8 @@ class Winograd final : public Operator {
   Status create(const ConvolutionShape& shape, const ProductArguments& arguments, const WinogradTransforms& transforms);
   /// It grows `scratch` for that many threads, and uses it only during a run.
   Status reshape(size_t batch_size, size_t input_height, size_t input_width, size_t threads, Buffer& scratch);
+  /// As for a Convolution.
+  void spread_output(size_t stride) { output_stride_ = stride; }
   Status setup(const void* input, void* output);
 
   bool is_empty() const override { return tiles_ == 0; }
@@ -58,6 +60,7 @@ class Winograd final : public Operator {
 
   WindowAxis rows_{};
   WindowAxis columns_{};
+  size_t output_stride_ = 0;
   size_t tiles_down_ = 0;
   size_t tiles_across_ = 0;
   size_t tiles_ = 0;

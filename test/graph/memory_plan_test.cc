@@ -5,9 +5,9 @@
 namespace weebill::test {
 namespace {
 
-size_t arena_bytes(const Net& net) {
+size_t arena_bytes(const Net& net, bool optimizes = false) {
   graph::Runtime runtime;
-  EXPECT_SUCCESS(runtime.create(net.build(Library::kWeebill)->graph, {.optimizes = false}));
+  EXPECT_SUCCESS(runtime.create(net.build(Library::kWeebill)->graph, {.optimizes = optimizes}));
   EXPECT_SUCCESS(runtime.reshape());
   return runtime.arena_bytes();
 }
@@ -33,6 +33,26 @@ TEST(MemoryPlan, SparesAValueThatAViewStillNeeds) {
   const Id column = net.reshape(magnitudes, {2, 1});
   net.output(net.binary(xnn_binary_add, net.unary(xnn_unary_negate, magnitudes), column));
   EXPECT_TRUE(agree(Session(net).run(), {{{2, 2}, {0, -1, 1, 0}}}));
+}
+
+TEST(MemoryPlan, WritesPartsIntoTheirConcatenation) {
+  for (const int32_t axis : {1, 3}) {
+    Net net;
+    const Id x = net.input({1, 4, 4, 8});
+    net.output(net.mean(net.concatenate(axis, net.convolve(x, {8, 3}), net.depthwise(x, 3)), {1, 2}));
+    EXPECT_EQ(arena_bytes(net, true), 1024);
+    EXPECT_TRUE(net.optimizes_faithfully());
+  }
+}
+
+TEST(MemoryPlan, CopiesPartsThatAreReadTwice) {
+  Net net;
+  const Id x = net.input({1, 4, 4, 8});
+  const Id twice = net.convolve(x, {8});
+  const Id shared = net.convolve(x, {16});
+  const Id whole = net.concatenate(3, net.concatenate(3, twice, twice), shared);
+  net.output(net.binary(xnn_binary_add, net.convolve(net.unary(xnn_unary_negate, whole), {16}), shared));
+  EXPECT_TRUE(net.optimizes_faithfully());
 }
 
 TEST(Arena, NeverOverlapsLivePiecesAndMergesFreedOnes) {

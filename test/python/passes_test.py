@@ -49,6 +49,48 @@ def test_an_nchw_model_is_transposed_only_at_its_edges(net, ops):
     assert [place for place, op in enumerate(listed) if op == "transpose"] == [0, len(listed) - 1]
 
 
+def shuffle(net, x, split, merged, perm=(0, 2, 1, 3, 4)):
+    """A size is a number, or a tensor and one of its axes, as PyTorch exports them."""
+
+    def sizes(listed):
+        parts = (
+            [size] if isinstance(size, int) else net.Unsqueeze(net.Gather(net.Shape(size[0]), size[1]), [0])
+            for size in listed
+        )
+        return net.Concat(*parts, axis=0)
+
+    return net.Reshape(net.Transpose(net.Reshape(x, sizes(split)), perm=perm), sizes(merged))
+
+
+def test_a_channel_shuffle_runs_channels_last(net, ops):
+    x = net.Conv(net.input((2, 3, 4, 5), free=(0,)), net.normal(12, 3, 1, 1))
+    x = shuffle(net, x, [(x, 0), 2, -1, (x, 2), (x, 3)], [(x, 0), (x, 1), (x, 2), (x, 3)])
+    x = shuffle(net, x, [(x, 0), 3, 4, 4, 5], [(x, 0), -1, 4, 5])
+    x = shuffle(net, x, [0, 4, 3, 4, 5], [-1, 12, 4, 5])
+    listed = ops(net.Conv(x, net.normal(4, 12, 1, 1)))
+    assert listed == ["transpose", "convolution", "shuffle", "shuffle", "shuffle", "convolution", "transpose"]
+
+
+def test_what_only_looks_like_a_channel_shuffle(net, ops):
+    x, other = net.input((2, 12, 4, 6), free=(0, 2, 3)), net.input((4, 1, 2, 3), free=(0, 2, 3))
+    same = [(x, 0), -1, (x, 2), (x, 3)]
+    for y in (
+        shuffle(net, x, [(x, 0), 2, 6, (x, 2), (x, 3)], [(x, 0), 12, (x, 3), (x, 2)]),
+        shuffle(net, x, [(x, 0), 2, 3, -1, (x, 3)], same),
+        shuffle(net, x, [(other, 0), 2, -1, (x, 2), (x, 3)], same),
+        shuffle(net, x, [(x, 0), 2, -1, 2, 3], same),
+        shuffle(net, x, [(x, 0), 2, 6, (x, 2), (x, 3)], same, perm=(0, 2, 1, 4, 3)),
+    ):
+        assert "shuffle" not in ops(y)
+
+
+def test_parts_of_a_concatenation_are_written_in_place(net):
+    x = net.input((2, 32, 19, 22), free=(0,))
+    # A pointwise convolution, one by Winograd's algorithm, and a part that has to be copied.
+    parts = net.Conv(x, net.normal(5, 32, 1, 1)), net.Conv(x, net.normal(48, 32, 3, 3), pads=[1] * 4), net.Neg(x)
+    net.check(net.Conv(net.Concat(*parts, axis=1), net.normal(3, 85, 1, 1)))
+
+
 def test_batch_norm_scales_the_bias_too(net, ops):
     y = batch_norm(net, net.Conv(net.input((1, 3, 6, 6)), net.normal(8, 3, 3, 3), 5 * net.normal(8)), 8)
     assert ops(net.Relu(y)) == ["transpose", "convolution", "transpose"]

@@ -10,7 +10,7 @@ class Grower {
   /// A few nodes from one image to another.
   Id grow(Id x) {
     const Dims dims = net_.dims(x);
-    switch (random_.between(0, 13)) {
+    switch (random_.between(0, 15)) {
       case 0:
         return activate(scale_and_shift(net_.convolve(x, convolution())));
       case 1:
@@ -37,6 +37,10 @@ class Grower {
       case 11:
         if (is_resizable_) return net_.copy(x);
         return net_.reshape(activate(sometimes_keep(net_.reshape(x, {0, dims[3]}))), {dims[0], dims[2], 0, dims[3]});
+      case 12:
+        return net_.concatenate(-1, branch(x), branch(x));
+      case 13:
+        return net_.concatenate(random_.pick({0, 1}), activate(net_.depthwise(x, 3)), activate(x));
       default:
         return activate(x);
     }
@@ -84,6 +88,9 @@ class Grower {
     }
     return x;
   }
+
+  /// An image of the same size.
+  Id branch(Id x) { return activate(random_.one_in(3) ? net_.depthwise(x, 3) : net_.convolve(x, convolution())); }
 
   Id block(Id x) {
     const uint32_t stride = random_.pick({1U, 1U, 2U});

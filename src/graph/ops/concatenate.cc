@@ -49,7 +49,7 @@ bool permute(NodeRef node, TransposeAttributes& order) {
   return true;
 }
 
-/// Copies each part into the whole, or out of it.
+/// Copies each part into the whole, or out of it, unless the memory plan has put it there.
 template <bool kJoins>
 class PartsStep final : public Step {
   static Value& whole(NodeRef node) { return kJoins ? node.output() : node.input(); }
@@ -88,9 +88,10 @@ class PartsStep final : public Step {
     return kSuccess;
   }
 
-  Status run(NodeRef /*node*/, const Threads& threads) override {
-    for (const Owned<Copy>& copy : copies_) {
-      if (!copy->is_empty()) copy->run(threads);
+  Status run(NodeRef node, const Threads& threads) override {
+    const std::byte* place = at(whole(node).data);
+    for (size_t index = 0; index < copies_.size(); place += row_bytes(part(node, index++))) {
+      if (!copies_[index]->is_empty() && part(node, index).data != place) copies_[index]->run(threads);
     }
     return kSuccess;
   }
