@@ -54,7 +54,13 @@ def test_a_list_reads_back_and_has_no_formula(command, tmp_path, two_inputs):
 
 @pytest.mark.parametrize(
     ("start", "separator", "end"),
-    [("", ",", "\n"), ("\ufeffa,b\r\n", ",", "\r\n\r\n"), ("one;two\r", ";", "\r"), ("\n", "\t", "\t\n")],
+    [
+        ("", ",", "\n"),
+        ("\ufeffa,b\r\n", ",", "\r\n\r\n"),
+        ("one;two\r", ";", "\r"),
+        ("\n", "\t", "\t\n"),
+        ("sep=;\nSamples of May\na;b\n", ";", "\n"),
+    ],
 )
 def test_lists_as_people_save_them(tmp_path, two_inputs, start, separator, end):
     with (tmp_path / "my data/list.csv").open("w", newline="") as file:
@@ -111,6 +117,9 @@ def accuracy(command, tmp_path):
         'class,file\n0.0,a b.npy\n,\n1.0,"c, d.npy"\n2.0,é.npy\n5.0,z.npy\n',
         'class,file\n5,z.npy\n2,é.npy\n1,"c, d.npy"\n0,a b.npy\n',
         "a b.npy,0,seen\nc, d.npy,1,seen\né.npy,2,\nz.npy,5,\n",
+        "5,z\n2,é\n1,c, d\n0,a b\n3,absent\n",
+        "sep=;\nClasses of 2024\nfile;class\na b.npy;0\nc, d.npy;1\nabsent;3\né.npy;2\nz.npy;5\n",
+        "My classes\nclass\nzero\nn01\ntwo, deux\nfive\n",
     ],
 )
 def test_truth_files_as_people_save_them(accuracy, truth):
@@ -122,7 +131,15 @@ def test_truth_files_that_do_not_fit(accuracy):
     assert "no class for set/c, d.npy" in accuracy("a b.npy,0\n", status=1)
     assert "the class 7, and the model has 7" in accuracy("z.npy,7\n", status=1)
     assert '"seven" is not a number' in accuracy("z.npy,seven\n", status=1)
+    assert "names no sample" in accuracy("0,e.npy\n1,f.npy\n2,g.npy\n5,h.npy\n", status=1)
     assert "two classes for z.npy" in accuracy("z.npy,1\nz.npy,2\n", status=1)
+
+
+def test_samples_whose_names_are_numbers(accuracy, tmp_path):
+    for number, path in enumerate(sorted((tmp_path / "set").rglob("*.npy"))):
+        path.rename(tmp_path / f"set/{number}.npy")
+    for truth in ("3,0\n2,0\n1,0\n0,1\n9,2\n", "0,3\n0,2\n0,1\n1,0\n", "0,3.npy\n0,2.npy\n0,1.npy\n1,0.npy\n"):
+        assert accuracy(truth)["top1"] == 0.75
 
 
 def test_an_offset_and_another_model(accuracy):

@@ -21,18 +21,22 @@ std::vector<Row> read_list(const std::string& path, const Model& model) {
   std::vector<size_t> inputs(columns);
   std::iota(inputs.begin(), inputs.end(), 0);
   std::error_code ignored;
-  if (!rows.empty() && !is_sample_name(rows[0][0]) && !fs::is_regular_file(folder / rows[0][0], ignored)) {
-    // A header may name the inputs, in any order.
+  const auto first = std::ranges::find_if(
+      rows, [&](const Row& row) { return is_sample_name(row[0]) || fs::is_regular_file(folder / row[0], ignored); });
+  if (first == rows.end()) throw BadFile(path, "none of its lines names a photo or a .npy file");
+  if (first != rows.begin()) {
+    // Below any titles, a header may name the inputs, in any order.
+    const Row& header = first[-1];
     size_t found = 0;
     const auto is_input = [&](const std::string& name) {
       return weebill_find_input(model.get(), name.c_str(), &found) == xnn_status_success;
     };
-    const bool names_inputs = rows[0].size() == columns && std::ranges::any_of(rows[0], is_input);
+    const bool names_inputs = header.size() == columns && std::ranges::any_of(header, is_input);
     for (size_t column = 0; column < columns; ++column)
-      inputs[column] = names_inputs ? model.find_input(rows[0][column]) : column;
+      inputs[column] = names_inputs ? model.find_input(header[column]) : column;
     if (std::set(inputs.begin(), inputs.end()).size() != columns)
       throw BadFile(path, "its header names an input twice");
-    rows.erase(rows.begin());
+    rows.erase(rows.begin(), first);
   }
   for (Row& row : rows) {
     if (row.size() != columns)

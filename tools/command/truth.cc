@@ -1,10 +1,13 @@
 #include "tools/command/truth.h"
 
 #include <algorithm>
+#include <array>
+#include <climits>
 #include <cmath>
 #include <cstdlib>
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "tools/command/samples.h"
@@ -17,11 +20,10 @@ namespace {
 namespace fs = std::filesystem;
 
 std::optional<int64_t> to_class(const std::string& text, const std::vector<std::string>& labels, int64_t offset) {
-  // A spreadsheet may write 5 as 5.0, and add columns after it.
+  // A spreadsheet may write 5 as 5.0.
   char* end = nullptr;
   const double number = std::strtod(text.c_str(), &end);
-  if (end != text.c_str() && (*end == '\0' || *end == ',' || *end == ';') && std::abs(number) <= INT32_MAX &&
-      number == std::floor(number))
+  if (end != text.c_str() && *end == '\0' && std::abs(number) <= INT32_MAX && number == std::floor(number))
     return static_cast<int64_t>(number) + offset;
   auto found = std::ranges::find(labels, text);
   // The first of several names will do, and so will a synset's number.
@@ -33,20 +35,44 @@ std::optional<int64_t> to_class(const std::string& text, const std::vector<std::
   return found == labels.end() ? std::nullopt : std::optional<int64_t>(found - labels.begin());
 }
 
-/// A file's name, which may be empty, and a class. Either may hold commas or spaces, in quotes or not, so the line is
-/// parted where a file's name ends.
-Row as_pair(const Row& cells, const std::vector<std::string>& labels) {
-  constexpr const char* kGaps = ",; ";
-  const std::string& line = cells[0];
-  if (cells.size() > 1) return cells;
-  size_t gap = line.find_first_of(kGaps);
-  while (gap != std::string::npos && !is_sample_name(line.substr(0, gap))) gap = line.find_first_of(kGaps, gap + 1);
-  const size_t end = line.find_last_not_of(",; \"") + 1;
-  if (gap == std::string::npos && (is_sample_name(line.substr(0, end)) || !to_class(line, labels, 0)))
-    gap = std::min(line.find_first_of(",;"), line.rfind(' '));
-  if (gap == std::string::npos) return {"", line};
-  const size_t first = std::min(line.find_first_not_of(",; \"", gap), line.size());
-  return {line.substr(0, gap), line.substr(first, std::max(end, first) - first)};
+/// What a truth file may call a sample, from the most telling name to the least.
+std::array<fs::path, 6> names_of(const fs::path& file, const fs::path& folder, const fs::path& truth_path) {
+  const fs::path whole = fs::weakly_canonical(fs::absolute(file));
+  return {file.lexically_relative(folder),
+          whole,
+          whole.lexically_relative(fs::weakly_canonical(fs::absolute(truth_path)).parent_path()),
+          file.lexically_normal(),
+          file.filename(),
+          file.stem()};
+}
+
+std::string stripped(std::string_view text) {
+  constexpr std::string_view kEdges = ",; \"";
+  text.remove_prefix(std::min(text.find_first_not_of(kEdges), text.size()));
+  return std::string(text.substr(0, text.find_last_not_of(kEdges) + 1));
+}
+
+/// For each name, what the rest of its lines say.
+using Named = std::map<fs::path, std::vector<std::string>>;
+
+/// Names and classes may hold commas or spaces, in quotes or not. So a line is parted at the longest of `names` that
+/// is on its `side`, which is 0 for the start and 1 for the end.
+Named find_named(const std::vector<Row>& rows, const std::set<fs::path>& names, size_t side) {
+  using Parts = std::array<std::string_view, 2>;
+  Named named;
+  for (const Row& cells : rows) {
+    const std::string_view line = cells[0];
+    std::vector<Parts> ways;
+    if (cells.size() > 1) ways.push_back({cells[0], cells[1]});
+    for (size_t gap = 0; cells.size() == 1 && (gap = line.find_first_of(",; ", gap + 1)) != std::string::npos;)
+      ways.push_back({line.substr(0, gap), line.substr(gap)});
+    if (side == 0) std::ranges::reverse(ways);
+    const auto name_in = [&](const Parts& parts) { return fs::path(stripped(parts[side])).lexically_normal(); };
+    const auto found = std::ranges::find_if(
+        ways, [&](const Parts& parts) { return parts[side].size() <= PATH_MAX && names.contains(name_in(parts)); });
+    if (found != ways.end()) named[name_in(*found)].push_back(stripped((*found)[1 - side]));
+  }
+  return named;
 }
 
 }  // namespace
@@ -54,42 +80,50 @@ Row as_pair(const Row& cells, const std::vector<std::string>& labels) {
 std::vector<size_t> read_truth(const std::string& path, const std::string& folder,
                                const std::vector<std::string>& files, const std::vector<std::string>& labels,
                                size_t classes, int64_t offset) {
-  std::map<fs::path, size_t> named;
-  std::vector<size_t> in_order;
-  for (bool is_first = true; const Row& cells : read_csv(path, 1)) {
-    Row row = as_pair(cells, labels);
-    if (row[0].empty() && row[1].empty()) continue;
-    if (is_sample_name(row[1]) && !row[0].empty()) std::swap(row[0], row[1]);
-    const std::optional<int64_t> number = to_class(row[1], labels, offset);
-    if (std::exchange(is_first, false) && !number && !is_sample_name(row[0])) continue;  // A header.
-    if (!number)
-      throw BadFile(path, "in the line of " + cells[0] + ", the class \"" + row[1] +
-                              "\" is not a number, or a name from --labels");
+  const auto class_of = [&](const std::string& text, const std::string& where) {
+    const std::optional<int64_t> number = to_class(text, labels, offset);
+    if (!number) throw BadFile(path, where + ", the class \"" + text + "\" is not a number, or a name from --labels");
     if (*number < 0 || std::cmp_greater_equal(*number, classes))
-      throw BadFile(path, "it has the class " + row[1] + ", and the model has " + std::to_string(classes));
-    if (row[0].empty()) {
-      in_order.push_back(*number);
-    } else if (std::cmp_not_equal(named.emplace(fs::path(row[0]).lexically_normal(), *number).first->second, *number)) {
-      throw BadFile(path, "it has two classes for " + row[0]);
+      throw BadFile(path, "it has the class " + text + ", and the model has " + std::to_string(classes));
+    return static_cast<size_t>(*number);
+  };
+  const std::vector<Row> rows = read_csv(path, 1);
+  std::set<fs::path> all_names;
+  for (const std::string& file : files) {
+    for (const fs::path& name : names_of(file, folder, path)) all_names.insert(name);
+  }
+  const Named first = find_named(rows, all_names, 0);
+  const Named last = find_named(rows, all_names, 1);
+  const Named& named = last.size() > first.size() ? last : first;
+
+  std::vector<size_t> result;
+  if (named.empty()) {
+    for (const Row& cells : rows) {
+      const std::string text = stripped(cells[0]);
+      const bool is_heading = result.empty() && &cells != &rows.back() && !to_class(text, labels, 0);
+      if (!text.empty() && !is_heading) result.push_back(class_of(text, "in a line that names no sample"));
+    }
+    if (result.size() == files.size()) return result;
+    throw BadFile(path, "it has " + std::to_string(result.size()) + " classes without a file's name, for " +
+                            std::to_string(files.size()) + " files");
+  }
+  std::map<fs::path, size_t> given;
+  for (const auto& [name, texts] : named) {
+    for (const std::string& text : texts) {
+      // A spreadsheet may have more columns.
+      const std::string cell = to_class(text, labels, 0) ? text : text.substr(0, text.find_first_of(",;"));
+      const size_t number = class_of(cell, "for " + name.string());
+      if (given.emplace(name, number).first->second != number)
+        throw BadFile(path, "it has two classes for " + name.string());
     }
   }
-  if (named.empty() && in_order.size() == files.size()) return in_order;
-  if (!in_order.empty())
-    throw BadFile(path, "it has " + std::to_string(in_order.size()) + " classes without a file's name, for " +
-                            std::to_string(files.size()) + " files");
-  for (const fs::path file : files) {
-    const fs::path whole = fs::weakly_canonical(fs::absolute(file));
-    const fs::path names[] = {file.lexically_relative(folder),
-                              whole,
-                              whole.lexically_relative(fs::weakly_canonical(fs::absolute(path)).parent_path()),
-                              file.lexically_normal(),
-                              file.filename(),
-                              file.stem()};
-    const auto* const name = std::ranges::find_if(names, [&](const fs::path& each) { return named.contains(each); });
-    if (name == std::end(names)) throw BadFile(path, "it has no class for " + file.string());
-    in_order.push_back(named[*name]);
+  for (const std::string& file : files) {
+    const auto names = names_of(file, folder, path);
+    const auto* const name = std::ranges::find_if(names, [&](const fs::path& each) { return given.contains(each); });
+    if (name == names.end()) throw BadFile(path, "it has no class for " + file);
+    result.push_back(given[*name]);
   }
-  return in_order;
+  return result;
 }
 
 }  // namespace weebill::tools

@@ -47,16 +47,18 @@ Row take_row(std::string_view& text, char separator, const std::string& path) {
 
 std::vector<Row> read_csv(const std::string& path, size_t columns) {
   const std::string contents = read_text(path);
+  const auto rows_by = [&](char separator) {
+    std::vector<Row> rows;
+    std::string_view text = contents;
+    for (Row row; !(row = take_row(text, separator, path)).empty();) rows.push_back(row);
+    return rows;
+  };
   // With one column, a comma is part of a name.
-  char separator = columns == 1 ? '\t' : ',';
-  for (const char other : {';', '\t'}) {
-    std::string_view start = contents;
-    if (columns > 1 && take_row(start, other, path).size() == columns) separator = other;
-  }
-  std::vector<Row> rows;
-  std::string_view text = contents;
-  for (Row row; !(row = take_row(text, separator, path)).empty();) rows.push_back(row);
-  return rows;
+  if (columns == 1) return rows_by('\t');
+  const auto fitting = [&](const std::vector<Row>& rows) {
+    return std::ranges::count_if(rows, [&](const Row& row) { return row.size() == columns; });
+  };
+  return std::ranges::max({rows_by(','), rows_by(';'), rows_by('\t')}, {}, fitting);
 }
 
 std::string csv_line(const Row& row) {

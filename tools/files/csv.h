@@ -8,7 +8,7 @@ namespace weebill::tools {
 using Row = std::vector<std::string>;
 
 /// Cells may be in quotes, and lose the spaces around them otherwise. They are parted by whichever of a tab, a
-/// semicolon and a comma makes `columns` of the first line. Blank lines and empty cells at a line's end don't count.
+/// semicolon and a comma makes `columns` of the most lines. Blank lines and empty cells at a line's end don't count.
 std::vector<Row> read_csv(const std::string& path, size_t columns);
 
 /// With commas, and the line's end.
