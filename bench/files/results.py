@@ -27,12 +27,12 @@ class Result:
     wrong: set[str] = field(default_factory=set)
     """The engines whose outputs disagree. They race all the same."""
 
+    def speed_beside(self, peer: str, threads: int) -> float:
+        return median_ratio(self.laps[peer, threads], self.laps["Weebill", threads])
+
     def fastest_peer(self, threads: int) -> tuple[float, str]:
         """How many times as fast Weebill is, and its name."""
-        ours = self.laps["Weebill", threads]
-        return min(
-            (median_ratio(self.laps[name, threads], ours), name) for name in PEERS if (name, threads) in self.laps
-        )
+        return min((self.speed_beside(name, threads), name) for name in PEERS if (name, threads) in self.laps)
 
     def cells(self, threads: int) -> list[str]:
         speed, peer = self.fastest_peer(threads)
@@ -41,8 +41,7 @@ class Result:
         return [ours + marks[0], f"{theirs}{marks[1]} {peer}", f"{speed:.2f}x"]
 
     def beside_litert(self, threads: int) -> str:
-        theirs = self.laps.get(("LiteRT", threads))
-        return f"{median_ratio(theirs, self.laps['Weebill', threads]):.2f}x" if theirs else ""
+        return f"{self.speed_beside('LiteRT', threads):.2f}x" if ("LiteRT", threads) in self.laps else ""
 
     def share_of_peak(self, threads: int) -> str:
         return f"{median_ratio(self.seconds_at_peak, self.laps['Weebill', threads]) / threads:.0%}"

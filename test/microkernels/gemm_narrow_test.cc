@@ -20,8 +20,9 @@ double round_to_half(double number) {
 }
 
 /// A convolution along one line, whose window of `taps` is padded at the start. With one tap, it is a matrix product.
-void check_line(Random& random, const ProductType& type, size_t pixels, uint32_t taps, size_t channels,
-                size_t columns) {
+/// `sums_in_half` is for FP16 arithmetic, which also rounds each partial sum of a run of terms.
+void check_line(Random& random, const ProductType& type, bool sums_in_half, size_t pixels, uint32_t taps,
+                size_t channels, size_t columns) {
   const auto floats = [&](size_t count) {
     Guarded<float> numbers(count, random.edge());
     for (size_t index = 0; index < count; ++index)
@@ -44,10 +45,7 @@ void check_line(Random& random, const ProductType& type, size_t pixels, uint32_t
   const auto rounded = [&](float number) -> double {
     return is_half ? to_float(to_half(number)) : to_float(to_bfloat16(number));
   };
-  // FP16 arithmetic also rounds each partial sum of a run of terms. The scalar kernel only rounds the factors.
   constexpr size_t kRunTerms = 64;
-  const bool sums_in_half =
-      is_half && type.kernels->variants[0].table != product_types::kF32AsF16.kernels->variants.back().table;
   for (size_t index = 0; index < output.size(); ++index) {
     const size_t column = index % columns;
     double sum = bias[column];
@@ -66,13 +64,16 @@ void check_line(Random& random, const ProductType& type, size_t pixels, uint32_t
 TEST(NarrowGemmKernels, MatchPlainLoopsOnRoundedNumbers) {
   Random random(1);
   for (ProductType type : {product_types::kF32AsBf16, product_types::kF32AsF16}) {
+    const GemmKernels* const scalar = type.kernels->variants.back().table;
     for_each_variant(*type.kernels, [&](const GemmKernels& kernels) {
+      const bool sums_in_half = type.weights == Encoding::kHalf && &kernels != scalar;
       const Family<GemmKernels>::Variant only{Isa::kScalar, &kernels};
       const Family<GemmKernels> family{"", {&only, 1}};
       type.kernels = &family;
       for (size_t round = 0; round < 150; ++round)
-        check_line(random, type, 1 + round % 19, random.pick({1U, 3U}), random.between(1, 40), random.between(1, 70));
-      check_line(random, type, 14, 3, 1001, 19);  // Its depth is taken in pieces.
+        check_line(random, type, sums_in_half, 1 + round % 19, random.pick({1U, 3U}), random.between(1, 40),
+                   random.between(1, 70));
+      check_line(random, type, sums_in_half, 14, 3, 1001, 19);  // Its depth is taken in pieces.
     });
   }
 }
