@@ -75,6 +75,7 @@ xnn_status xnn_create_runtime_v4(xnn_subgraph_t subgraph, xnn_weights_cache_t we
   const Settings settings{.pool = threadpool,
                           .cache = weights_cache,
                           .optimizes = (flags & WEEBILL_FLAG_NO_OPTIMIZATION) == 0,
+                          .nests_parts = (flags & WEEBILL_FLAG_NO_OPTIMIZATION) == 0,
                           .halves = (flags & XNN_FLAG_FORCE_FP16_INFERENCE) != 0,
                           .profiles = (flags & XNN_FLAG_BASIC_PROFILING) != 0,
                           .yields_workers = (flags & XNN_FLAG_YIELD_WORKERS) != 0};

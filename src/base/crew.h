@@ -22,6 +22,7 @@ class Crew {
 
   /// For the leader: makes the call for each index below `tasks`, which is less than 2^32.
   void run(size_t tasks, const void* task, Call call);
+  bool has_run() const { return job_.load(std::memory_order_relaxed) != 0; }
   void dismiss() { job_.store(kDismissed, std::memory_order_relaxed); }
 
  private:

@@ -46,6 +46,9 @@ class Threads {
                 [](const void* erased, const Threads& crew) { return (*static_cast<const Work*>(erased))(crew); });
   }
 
+  /// Inside as_crew(): whether any work so far has been cut into several tasks.
+  bool has_shared_work() const { return crew_ != nullptr && crew_->has_run(); }
+
   /// Calls task(Range) on non-empty ranges that together cover `items`, each of which takes about `cycles_per_item`.
   template <class Task>
   void for_ranges(size_t items, size_t cycles_per_item, const Task& task) const {

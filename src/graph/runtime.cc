@@ -131,7 +131,7 @@ Status Runtime::reshape() {
     if (node.output().timing == Timing::kReshape) WEEBILL_TRY(count_memory(node, planned_bytes_));
   }
   WEEBILL_TRY(plan_turns());
-  const bool nests_parts = settings_.optimizes && !settings_.shows_tensors();
+  const bool nests_parts = settings_.nests_parts && !settings_.shows_tensors();
   WEEBILL_TRY(plan_.make(graph_, turns_, {steps_.begin(), nests_parts ? steps_.size() : 0}));
   planned_bytes_ = planned_bytes_ + plan_.arena_bytes;
   for (const ValueId id : states_) planned_bytes_ = planned_bytes_ + value(id).bytes();
@@ -210,7 +210,12 @@ Status Runtime::setup() {
 Status Runtime::invoke() {
   if (state_ != State::kReady) return out_of_order("invoke", state_ == State::kNeedsSetup ? "setup" : "reshape");
   const Threads threads(settings_.pool, settings_.yields_workers);
-  return wants_crew_ ? threads.as_crew([this](const Threads& crew) { return invoke(crew); }) : invoke(threads);
+  if (!wants_crew_) return invoke(threads);
+  return threads.as_crew([this](const Threads& crew) {
+    WEEBILL_TRY(invoke(crew));
+    wants_crew_ = crew.has_shared_work();
+    return kSuccess;
+  });
 }
 
 Status Runtime::invoke(const Threads& threads) {
@@ -232,7 +237,11 @@ Status Runtime::run_turn(const Turn& turn, const FusedBlock* block, const Thread
   const uint64_t start = settings_.profiles ? nanoseconds_now() : 0;
   double shares[FusedBlock::kMaxNodes] = {1};
   if (block != nullptr) {
-    block->run(threads, workspace_->arena() + turn.scratch_offset, settings_.profiles ? shares : nullptr);
+    // A run that began without a crew may come to a block in a nested graph.
+    WEEBILL_TRY(threads.as_crew([&](const Threads& crew) {
+      block->run(crew, workspace_->arena() + turn.scratch_offset, settings_.profiles ? shares : nullptr);
+      return kSuccess;
+    }));
   } else if (node.output().timing == Timing::kLate) {
     WEEBILL_TRY(node.named(evaluate(node, settings_, threads, steps_[first])));
     WEEBILL_TRY(count_memory(node, used_bytes_));

@@ -32,6 +32,8 @@ struct Settings {
   /// Runtimes that are given one cache share their packed weights.
   xnn_weights_cache_t cache = nullptr;
   bool optimizes = true;
+  /// Whether the parts of a concatenation may be written into it.
+  bool nests_parts = true;
   /// Whether FP32 nodes are to work in FP16.
   bool halves = false;
   bool profiles = false;

@@ -55,6 +55,16 @@ TEST(Threads, SmallWorkStaysWholeAndLargeWorkDividesEvenly) {
   EXPECT_EQ(threads.tasks_for(SIZE_MAX) % 3, 0U);
 }
 
+TEST(Threads, ACrewKnowsWhetherItWasNeeded) {
+  EXPECT_SUCCESS(Threads(pool_of(2)).as_crew([](const Threads& crew) {
+    crew.for_each(1, [](size_t) {});
+    EXPECT_FALSE(crew.has_shared_work());
+    crew.for_each(2, [](size_t) {});
+    EXPECT_TRUE(crew.has_shared_work());
+    return kSuccess;
+  }));
+}
+
 /// Calls check() once on each of the pool's threads: no task ends until all have begun.
 template <class ForEach, class Check>
 void on_every_thread(size_t count, ForEach for_each, Check check) {

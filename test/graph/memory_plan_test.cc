@@ -5,9 +5,9 @@
 namespace weebill::test {
 namespace {
 
-size_t arena_bytes(const Net& net, bool optimizes = false) {
+size_t arena_bytes(const Net& net) {
   graph::Runtime runtime;
-  EXPECT_SUCCESS(runtime.create(net.build(Library::kWeebill)->graph, {.optimizes = optimizes}));
+  EXPECT_SUCCESS(runtime.create(net.build(Library::kWeebill)->graph, {.optimizes = false}));
   EXPECT_SUCCESS(runtime.reshape());
   return runtime.arena_bytes();
 }
@@ -40,7 +40,7 @@ TEST(MemoryPlan, WritesPartsIntoTheirConcatenation) {
     Net net;
     const Id x = net.input({1, 4, 4, 8});
     net.output(net.mean(net.concatenate(axis, net.convolve(x, {8, 3}), net.depthwise(x, 3)), {1, 2}));
-    EXPECT_EQ(arena_bytes(net, true), 1024);
+    EXPECT_EQ(arena_bytes(net), 1024);
     EXPECT_TRUE(net.optimizes_faithfully());
   }
 }

@@ -190,6 +190,18 @@ def test_branches_read_outer_values_and_differ_in_shape():
         assert session.run(None, net.feed)[0].shape == shape
 
 
+def test_a_large_branch_after_runs_that_needed_no_threads():
+    net, then, otherwise = Net(), Net(prefix="a"), Net(prefix="b")
+    x, condition = net.input((1, 1, 1, 1)), net.input(np.array(False))
+    wide = then.Conv(then.Mul(x, then.normal(1, 8, 64, 64)), then.normal(48, 8, 1, 1))
+    block = then.Conv(then.Conv(wide, then.normal(48, 1, 3, 3), group=48), then.normal(8, 48, 1, 1))
+    file = net.file(net.If(condition, then_branch=then.graph(block), else_branch=otherwise.graph(otherwise.Neg(x))))
+    session, taken = weebill.Session(file, 2), net.feed | {condition: np.array(True)}
+    (expected,) = weebill.Session(file, 1).run(None, taken)
+    for feed in [net.feed, taken] * 10:
+        np.testing.assert_array_equal(session.run(None, feed)[0], expected if feed is taken else -net.feed[x])
+
+
 def test_a_branch_that_cannot_work_fails_only_when_it_is_taken():
     net, then, otherwise = Net(), Net(prefix="a"), Net(prefix="b")
     x, condition = net.input((2, 3)), net.input(np.array(False))

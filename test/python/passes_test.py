@@ -84,7 +84,7 @@ def test_what_only_looks_like_a_channel_shuffle(net, ops):
         assert "shuffle" not in ops(y)
 
 
-def test_parts_of_a_concatenation_are_written_in_place(net):
+def test_a_concatenation_of_convolutions(net):
     x = net.input((2, 32, 19, 22), free=(0,))
     # A pointwise convolution, one by Winograd's algorithm, and a part that has to be copied.
     parts = net.Conv(x, net.normal(5, 32, 1, 1)), net.Conv(x, net.normal(48, 32, 3, 3), pads=[1] * 4), net.Neg(x)
