@@ -20,8 +20,8 @@ Status ConvolutionShape::validate(const ProductArguments& arguments) const {
 
 Status ConvolutionShape::make_zeros(const ProductType& type, Buffer& zeros) const {
   if (type.is_staged()) return kSuccess;
-  WEEBILL_TRY(zeros.reserve(group_input_channels * sizeof(float), "padding"));
-  std::memset(zeros.data(), 0, group_input_channels * sizeof(float));
+  WEEBILL_TRY(zeros.reserve(input_channels() * sizeof(float), "padding"));
+  std::memset(zeros.data(), 0, input_channels() * sizeof(float));
   return kSuccess;
 }
 

@@ -26,7 +26,7 @@ struct ConvolutionShape {
   /// Checks the arguments too.
   [[nodiscard]] Status validate(const ProductArguments& arguments) const;
 
-  /// What a tap in the padding reads, for types that are read where they lie.
+  /// What a tap in the padding reads in all the groups, for types that are read where they lie.
   [[nodiscard]] Status make_zeros(const ProductType& type, Buffer& zeros) const;
 
   /// Gives `operands` the sizes and strides of the first group of a batch, unless they overflow.

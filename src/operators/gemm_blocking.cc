@@ -8,6 +8,7 @@ namespace weebill {
 namespace {
 
 constexpr size_t kPassBytes = size_t{24} << 10;
+constexpr size_t kAbreastBytes = size_t{48} << 10;
 /// A multiple of every tile's step and of every block of weights.
 constexpr size_t kDepthUnit = 256;
 constexpr size_t kSmallWeightBytes = size_t{64} << 10;
@@ -66,14 +67,21 @@ GemmBlocking::GemmBlocking(const Gemm& gemm, const Patches& input)
   }
 }
 
-GemmTasks::GemmTasks(const Threads& threads, const Gemm& gemm, size_t matrices, size_t rows)
+size_t groups_abreast(const Gemm& gemm, const Patches& input) {
+  if (gemm.matrices == 1 || input.is_matrix() || gemm.type->is_staged() || gemm.type->finish() != Finish::kNative ||
+      choose_piece_depth(gemm, input) < gemm.depth)
+    return 1;
+  return std::clamp<size_t>(kAbreastBytes / gemm.matrix_bytes, 1, gemm.matrices);
+}
+
+GemmTasks::GemmTasks(const Threads& threads, const Gemm& gemm, size_t matrices, size_t rows, size_t abreast)
     : matrices_(matrices), rows_(rows), tile_rows_(gemm.panels.main->max_rows), panels_(gemm.panels.count) {
   if (threads.count() == 1) return;
   const TileShape& shape = *gemm.panels.main;
   // Two multiply-adds a cycle, a few cycles to finish each sum, and weights that arrive at 16 bytes a cycle.
   const size_t row_cycles = (gemm.depth / shape.group / 2 + 2) * shape.vectors;
   const size_t tasks = threads.tasks_for(matrices * panels_ * (rows * row_cycles + gemm.panel_stride / 16));
-  matrix_parts_ = std::min(matrices, tasks);
+  matrix_parts_ = std::min(matrices / abreast, tasks);
   const size_t parts = divide_up(tasks, matrix_parts_);
   // Each part of the rows reads all the weights, which only small weights make cheap. Yet rows are the better cut: they
   // stay with one core from one operator to the next.

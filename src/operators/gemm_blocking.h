@@ -32,10 +32,15 @@ struct GemmBlocking {
   GemmBlocking(const Gemm& gemm, const Patches& input);
 };
 
-/// A grid of tasks over the rows and the panels of `matrices` products of one shape.
+/// How many of a convolution's groups take each tile of rows in turn. They share its table of pointers, which costs
+/// more than a narrow group's arithmetic, and the cache lines of its pixels. Their depth is one piece.
+size_t groups_abreast(const Gemm& gemm, const Patches& input);
+
+/// A grid of tasks over the rows and the panels of `matrices` products of one shape. Matrices that go `abreast` stay in
+/// one task.
 class GemmTasks {
  public:
-  GemmTasks(const Threads& threads, const Gemm& gemm, size_t matrices, size_t rows);
+  GemmTasks(const Threads& threads, const Gemm& gemm, size_t matrices, size_t rows, size_t abreast = 1);
 
   struct Task {
     Range matrices;

@@ -16,11 +16,12 @@ static_assert(Patches::kMaxShortLines * kMaxTileRows * Patches::kShortLineBytes 
 
 class GemmLoops {
  public:
-  GemmLoops(const Gemm& gemm, const GemmOperands& operands)
+  GemmLoops(const Gemm& gemm, const GemmOperands& operands, size_t groups = 1)
       : gemm_(gemm),
         operands_(operands),
         input_(operands.input),
         blocking_(gemm, input_),
+        groups_(groups),
         is_matrix_(input_.is_matrix()),
         output_is_even_(operands.output_strides.are_even(input_.rows.output, input_.columns.output)),
         is_corrected_(is_integer(gemm.type->input) && gemm.weight_zero_point != 0) {
@@ -161,7 +162,7 @@ class GemmLoops {
     const size_t height = rows_.size() / tiles;
     const size_t in_taller_tiles = (rows_.size() - tiles * height) * (height + 1);
     tile_steps_ = pass.size() * divide_up(depth_.size(), shape_->step);
-    block_.prefetch = choose_prefetch(pass, tiles);
+    block_.prefetch = choose_prefetch(pass, tiles * groups_);
     if (in_taller_tiles != 0) run_tiles({0, in_taller_tiles}, height + 1);
     run_tiles({in_taller_tiles, rows_.size()}, height);
   }
@@ -264,14 +265,33 @@ class GemmLoops {
     block_.output = output_ + rows.begin * block_.output_stride + columns_.begin * gemm_.type->output_bytes();
     block_.corrections = is_corrected_ ? corrections_ + rows.begin : nullptr;
     block_.quantization = gemm_.type->is_dynamic() ? quantization_ + rows.begin : nullptr;
-    shape_->kernels[height - 1](block_);
-    block_.prefetch.address += block_.prefetch.step * tile_steps_ * (rows.size() / height);
+    const std::byte* const first_weights = block_.weights;
+    for (size_t group = 1;; ++group) {
+      shape_->kernels[height - 1](block_);
+      block_.prefetch.address += block_.prefetch.step * tile_steps_ * (rows.size() / height);
+      if (group == groups_) break;
+      move_to_next_group(height);
+    }
+    block_.weights = first_weights;
+  }
+
+  void move_to_next_group(size_t height) {
+    const size_t input_bytes = gemm_.channels * input_.element_bytes;
+    const size_t entries = block_.segments * kMaxTileRows;
+    for (size_t first = 0; first < entries; first += kMaxTileRows) {
+      for (size_t r = 0; r < height; ++r) table_[first + r] += input_bytes;
+    }
+    block_.weights += gemm_.matrix_bytes;
+    block_.initial += gemm_.matrix_bytes;
+    block_.output += gemm_.panels.columns * gemm_.type->output_bytes();
   }
 
   const Gemm& gemm_;
   const GemmOperands& operands_;
   const Patches& input_;
   const GemmBlocking blocking_;
+  /// Those that go abreast, from the one that the operands describe.
+  const size_t groups_;
   const bool is_matrix_;
   const bool output_is_even_;
   const bool is_corrected_;
@@ -319,17 +339,21 @@ void multiply(const Gemm& gemm, const GemmOperands& operands, Range rows, Range 
 }
 
 void multiply_groups(const Threads& threads, const Gemm& gemm, const GemmOperands& first_group) {
-  const GemmTasks tasks(threads, gemm, gemm.matrices, first_group.input.count());
+  const GemmTasks tasks(threads, gemm, gemm.matrices, first_group.input.count(),
+                        groups_abreast(gemm, first_group.input));
   threads.for_each(tasks.count(), [&](size_t index) { multiply_groups(gemm, first_group, tasks[index]); });
 }
 
 void multiply_groups(const Gemm& gemm, const GemmOperands& first_group, const GemmTasks::Task& task) {
-  for (size_t group = task.matrices.begin; group < task.matrices.end; ++group) {
+  const size_t bundles = divide_up(task.matrices.size(), groups_abreast(gemm, first_group.input));
+  for (size_t bundle = 0; bundle < bundles; ++bundle) {
+    const Range part = even_part(task.matrices.size(), bundles, bundle);
+    const size_t group = task.matrices.begin + part.begin;
     GemmOperands operands = first_group;
     operands.input.data += group * gemm.channels * gemm.type->input_bytes();
     operands.weights += group * gemm.matrix_bytes;
     operands.output += group * gemm.panels.columns * gemm.type->output_bytes();
-    multiply(gemm, operands, task.rows, task.panels);
+    GemmLoops(gemm, operands, part.size()).run(task.rows, task.panels);
   }
 }
 
