@@ -84,6 +84,12 @@ def test_what_only_looks_like_a_channel_shuffle(net, ops):
         assert "shuffle" not in ops(y)
 
 
+def test_sizes_from_a_row_of_a_table_are_not_taken_for_a_shuffle(net, ops):
+    x = net.input((2, 12, 4, 6), free=(0,))
+    sizes = net.Gather(net.Unsqueeze(net.Concat(net.Shape(x, end=1), [2, 3, 8, 6], axis=0), [0]), 0)
+    assert "shuffle" not in ops(net.Reshape(net.Transpose(net.Reshape(x, sizes), perm=[0, 2, 1, 3, 4]), net.Shape(x)))
+
+
 def test_a_concatenation_of_convolutions(net):
     x = net.input((2, 32, 19, 22), free=(0,))
     # A pointwise convolution, one by Winograd's algorithm, and a part that has to be copied.

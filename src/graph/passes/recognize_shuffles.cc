@@ -29,11 +29,12 @@ Size trace(Editor& editor, const Array<Value>& values, ValueId list, size_t inde
       return number_at(values[list], index) > 0 ? Size{to_size(number_at(values[list], index))} : Size{};
     const NodeRef node = editor.producer(list);
     if (!node || node->input_count > kMostNodes) break;
-    if (node->op == &kShapeOf) return {kUnknown, node.inputs()[0], index};
+    if (node->op == &kShapeOf && node.attributes<TransposeAttributes>().rank == 0)
+      return {kUnknown, node.inputs()[0], index};
     size_t input = 0;
     if (node.is(OpKind::kConcatenate)) {
       while (index >= node.input(input).shape.elements()) index -= node.input(input++).shape.elements();
-    } else if (node->op == &kGather && node.input(1).is_constant()) {
+    } else if (node->op == &kGather && node.input().shape.rank == 1 && node.input(1).is_constant()) {
       index = to_size(number_at(node.input(1), index));
     } else if (!node->op->has(kIsView) || node.is(OpKind::kReinterpret)) {
       break;
