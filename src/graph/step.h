@@ -121,6 +121,12 @@ class OperatorStep : public Step {
     return kSuccess;
   }
 
+  bool spread_output([[maybe_unused]] size_t stride) final {
+    constexpr bool kCanSpread = requires(Operator op) { op.spread_output(size_t{}); };
+    if constexpr (kCanSpread) op_.spread_output(stride);
+    return kCanSpread;
+  }
+
   Status run(NodeRef /*node*/, const Threads& threads) final {
     if (!op_.is_empty()) op_.run(threads);
     return kSuccess;

@@ -33,14 +33,15 @@ Status Convolution::create(const ConvolutionShape& shape, const ProductArguments
 Status Convolution::reshape(size_t batch_size, size_t input_height, size_t input_width, size_t* output_height_out,
                             size_t* output_width_out) {
   const Patches& input = operands_.input;
-  if (input.channels == 0 || batch_size != input.images || input_height != input.rows.input ||
+  const bool is_spread = operands_.output_strides.pixel != shape_.output_stride * type_->output_bytes();
+  if (is_spread || input.channels == 0 || batch_size != input.images || input_height != input.rows.input ||
       input_width != input.columns.input) {
     WindowAxis rows{};
     WindowAxis columns{};
     WEEBILL_TRY(shape_.window.slide(flags_, input_height, input_width, rows, columns));
     WEEBILL_TRY(shape_.describe_images(*type_, batch_size, rows, columns, zeros_, operands_));
+    spread_output(shape_.output_stride);
   }
-  spread_output(shape_.output_stride);
   weights_.locate();
   report_output_size(input.rows.output, input.columns.output, output_height_out, output_width_out);
   return kSuccess;

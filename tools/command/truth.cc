@@ -36,21 +36,15 @@ std::optional<int64_t> to_class(const std::string& text, const std::vector<std::
 }
 
 /// What a truth file may call a sample, from the most telling name to the least.
-std::array<fs::path, 6> names_of(const fs::path& file, const fs::path& folder, const fs::path& truth_path) {
+using Names = std::array<fs::path, 6>;
+
+Names names_of(const fs::path& file, const fs::path& folder, const fs::path& truth_folder) {
   const fs::path whole = fs::weakly_canonical(fs::absolute(file));
-  return {file.lexically_relative(folder),
-          whole,
-          whole.lexically_relative(fs::weakly_canonical(fs::absolute(truth_path)).parent_path()),
-          file.lexically_normal(),
-          file.filename(),
-          file.stem()};
+  return {file.lexically_relative(folder), whole,           whole.lexically_relative(truth_folder),
+          file.lexically_normal(),         file.filename(), file.stem()};
 }
 
-std::string stripped(std::string_view text) {
-  constexpr std::string_view kEdges = ",; \"";
-  text.remove_prefix(std::min(text.find_first_not_of(kEdges), text.size()));
-  return std::string(text.substr(0, text.find_last_not_of(kEdges) + 1));
-}
+std::string stripped(std::string_view text) { return std::string(trimmed(text, ",; \"")); }
 
 /// For each name, what the rest of its lines say.
 using Named = std::map<fs::path, std::vector<std::string>>;
@@ -88,9 +82,12 @@ std::vector<size_t> read_truth(const std::string& path, const std::string& folde
     return static_cast<size_t>(*number);
   };
   const std::vector<Row> rows = read_csv(path, 1);
+  const fs::path truth_folder = fs::weakly_canonical(fs::absolute(path)).parent_path();
+  std::map<std::string, Names> names_of_file;
   std::set<fs::path> all_names;
   for (const std::string& file : files) {
-    for (const fs::path& name : names_of(file, folder, path)) all_names.insert(name);
+    const Names& names = names_of_file[file] = names_of(file, folder, truth_folder);
+    all_names.insert(names.begin(), names.end());
   }
   const Named first = find_named(rows, all_names, 0);
   const Named last = find_named(rows, all_names, 1);
@@ -118,7 +115,7 @@ std::vector<size_t> read_truth(const std::string& path, const std::string& folde
     }
   }
   for (const std::string& file : files) {
-    const auto names = names_of(file, folder, path);
+    const Names& names = names_of_file.at(file);
     const auto* const name = std::ranges::find_if(names, [&](const fs::path& each) { return given.contains(each); });
     if (name == names.end()) throw BadFile(path, "it has no class for " + file);
     result.push_back(given[*name]);

@@ -9,13 +9,6 @@ namespace weebill::tools {
 
 namespace {
 
-constexpr std::string_view kSpaces = " \t";
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpaces) + 1);
-}
-
 /// Takes a cell off the front of `text`, and leaves what ends it.
 std::string take_cell(std::string_view& text, char separator, const std::string& path) {
   std::string cell;
@@ -44,6 +37,11 @@ Row take_row(std::string_view& text, char separator, const std::string& path) {
 }
 
 }  // namespace
+
+std::string_view trimmed(std::string_view text, std::string_view edges) {
+  text.remove_prefix(std::min(text.find_first_not_of(edges), text.size()));
+  return text.substr(0, text.find_last_not_of(edges) + 1);
+}
 
 std::vector<Row> read_csv(const std::string& path, size_t columns) {
   const std::string contents = read_text(path);

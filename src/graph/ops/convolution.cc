@@ -100,11 +100,6 @@ class ConvolutionStep final : public WindowStep<Convolution> {
     return op_.reshape(input[0], input[1], input[2], nullptr, nullptr);
   }
 
-  bool spread_output(size_t stride) override {
-    op_.spread_output(stride);
-    return true;
-  }
-
   const char* kernel() const override { return op_.is_depthwise() ? "depthwise" : "gemm"; }
   double multiply_adds(NodeRef node) const override { return taps_times(node, node.output().shape); }
 
@@ -137,11 +132,6 @@ class WinogradStep final : public OperatorStep<Winograd> {
   Status reshape(NodeRef node) override {
     const Shape& input = node.input().shape;
     return op_.reshape(input[0], input[1], input[2], threads_, *scratch_);
-  }
-
-  bool spread_output(size_t stride) override {
-    op_.spread_output(stride);
-    return true;
   }
 
   const char* kernel() const override { return "winograd"; }
