@@ -59,6 +59,9 @@ enum weebill_type {
   weebill_type_int32,
   weebill_type_int64,
   weebill_type_bool,  ///< A byte that is 0 or 1.
+  // These lie only inside a model. No input or output has them.
+  weebill_type_bfloat16,
+  weebill_type_int4,  ///< Two in a byte, the first in its low half.
 };
 
 /// A dense tensor's description. Its strings last as long as the model.

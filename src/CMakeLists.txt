@@ -11,7 +11,7 @@ add_custom_command(OUTPUT source_digest.cc DEPENDS ${digested} ../cmake/source-d
 add_library(weebill_objects OBJECT ${sources} ${units} source_digest.cc)
 set_target_properties(weebill_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON UNITY_BUILD OFF)
-target_include_directories(weebill_objects PRIVATE . ../include)
+target_include_directories(weebill_objects PRIVATE . .. ../include)
 target_link_libraries(weebill_objects PRIVATE cpuinfo::cpuinfo pthreadpool::pthreadpool FP16::FP16)
 # A multiply-add is fused only where the code says so, or the bits would depend on the tile and so on the thread count.
 target_compile_options(weebill_objects PRIVATE -ffp-contract=off -fno-math-errno -fno-exceptions -fno-rtti
@@ -23,7 +23,7 @@ target_precompile_headers(weebill_objects PRIVATE ${usual_headers})
 set_source_files_properties(${units} dispatch/cpu.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # Its loops are too many to write by hand, and simple enough for the compiler to vectorize.
-set_source_files_properties(graph/ops/general.cc PROPERTIES
+set_source_files_properties(graph/primitives/generic_elementwise.cc PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 
 if(WEEBILL_SANITIZERS MATCHES fuzzer)
@@ -83,7 +83,7 @@ foreach(schema tflite/schema native/native)
   list(APPEND schema_headers ${header})
 endforeach()
 add_custom_target(weebill_schemas DEPENDS ${schema_headers})
-file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS formats/*.cc backends/*.cc quantize/*.cc api/models/*.cc)
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS model/*.cc builder/*.cc formats/*.cc backends/*.cc quantize/*.cc api/models/*.cc)
 add_library(weebill_model_objects OBJECT ${model_sources})
 add_dependencies(weebill_model_objects weebill_schemas)
 set_target_properties(weebill_model_objects PROPERTIES

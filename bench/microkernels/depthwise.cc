@@ -1,4 +1,4 @@
-#include "operators/depthwise.h"
+#include "operators/convolution/depthwise.h"
 
 #include <stdexcept>
 
@@ -11,13 +11,13 @@ constexpr size_t kChannels = 64;
 constexpr size_t kSide = 14;
 
 /// The window picks the kernel, as it does in a convolution.
-void time_window(const Family<DepthwiseKernels>& family, const ProductType& type, Element element, uint32_t taps,
+void time_window(const Family<DepthwiseKernels>& family, const GemmType& type, Element element, uint32_t taps,
                  uint32_t stride) {
   const std::string name = std::to_string(taps) + "x" + std::to_string(taps) + "_stride_" + std::to_string(stride);
   time_kernel(family, name, [=](const DepthwiseKernels& kernels, Workload& w) {
     const uint32_t pad = taps / 2;
     const Window window{pad, pad, pad, pad, taps, taps, stride, stride};
-    const ProductArguments arguments =
+    const GemmArguments arguments =
         quantized_arguments(type, {0, 1}, 0, w.input<float>(kChannels, 1e-4, 1e-3),
                             w.input(element, window.taps() * kChannels), nullptr, {0, 1}, -100, 100, 0, nullptr);
     Depthwise depthwise;
@@ -37,9 +37,9 @@ void time_window(const Family<DepthwiseKernels>& family, const ProductType& type
 const Kernels kDepthwiseKernels([] {
   for (const uint32_t taps : {3, 5, 7}) {
     for (const uint32_t stride : {1, 2}) {
-      time_window(kF32Depthwise, product_types::kF32, Element::kFloat, taps, stride);
-      time_window(kF16Depthwise, product_types::kF16, Element::kHalf, taps, stride);
-      time_window(kInt8Depthwise, product_types::kQs8Qc8w, Element::kInt8, taps, stride);
+      time_window(kF32Depthwise, gemm_types::kF32, Element::kFloat, taps, stride);
+      time_window(kF16Depthwise, gemm_types::kF16, Element::kHalf, taps, stride);
+      time_window(kInt8Depthwise, gemm_types::kQs8Qc8w, Element::kInt8, taps, stride);
     }
   }
 });

@@ -8,7 +8,7 @@
 #include <string>
 #include <type_traits>
 
-#include "base/half.h"
+#include "common/half.h"
 
 namespace weebill::bench {
 

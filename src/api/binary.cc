@@ -1,4 +1,4 @@
-#include "operators/binary.h"
+#include "operators/elementwise/binary.h"
 
 #include "api/life_cycle.h"
 

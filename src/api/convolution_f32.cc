@@ -1,7 +1,7 @@
 // FP32 convolution. It has an object file of its own, so that an app links no kernels of other types with it.
 #include "api/convolution_parameters.h"
 #include "api/life_cycle.h"
-#include "operators/convolution.h"
+#include "operators/convolution/convolution.h"
 
 using namespace weebill;
 
@@ -14,8 +14,7 @@ constexpr Kind<Convolution> kF32{"convolution2d_nhwc_f32"};
 xnn_status xnn_create_convolution2d_nhwc_f32(WEEBILL_SHAPE_PARAMETERS, const float* kernel, const float* bias,
                                              float output_min, float output_max, WEEBILL_LAST_PARAMETERS) {
   return create(kF32, flags, op_out, WEEBILL_SHAPE,
-                float_arguments(product_types::kF32, kernel, bias, output_min, output_max, flags, cache),
-                &kF32Depthwise);
+                float_arguments(gemm_types::kF32, kernel, bias, output_min, output_max, flags, cache), &kF32Depthwise);
 }
 
 xnn_status xnn_create_fused_convolution2d_nhwc_f32(WEEBILL_SHAPE_PARAMETERS, const float* kernel, const float* bias,

@@ -1,7 +1,7 @@
 // Convolution of 8-bit inputs.
 #include "api/convolution_parameters.h"
 #include "api/life_cycle.h"
-#include "operators/convolution.h"
+#include "operators/convolution/convolution.h"
 
 using namespace weebill;
 
@@ -20,8 +20,8 @@ xnn_status xnn_create_convolution2d_nhwc_qs8(WEEBILL_SHAPE_PARAMETERS, int8_t in
                                              int8_t output_zero_point, float output_scale, int8_t output_min,
                                              int8_t output_max, WEEBILL_LAST_PARAMETERS) {
   return create(kQs8, flags, op_out, WEEBILL_SHAPE,
-                quantized_arguments(product_types::kQs8, {input_zero_point, input_scale}, 0, &kernel_scale, kernel,
-                                    bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache),
+                quantized_arguments(gemm_types::kQs8, {input_zero_point, input_scale}, 0, &kernel_scale, kernel, bias,
+                                    {output_zero_point, output_scale}, output_min, output_max, flags, cache),
                 &kInt8Depthwise);
 }
 
@@ -41,8 +41,8 @@ xnn_status xnn_create_convolution2d_nhwc_qs8_qc8w(WEEBILL_SHAPE_PARAMETERS, int8
                                                   const float* kernel_scale, const int8_t* kernel, const int32_t* bias,
                                                   int8_t output_zero_point, float output_scale, int8_t output_min,
                                                   int8_t output_max, WEEBILL_LAST_PARAMETERS) {
-  ProductArguments arguments =
-      quantized_arguments(product_types::kQs8Qc8w, {input_zero_point, input_scale}, 0, kernel_scale, kernel, bias,
+  GemmArguments arguments =
+      quantized_arguments(gemm_types::kQs8Qc8w, {input_zero_point, input_scale}, 0, kernel_scale, kernel, bias,
                           {output_zero_point, output_scale}, output_min, output_max, flags, cache);
   arguments.allows_zero_scales = false;
   return create(kQs8Qc8w, flags, op_out, WEEBILL_SHAPE, arguments, &kInt8Depthwise);
@@ -67,8 +67,8 @@ xnn_status xnn_create_convolution2d_nhwc_qu8(WEEBILL_SHAPE_PARAMETERS, uint8_t i
                                              uint8_t output_min, uint8_t output_max, WEEBILL_LAST_PARAMETERS) {
   return create(
       kQu8, flags, op_out, WEEBILL_SHAPE,
-      quantized_arguments(product_types::kQu8, {input_zero_point, input_scale}, kernel_zero_point, &kernel_scale,
-                          kernel, bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache),
+      quantized_arguments(gemm_types::kQu8, {input_zero_point, input_scale}, kernel_zero_point, &kernel_scale, kernel,
+                          bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache),
       &kInt8Depthwise);
 }
 
@@ -87,10 +87,10 @@ xnn_status xnn_setup_convolution2d_nhwc_qu8(xnn_operator_t op, void*, const uint
 xnn_status xnn_create_convolution2d_nhwc_qd8_f32_qc8w(WEEBILL_SHAPE_PARAMETERS, const float* kernel_scale,
                                                       const int8_t* kernel, const float* bias, float output_min,
                                                       float output_max, WEEBILL_LAST_PARAMETERS) {
-  return create(kQd8F32Qc8w, flags, op_out, WEEBILL_SHAPE,
-                scaled_arguments(product_types::kQd8F32Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max,
-                                 flags, cache),
-                nullptr);
+  return create(
+      kQd8F32Qc8w, flags, op_out, WEEBILL_SHAPE,
+      scaled_arguments(gemm_types::kQd8F32Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max, flags, cache),
+      nullptr);
 }
 
 xnn_status xnn_reshape_convolution2d_nhwc_qd8_f32_qc8w(xnn_operator_t op, size_t batch_size, size_t input_height,
@@ -110,10 +110,10 @@ xnn_status xnn_setup_convolution2d_nhwc_qd8_f32_qc8w(xnn_operator_t op, void*, c
 xnn_status xnn_create_convolution2d_nhwc_qd8_f16_qc8w(WEEBILL_SHAPE_PARAMETERS, const float* kernel_scale,
                                                       const int8_t* kernel, const float* bias, float output_min,
                                                       float output_max, WEEBILL_LAST_PARAMETERS) {
-  return create(kQd8F16Qc8w, flags, op_out, WEEBILL_SHAPE,
-                scaled_arguments(product_types::kQd8F16Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max,
-                                 flags, cache),
-                nullptr);
+  return create(
+      kQd8F16Qc8w, flags, op_out, WEEBILL_SHAPE,
+      scaled_arguments(gemm_types::kQd8F16Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max, flags, cache),
+      nullptr);
 }
 
 xnn_status xnn_reshape_convolution2d_nhwc_qd8_f16_qc8w(xnn_operator_t op, size_t batch_size, size_t input_height,

@@ -1,7 +1,7 @@
 // The parameters with which every convolution's and deconvolution's create function begins and ends.
 #pragma once
 
-#include "operators/convolution_shape.h"
+#include "operators/convolution/convolution_shape.h"
 
 #define WEEBILL_SHAPE_PARAMETERS                                                                           \
   uint32_t pad_top, uint32_t pad_right, uint32_t pad_bottom, uint32_t pad_left, uint32_t kernel_height,    \

@@ -1,4 +1,4 @@
-#include "operators/deconvolution.h"
+#include "operators/convolution/deconvolution.h"
 
 #include "api/convolution_parameters.h"
 #include "api/life_cycle.h"
@@ -19,7 +19,7 @@ constexpr Kind<Deconvolution> kQd8F32Qc8w{"deconvolution2d_nhwc_qd8_f32_qc8w"};
 xnn_status xnn_create_deconvolution2d_nhwc_f32(WEEBILL_SHAPE_PARAMETERS, const float* kernel, const float* bias,
                                                float output_min, float output_max, WEEBILL_LAST_PARAMETERS) {
   return create(kF32, flags, op_out, WEEBILL_SHAPE,
-                float_arguments(product_types::kF32, kernel, bias, output_min, output_max, flags, cache));
+                float_arguments(gemm_types::kF32, kernel, bias, output_min, output_max, flags, cache));
 }
 
 xnn_status xnn_reshape_deconvolution2d_nhwc_f32(xnn_operator_t op, size_t batch_size, size_t height, size_t width,
@@ -35,7 +35,7 @@ xnn_status xnn_setup_deconvolution2d_nhwc_f32(xnn_operator_t op, const float* in
 xnn_status xnn_create_deconvolution2d_nhwc_f16(WEEBILL_SHAPE_PARAMETERS, const void* kernel, const void* bias,
                                                float output_min, float output_max, WEEBILL_LAST_PARAMETERS) {
   return create(kF16, flags, op_out, WEEBILL_SHAPE,
-                float_arguments(product_types::kF16, kernel, bias, output_min, output_max, flags, cache));
+                float_arguments(gemm_types::kF16, kernel, bias, output_min, output_max, flags, cache));
 }
 
 xnn_status xnn_reshape_deconvolution2d_nhwc_f16(xnn_operator_t op, size_t batch_size, size_t height, size_t width,
@@ -53,8 +53,8 @@ xnn_status xnn_create_deconvolution2d_nhwc_qs8(WEEBILL_SHAPE_PARAMETERS, int8_t 
                                                int8_t output_zero_point, float output_scale, int8_t output_min,
                                                int8_t output_max, WEEBILL_LAST_PARAMETERS) {
   return create(kQs8, flags, op_out, WEEBILL_SHAPE,
-                quantized_arguments(product_types::kQs8, {input_zero_point, input_scale}, 0, &kernel_scale, kernel,
-                                    bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache));
+                quantized_arguments(gemm_types::kQs8, {input_zero_point, input_scale}, 0, &kernel_scale, kernel, bias,
+                                    {output_zero_point, output_scale}, output_min, output_max, flags, cache));
 }
 
 xnn_status xnn_reshape_deconvolution2d_nhwc_qs8(xnn_operator_t op, size_t batch_size, size_t height, size_t width,
@@ -72,7 +72,7 @@ xnn_status xnn_create_deconvolution2d_nhwc_qs8_qc8w(WEEBILL_SHAPE_PARAMETERS, in
                                                     const int32_t* bias, int8_t output_zero_point, float output_scale,
                                                     int8_t output_min, int8_t output_max, WEEBILL_LAST_PARAMETERS) {
   return create(kQs8Qc8w, flags, op_out, WEEBILL_SHAPE,
-                quantized_arguments(product_types::kQs8Qc8w, {input_zero_point, input_scale}, 0, kernel_scale, kernel,
+                quantized_arguments(gemm_types::kQs8Qc8w, {input_zero_point, input_scale}, 0, kernel_scale, kernel,
                                     bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache));
 }
 
@@ -92,8 +92,8 @@ xnn_status xnn_create_deconvolution2d_nhwc_qu8(WEEBILL_SHAPE_PARAMETERS, uint8_t
                                                uint8_t output_min, uint8_t output_max, WEEBILL_LAST_PARAMETERS) {
   return create(
       kQu8, flags, op_out, WEEBILL_SHAPE,
-      quantized_arguments(product_types::kQu8, {input_zero_point, input_scale}, kernel_zero_point, &kernel_scale,
-                          kernel, bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache));
+      quantized_arguments(gemm_types::kQu8, {input_zero_point, input_scale}, kernel_zero_point, &kernel_scale, kernel,
+                          bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache));
 }
 
 xnn_status xnn_reshape_deconvolution2d_nhwc_qu8(xnn_operator_t op, size_t batch_size, size_t height, size_t width,
@@ -110,7 +110,7 @@ xnn_status xnn_create_deconvolution2d_nhwc_qd8_f32_qc8w(WEEBILL_SHAPE_PARAMETERS
                                                         const int8_t* kernel, const float* bias, float output_min,
                                                         float output_max, WEEBILL_LAST_PARAMETERS) {
   return create(kQd8F32Qc8w, flags, op_out, WEEBILL_SHAPE,
-                scaled_arguments(product_types::kQd8F32Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max,
+                scaled_arguments(gemm_types::kQd8F32Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max,
                                  flags, cache));
 }
 

@@ -1,6 +1,6 @@
 // The elementwise nodes.
 #include "api/subgraph.h"
-#include "graph/ops/elementwise.h"
+#include "graph/primitives/elementwise.h"
 
 using namespace weebill;
 using namespace weebill::graph;

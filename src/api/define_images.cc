@@ -1,7 +1,7 @@
 // The nodes that pool and resize images.
 #include "api/subgraph.h"
-#include "graph/ops/pooling.h"
-#include "graph/ops/resize.h"
+#include "graph/primitives/pooling.h"
+#include "graph/primitives/resize.h"
 
 using namespace weebill;
 using namespace weebill::graph;

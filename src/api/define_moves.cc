@@ -3,9 +3,9 @@
 #include <array>
 
 #include "api/subgraph.h"
-#include "graph/ops/concatenate.h"
-#include "graph/ops/move.h"
-#include "graph/ops/view.h"
+#include "graph/primitives/concatenate.h"
+#include "graph/primitives/move.h"
+#include "graph/primitives/reshape.h"
 
 using namespace weebill;
 using namespace weebill::graph;

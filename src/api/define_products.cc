@@ -1,8 +1,8 @@
 // The nodes that multiply.
 #include "api/subgraph.h"
-#include "graph/ops/attention.h"
-#include "graph/ops/convolution.h"
-#include "graph/ops/matrix.h"
+#include "graph/primitives/attention.h"
+#include "graph/primitives/convolution.h"
+#include "graph/primitives/matrix_multiply.h"
 
 using namespace weebill;
 using namespace weebill::graph;

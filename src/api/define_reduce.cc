@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "api/subgraph.h"
-#include "graph/ops/reduce.h"
+#include "graph/primitives/reduce.h"
 
 using namespace weebill;
 using namespace weebill::graph;

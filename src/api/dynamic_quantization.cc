@@ -1,4 +1,4 @@
-#include "operators/dynamic_quantization.h"
+#include "operators/elementwise/dynamic_quantization.h"
 
 #include "api/life_cycle.h"
 

@@ -1,6 +1,6 @@
 // Fully connected operators on floating-point inputs.
 #include "api/life_cycle.h"
-#include "operators/fully_connected.h"
+#include "operators/gemm/fully_connected.h"
 
 using namespace weebill;
 
@@ -19,7 +19,7 @@ xnn_status xnn_create_fully_connected_nc_f32(size_t input_channels, size_t outpu
                                              float output_min, float output_max, uint32_t flags, xnn_code_cache_t,
                                              xnn_weights_cache_t cache, xnn_operator_t* op_out) {
   return create(kF32, flags, op_out, FullyConnectedShape{input_channels, output_channels, input_stride, output_stride},
-                float_arguments(product_types::kF32, kernel, bias, output_min, output_max, flags, cache));
+                float_arguments(gemm_types::kF32, kernel, bias, output_min, output_max, flags, cache));
 }
 
 xnn_status xnn_reshape_fully_connected_nc_f32(xnn_operator_t op, size_t batch_size, pthreadpool_t) {
@@ -35,7 +35,7 @@ xnn_status xnn_create_fully_connected_nc_f16(size_t input_channels, size_t outpu
                                              float output_min, float output_max, uint32_t flags, xnn_code_cache_t,
                                              xnn_weights_cache_t cache, xnn_operator_t* op_out) {
   return create(kF16, flags, op_out, FullyConnectedShape{input_channels, output_channels, input_stride, output_stride},
-                float_arguments(product_types::kF16, kernel, bias, output_min, output_max, flags, cache));
+                float_arguments(gemm_types::kF16, kernel, bias, output_min, output_max, flags, cache));
 }
 
 xnn_status xnn_reshape_fully_connected_nc_f16(xnn_operator_t op, size_t batch_size, pthreadpool_t) {
@@ -52,7 +52,7 @@ xnn_status xnn_create_fully_connected_nc_f32_f16(size_t input_channels, size_t o
                                                  xnn_weights_cache_t cache, xnn_operator_t* op_out) {
   return create(kF32F16, flags, op_out,
                 FullyConnectedShape{input_channels, output_channels, input_stride, output_stride},
-                float_arguments(product_types::kF32F16, kernel, bias, output_min, output_max, flags, cache));
+                float_arguments(gemm_types::kF32F16, kernel, bias, output_min, output_max, flags, cache));
 }
 
 xnn_status xnn_reshape_fully_connected_nc_f32_f16(xnn_operator_t op, size_t batch_size, pthreadpool_t) {
@@ -67,10 +67,9 @@ xnn_status xnn_create_fully_connected_nc_f32_qc8w(size_t input_channels, size_t 
                                                   size_t output_stride, const float* kernel_scale, const int8_t* kernel,
                                                   const float* bias, float output_min, float output_max, uint32_t flags,
                                                   xnn_code_cache_t, xnn_weights_cache_t cache, xnn_operator_t* op_out) {
-  return create(kF32Qc8w, flags, op_out,
-                FullyConnectedShape{input_channels, output_channels, input_stride, output_stride},
-                scaled_arguments(product_types::kF32Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max,
-                                 flags, cache));
+  return create(
+      kF32Qc8w, flags, op_out, FullyConnectedShape{input_channels, output_channels, input_stride, output_stride},
+      scaled_arguments(gemm_types::kF32Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max, flags, cache));
 }
 
 xnn_status xnn_reshape_fully_connected_nc_f32_qc8w(xnn_operator_t op, size_t batch_size, pthreadpool_t) {
@@ -88,7 +87,7 @@ xnn_status xnn_create_fully_connected_nc_f32_qc4w(size_t input_channels, size_t 
                                                   xnn_weights_cache_t cache, xnn_operator_t* op_out) {
   return create(kF32Qc4w, flags, op_out,
                 FullyConnectedShape{input_channels, output_channels, input_stride, output_stride},
-                scaled_arguments(product_types::kF32Qc4w, 0, kernel_zero_point, kernel_scale, kernel, bias, output_min,
+                scaled_arguments(gemm_types::kF32Qc4w, 0, kernel_zero_point, kernel_scale, kernel, bias, output_min,
                                  output_max, flags, cache));
 }
 

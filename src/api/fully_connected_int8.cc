@@ -1,6 +1,6 @@
 // Fully connected operators on 8-bit inputs.
 #include "api/life_cycle.h"
-#include "operators/fully_connected.h"
+#include "operators/gemm/fully_connected.h"
 
 using namespace weebill;
 
@@ -25,8 +25,8 @@ xnn_status xnn_create_fully_connected_nc_qs8(size_t input_channels, size_t outpu
                                              int8_t output_max, uint32_t flags, xnn_code_cache_t,
                                              xnn_weights_cache_t cache, xnn_operator_t* op_out) {
   return create(kQs8, flags, op_out, FullyConnectedShape{input_channels, output_channels, input_stride, output_stride},
-                quantized_arguments(product_types::kQs8, {input_zero_point, input_scale}, 0, &kernel_scale, kernel,
-                                    bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache));
+                quantized_arguments(gemm_types::kQs8, {input_zero_point, input_scale}, 0, &kernel_scale, kernel, bias,
+                                    {output_zero_point, output_scale}, output_min, output_max, flags, cache));
 }
 
 xnn_status xnn_reshape_fully_connected_nc_qs8(xnn_operator_t op, size_t batch_size, pthreadpool_t) {
@@ -45,7 +45,7 @@ xnn_status xnn_create_fully_connected_nc_qs8_qc8w(size_t input_channels, size_t 
                                                   xnn_weights_cache_t cache, xnn_operator_t* op_out) {
   return create(kQs8Qc8w, flags, op_out,
                 FullyConnectedShape{input_channels, output_channels, input_stride, output_stride},
-                quantized_arguments(product_types::kQs8Qc8w, {input_zero_point, input_scale}, 0, kernel_scale, kernel,
+                quantized_arguments(gemm_types::kQs8Qc8w, {input_zero_point, input_scale}, 0, kernel_scale, kernel,
                                     bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache));
 }
 
@@ -65,8 +65,8 @@ xnn_status xnn_create_fully_connected_nc_qu8(size_t input_channels, size_t outpu
                                              xnn_weights_cache_t cache, xnn_operator_t* op_out) {
   return create(
       kQu8, flags, op_out, FullyConnectedShape{input_channels, output_channels, input_stride, output_stride},
-      quantized_arguments(product_types::kQu8, {input_zero_point, input_scale}, kernel_zero_point, &kernel_scale,
-                          kernel, bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache));
+      quantized_arguments(gemm_types::kQu8, {input_zero_point, input_scale}, kernel_zero_point, &kernel_scale, kernel,
+                          bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache));
 }
 
 xnn_status xnn_reshape_fully_connected_nc_qu8(xnn_operator_t op, size_t batch_size, pthreadpool_t) {
@@ -85,7 +85,7 @@ xnn_status xnn_create_fully_connected_nc_qd8_f32_qc8w(size_t input_channels, siz
                                                       xnn_operator_t* op_out) {
   return create(kQd8F32Qc8w, flags, op_out,
                 FullyConnectedShape{input_channels, output_channels, input_stride, output_stride},
-                scaled_arguments(product_types::kQd8F32Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max,
+                scaled_arguments(gemm_types::kQd8F32Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max,
                                  flags, cache));
 }
 
@@ -106,7 +106,7 @@ xnn_status xnn_create_fully_connected_nc_qd8_f16_qc8w(size_t input_channels, siz
                                                       xnn_operator_t* op_out) {
   return create(kQd8F16Qc8w, flags, op_out,
                 FullyConnectedShape{input_channels, output_channels, input_stride, output_stride},
-                scaled_arguments(product_types::kQd8F16Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max,
+                scaled_arguments(gemm_types::kQd8F16Qc8w, 0, 0, kernel_scale, kernel, bias, output_min, output_max,
                                  flags, cache));
 }
 
@@ -127,8 +127,8 @@ xnn_status xnn_create_fully_connected_nc_qd8_f32_qc4w(size_t input_channels, siz
                                                       xnn_weights_cache_t cache, xnn_operator_t* op_out) {
   return create(kQd8F32Qc4w, flags, op_out,
                 FullyConnectedShape{input_channels, output_channels, input_stride, output_stride},
-                scaled_arguments(product_types::kQd8F32Qc4w, 0, kernel_zero_point, kernel_scale, kernel, bias,
-                                 output_min, output_max, flags, cache));
+                scaled_arguments(gemm_types::kQd8F32Qc4w, 0, kernel_zero_point, kernel_scale, kernel, bias, output_min,
+                                 output_max, flags, cache));
 }
 
 xnn_status xnn_reshape_fully_connected_nc_qd8_f32_qc4w(xnn_operator_t op, size_t batch_size, pthreadpool_t) {
@@ -148,8 +148,8 @@ xnn_status xnn_create_fully_connected_nc_qd8_f16_qc4w(size_t input_channels, siz
                                                       xnn_weights_cache_t cache, xnn_operator_t* op_out) {
   return create(kQd8F16Qc4w, flags, op_out,
                 FullyConnectedShape{input_channels, output_channels, input_stride, output_stride},
-                scaled_arguments(product_types::kQd8F16Qc4w, 0, kernel_zero_point, kernel_scale, kernel, bias,
-                                 output_min, output_max, flags, cache));
+                scaled_arguments(gemm_types::kQd8F16Qc4w, 0, kernel_zero_point, kernel_scale, kernel, bias, output_min,
+                                 output_max, flags, cache));
 }
 
 xnn_status xnn_reshape_fully_connected_nc_qd8_f16_qc4w(xnn_operator_t op, size_t batch_size, pthreadpool_t) {
@@ -169,7 +169,7 @@ xnn_status xnn_create_fully_connected_nc_qd8_f32_qb4w(size_t input_channels, siz
                                                       xnn_weights_cache_t cache, xnn_operator_t* op_out) {
   return create(kQd8F32Qb4w, flags, op_out,
                 FullyConnectedShape{input_channels, output_channels, input_stride, output_stride},
-                scaled_arguments(product_types::kQd8F32Qb4w, block_size, kernel_zero_point, kernel_scale, kernel, bias,
+                scaled_arguments(gemm_types::kQd8F32Qb4w, block_size, kernel_zero_point, kernel_scale, kernel, bias,
                                  output_min, output_max, flags, cache));
 }
 
@@ -190,7 +190,7 @@ xnn_status xnn_create_fully_connected_nc_qd8_f16_qb4w(size_t input_channels, siz
                                                       xnn_weights_cache_t cache, xnn_operator_t* op_out) {
   return create(kQd8F16Qb4w, flags, op_out,
                 FullyConnectedShape{input_channels, output_channels, input_stride, output_stride},
-                scaled_arguments(product_types::kQd8F16Qb4w, block_size, kernel_zero_point, kernel_scale, kernel, bias,
+                scaled_arguments(gemm_types::kQd8F16Qb4w, block_size, kernel_zero_point, kernel_scale, kernel, bias,
                                  output_min, output_max, flags, cache));
 }
 

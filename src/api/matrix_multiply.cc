@@ -1,5 +1,5 @@
 // Batch matrix multiply and dynamic fully connected.
-#include "operators/matrix_multiply.h"
+#include "operators/gemm/matrix_multiply.h"
 
 #include "api/life_cycle.h"
 
@@ -24,14 +24,14 @@ MatrixMultiply::Order order_of_kernel(uint32_t flags) { return order_of_b(~flags
 }  // namespace
 
 xnn_status xnn_create_batch_matrix_multiply_nc_f32(uint32_t flags, xnn_operator_t* op_out) {
-  return create(kBatchF32, flags, op_out, ProductArguments{&product_types::kF32}, order_of_b(flags));
+  return create(kBatchF32, flags, op_out, GemmArguments{&gemm_types::kF32}, order_of_b(flags));
 }
 
 xnn_status xnn_create_batch_matrix_multiply_nc_f32_const_weights(size_t batch_size_b, size_t k, size_t n,
                                                                  const float* data_b, uint32_t flags,
                                                                  xnn_operator_t* op_out) {
-  return create(kBatchF32, flags, op_out, ProductArguments{.type = &product_types::kF32, .kernel = data_b},
-                order_of_b(flags), batch_size_b, k, n);
+  return create(kBatchF32, flags, op_out, GemmArguments{.type = &gemm_types::kF32, .kernel = data_b}, order_of_b(flags),
+                batch_size_b, k, n);
 }
 
 xnn_status xnn_reshape_batch_matrix_multiply_nc_f32(xnn_operator_t op, size_t num_batch_dims, const size_t* dims_a,
@@ -48,7 +48,7 @@ xnn_status xnn_setup_batch_matrix_multiply_nc_f32(xnn_operator_t op, void*, cons
 }
 
 xnn_status xnn_create_batch_matrix_multiply_nc_f16(uint32_t flags, xnn_operator_t* op_out) {
-  return create(kBatchF16, flags, op_out, ProductArguments{&product_types::kF16}, order_of_b(flags));
+  return create(kBatchF16, flags, op_out, GemmArguments{&gemm_types::kF16}, order_of_b(flags));
 }
 
 xnn_status xnn_reshape_batch_matrix_multiply_nc_f16(xnn_operator_t op, size_t num_batch_dims, const size_t* dims_a,
@@ -68,7 +68,7 @@ xnn_status xnn_create_batch_matrix_multiply_nc_qd8_f32_qc8w(size_t batch_size_b,
                                                             const int8_t* data_b, const float* scale_b, uint32_t flags,
                                                             xnn_operator_t* op_out) {
   return create(kBatchQd8, flags, op_out,
-                ProductArguments{.type = &product_types::kQd8F32Qc8w, .kernel_scale = scale_b, .kernel = data_b},
+                GemmArguments{.type = &gemm_types::kQd8F32Qc8w, .kernel_scale = scale_b, .kernel = data_b},
                 order_of_b(flags), batch_size_b, k, n);
 }
 
@@ -86,7 +86,7 @@ xnn_status xnn_setup_batch_matrix_multiply_nc_qd8_f32_qc8w(xnn_operator_t op, co
 xnn_status xnn_create_dynamic_fully_connected_nc_f32(float output_min, float output_max, uint32_t flags,
                                                      xnn_operator_t* op_out) {
   return create(kDynamicF32, flags, op_out,
-                ProductArguments{.type = &product_types::kF32, .output_min = output_min, .output_max = output_max},
+                GemmArguments{.type = &gemm_types::kF32, .output_min = output_min, .output_max = output_max},
                 order_of_kernel(flags));
 }
 
@@ -106,7 +106,7 @@ xnn_status xnn_setup_dynamic_fully_connected_nc_f32(xnn_operator_t op, void*, co
 xnn_status xnn_create_dynamic_fully_connected_nc_f16(float output_min, float output_max, uint32_t flags,
                                                      xnn_operator_t* op_out) {
   return create(kDynamicF16, flags, op_out,
-                ProductArguments{.type = &product_types::kF16, .output_min = output_min, .output_max = output_max},
+                GemmArguments{.type = &gemm_types::kF16, .output_min = output_min, .output_max = output_max},
                 order_of_kernel(flags));
 }
 

@@ -1,4 +1,4 @@
-#include "operators/move.h"
+#include "operators/move/move.h"
 
 #include "api/life_cycle.h"
 

@@ -1,4 +1,4 @@
-#include "operators/pad.h"
+#include "operators/move/pad.h"
 
 #include "api/life_cycle.h"
 

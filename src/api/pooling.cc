@@ -1,7 +1,7 @@
-#include "operators/pooling.h"
+#include "operators/image/pooling.h"
 
 #include "api/life_cycle.h"
-#include "base/half.h"
+#include "common/half.h"
 
 using namespace weebill;
 

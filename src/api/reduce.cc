@@ -1,4 +1,4 @@
-#include "operators/reduce.h"
+#include "operators/reduction/reduce.h"
 
 #include "api/life_cycle.h"
 

@@ -1,7 +1,7 @@
-#include "operators/resize.h"
+#include "operators/image/resize.h"
 
 #include "api/life_cycle.h"
-#include "base/half.h"
+#include "common/half.h"
 
 using namespace weebill;
 

@@ -1,7 +1,7 @@
-#include "operators/rope.h"
+#include "operators/attention/rope.h"
 
 #include "api/life_cycle.h"
-#include "base/half.h"
+#include "common/half.h"
 
 using namespace weebill;
 

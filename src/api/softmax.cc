@@ -1,4 +1,4 @@
-#include "operators/softmax.h"
+#include "operators/reduction/softmax.h"
 
 #include "api/life_cycle.h"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "api/life_cycle.h"
-#include "base/half.h"
+#include "common/half.h"
 
 using namespace weebill;
 using namespace weebill::graph;

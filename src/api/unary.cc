@@ -1,4 +1,4 @@
-#include "operators/unary.h"
+#include "operators/elementwise/unary.h"
 
 #include "api/life_cycle.h"
 

@@ -1,4 +1,4 @@
-#include "operators/weights_cache.h"
+#include "operators/gemm/weights_cache.h"
 
 #include "api/life_cycle.h"
 #include "operators/validation.h"

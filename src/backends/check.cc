@@ -3,7 +3,7 @@
 #include "backends/partition.h"
 #include "backends/reals.h"
 #include "backends/reference.h"
-#include "formats/refusal.h"
+#include "model/refusal.h"
 
 namespace weebill::backends {
 
@@ -20,7 +20,7 @@ double largest_finite(std::span<const double> reals) {
 }  // namespace
 
 Status Checker::before(NodeRef node) {
-  return formats::catching([&] {
+  return catching([&] {
     repeated_.reset();
     const bool is_plugin = is_partition(node);
     if (!is_plugin && reference_lowering(node) == nullptr) return kSuccess;
@@ -36,14 +36,14 @@ double Checker::tolerance(NodeRef node, const graph::Type& type, std::span<const
   if (!type.is_float()) return type.is_quantized_byte() ? 1.001 * type.scale : 0;
   const bool is_product = node.is(graph::OpKind::kConvolution) || node.is(graph::OpKind::kDeconvolution) ||
                           node.is(graph::OpKind::kFullyConnected) || node.is(graph::OpKind::kMatrixMultiply);
-  const double share = has_lower_precision_ && is_product ? 2e-2 : type.element == graph::Element::kHalf ? 2e-3 : 1e-4;
+  const double share = has_lower_precision_ && is_product ? 2e-2 : type.element == Element::kHalf ? 2e-3 : 1e-4;
   return share *
              (largest_finite(expected) + (is_product || node.is(graph::OpKind::kReduce) ? largest_input_ / 100 : 0)) +
          1e-37;
 }
 
 Status Checker::after(NodeRef node) {
-  return formats::catching([&] {
+  return catching([&] {
     std::optional<Excerpt> repeated = std::exchange(repeated_, {});
     for (size_t output = 0; repeated && output < node->output_count; ++output) {
       const NodeRef twin = repeated->graph[0];

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "formats/refusal.h"
+#include "model/refusal.h"
 
 namespace weebill::backends {
 
@@ -13,13 +13,13 @@ void Excerpt::add(graph::NodeRef node) {
     if (is_new && id != graph::kNoValue) {
       graph::Value value = node.graph().values[id];
       if (operands.size() >= node->input_count) value = {value.type, value.shape};
-      formats::require(graph.add_value(value, place->second));
+      require(graph.add_value(value, place->second));
     }
     operands.push_back(place->second);
   }
   graph.memory_limit = node.graph().memory_limit;
-  formats::require(graph.add_node_like(node, {operands.data(), node->input_count},
-                                       {operands.data() + node->input_count, node->output_count}));
+  require(graph.add_node_like(node, {operands.data(), node->input_count},
+                              {operands.data() + node->input_count, node->output_count}));
 }
 
 }  // namespace weebill::backends

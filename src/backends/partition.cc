@@ -3,10 +3,10 @@
 #include <deque>
 
 #include "backends/excerpt.h"
-#include "formats/catalog.h"
-#include "formats/description.h"
-#include "formats/refusal.h"
 #include "graph/step.h"
+#include "model/catalog.h"
+#include "model/description.h"
+#include "model/refusal.h"
 
 namespace weebill::backends {
 
@@ -22,7 +22,7 @@ class Partition {
     tensors_.resize(excerpt.graph.values.size());
     for (size_t index = 0; index < range.size(); ++index) {
       const NodeRef node = excerpt.graph[index];
-      const formats::CatalogEntry& entry = formats::catalog_entry(*node->op);
+      const CatalogEntry& entry = catalog_entry(*node->op);
       NodeParts& parts = parts_.emplace_back(NodeParts{entry.attributes_of(node)});
       for (const ValueId id : node.operands())
         parts.operands.push_back(id == graph::kNoValue ? nullptr : &tensors_[id]);
@@ -43,7 +43,7 @@ class Partition {
     for (const ValueId id : outputs) tensors_[id].is_needed = true;
     if (const char* failure =
             plugin->backend.compile(plugin->backend.context, nodes.size(), nodes.data(), &executable_)) {
-      formats::refuse("the backend ", plugin->name, " could not compile its nodes: ", failure);
+      refuse("the backend ", plugin->name, " could not compile its nodes: ", failure);
     }
     plugin_ = plugin;
   }
@@ -99,7 +99,7 @@ class Partition {
   void describe_tensors() {
     for (ValueId id = 0; id < tensors_.size(); ++id) {
       const Value& value = excerpt.graph.values[id];
-      const weebill_tensor plain = formats::describe(value.type, value.shape);
+      const weebill_tensor plain = describe(value.type, value.shape);
       tensors_[id] = {plain.type,
                       plain.rank,
                       {},
@@ -170,7 +170,7 @@ void add_stand_in(graph::Graph& graph, Range range, const std::vector<size_t>& l
       outputs.push_back(id);
     }
   }
-  formats::require(graph.add_node(kPartition, {&run}, inputs, outputs));
+  require(graph.add_node(kPartition, {&run}, inputs, outputs));
   graph.nodes.back().number = graph[range.begin]->number;
 }
 
@@ -183,8 +183,7 @@ Partitions partition(graph::Graph& graph, const Plugins& plugins, bool has_fallb
   for (size_t index = 0; index < count; ++index) {
     takers.push_back(first_to_support(graph, index, plugins));
     if (takers.back() == nullptr && !has_fallback)
-      formats::require(
-          graph[index].named(fail(xnn_status_unsupported_parameter, "none of the backends listed supports it")));
+      require(graph[index].named(fail(xnn_status_unsupported_parameter, "none of the backends listed supports it")));
     graph[index].for_each_input([&](size_t, ValueId id) { last_readers[id] = index; });
   }
   for (ValueId id = 0; id < last_readers.size(); ++id)
@@ -199,7 +198,7 @@ Partitions partition(graph::Graph& graph, const Plugins& plugins, bool has_fallb
       add_stand_in(graph, range, last_readers, *partitions.emplace_back(std::make_shared<Partition>(graph, range)));
       partitions.back()->compile(plugin);
     }
-    formats::require(nodes.push(plugin != nullptr ? graph.nodes.back() : graph.nodes[range.begin]));
+    require(nodes.push(plugin != nullptr ? graph.nodes.back() : graph.nodes[range.begin]));
   }
   graph.nodes = std::move(nodes);
   return partitions;

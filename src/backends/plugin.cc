@@ -4,14 +4,13 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "formats/refusal.h"
+#include "model/refusal.h"
 
 namespace weebill::backends {
 
 namespace {
 
 namespace fs = std::filesystem;
-using formats::joined;
 
 /// Empty unless the file is named as a backend's.
 std::string backend_name(const std::string& file) {
@@ -61,7 +60,7 @@ Plugins find_plugins(std::span<const char* const> folders) {
     for (fs::directory_iterator entry(fs::absolute(folder, error), error), end; !error && entry != end;
          entry.increment(error))
       paths.push_back(entry->path());
-    if (error) formats::refuse("the folder of backends ", folder, " can't be read: ", error.message());
+    if (error) refuse("the folder of backends ", folder, " can't be read: ", error.message());
     std::ranges::sort(paths);
     for (const fs::path& path : paths) {
       if (const std::string name = backend_name(path.filename()); !name.empty())

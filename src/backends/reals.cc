@@ -1,7 +1,7 @@
 #include "backends/reals.h"
 
-#include "graph/ops/dequantize.h"
-#include "graph/ops/numbers.h"
+#include "graph/primitives/dequantize.h"
+#include "graph/primitives/support/numbers.h"
 
 namespace weebill::backends {
 

@@ -3,11 +3,11 @@
 
 #include "backends/reals.h"
 #include "backends/reference.h"
-#include "graph/ops/elementwise.h"
-#include "graph/ops/gates.h"
-#include "graph/ops/normalize.h"
-#include "graph/ops/reduce.h"
-#include "microkernels/unary.h"
+#include "graph/primitives/elementwise.h"
+#include "graph/primitives/gates.h"
+#include "graph/primitives/normalize.h"
+#include "graph/primitives/reduce.h"
+#include "microkernels/elementwise/unary.h"
 
 namespace weebill::backends {
 

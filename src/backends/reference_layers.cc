@@ -2,11 +2,11 @@
 
 #include "backends/reals.h"
 #include "backends/reference.h"
-#include "graph/ops/attention.h"
-#include "graph/ops/convolution.h"
-#include "graph/ops/matrix.h"
-#include "graph/ops/pooling.h"
-#include "graph/ops/product.h"
+#include "graph/primitives/attention.h"
+#include "graph/primitives/convolution.h"
+#include "graph/primitives/matrix_multiply.h"
+#include "graph/primitives/pooling.h"
+#include "graph/primitives/support/gemm_operands.h"
 
 namespace weebill::backends {
 

@@ -2,10 +2,10 @@
 
 #include "backends/reals.h"
 #include "backends/reference.h"
-#include "graph/ops/concatenate.h"
-#include "graph/ops/interpolate.h"
-#include "graph/ops/move.h"
-#include "graph/ops/select.h"
+#include "graph/primitives/concatenate.h"
+#include "graph/primitives/interpolate.h"
+#include "graph/primitives/move.h"
+#include "graph/primitives/select.h"
 
 namespace weebill::backends {
 

@@ -23,16 +23,16 @@ size_t Threads::tasks_for(size_t cycles) const {
   return tasks > count_ ? round_down(tasks, count_) : greater<size_t>(tasks, 1);
 }
 
-void Threads::run(size_t tasks, const void* task, Crew::Call call) const {
+void Threads::run(size_t tasks, const void* task, ParallelRegion::Call call) const {
   if (count_ == 1 || tasks <= 1) {
     const KernelFloatMode mode;
     for (size_t index = 0; index < tasks; ++index) call(task, index, 0);
     return;
   }
-  if (crew_ != nullptr) return crew_->run(tasks, task, call);
+  if (region_ != nullptr) return region_->run(tasks, task, call);
   struct Job {
     const void* task;
-    Crew::Call call;
+    ParallelRegion::Call call;
   } job{task, call};
   const auto run_task = [](void* erased, size_t index) {
     const KernelFloatMode mode;
@@ -43,11 +43,11 @@ void Threads::run(size_t tasks, const void* task, Crew::Call call) const {
 }
 
 Status Threads::lead(const void* work, Status (*call)(const void* work, const Threads& crew)) const {
-  if (count_ == 1 || crew_ != nullptr) return call(work, *this);
+  if (count_ == 1 || region_ != nullptr) return call(work, *this);
   Threads members = *this;
-  members.count_ = lesser(count_, Crew::kMaxMembers);
-  Crew crew(members.count_);
-  members.crew_ = &crew;
+  members.count_ = lesser(count_, ParallelRegion::kMaxMembers);
+  ParallelRegion crew(members.count_);
+  members.region_ = &crew;
   Status status = kSuccess;
   char sentence[kErrorCapacity];
   auto join = [&](size_t member) {

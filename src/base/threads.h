@@ -6,7 +6,7 @@
 #include <cstddef>
 
 #include "base/arithmetic.h"
-#include "base/crew.h"
+#include "base/parallel_region.h"
 #include "base/status.h"
 
 namespace weebill {
@@ -32,7 +32,7 @@ class Threads {
   }
 
   /// Calls task(index, member), where `member` is below count() and names the thread. Only for a single thread, or
-  /// inside as_crew().
+  /// inside in_parallel_region().
   template <class Task>
   void for_each_as_member(size_t tasks, const Task& task) const {
     run(tasks, &task,
@@ -41,13 +41,13 @@ class Threads {
 
   /// Returns work(threads), for which the pool is woken only once. It may run on any of the pool's threads.
   template <class Work>
-  Status as_crew(const Work& work) const {
+  Status in_parallel_region(const Work& work) const {
     return lead(&work,
                 [](const void* erased, const Threads& crew) { return (*static_cast<const Work*>(erased))(crew); });
   }
 
-  /// Inside as_crew(): whether any work so far has been cut into several tasks.
-  bool has_shared_work() const { return crew_ != nullptr && crew_->has_run(); }
+  /// Inside in_parallel_region(): whether any work so far has been cut into several tasks.
+  bool has_shared_work() const { return region_ != nullptr && region_->has_run(); }
 
   /// Calls task(Range) on non-empty ranges that together cover `items`, each of which takes about `cycles_per_item`.
   template <class Task>
@@ -57,13 +57,13 @@ class Threads {
   }
 
  private:
-  void run(size_t tasks, const void* task, Crew::Call call) const;
+  void run(size_t tasks, const void* task, ParallelRegion::Call call) const;
   Status lead(const void* work, Status (*call)(const void* work, const Threads& crew)) const;
 
   pthreadpool_t pool_;
   size_t count_;
   uint32_t pool_flags_;
-  Crew* crew_ = nullptr;
+  ParallelRegion* region_ = nullptr;
 };
 
 }  // namespace weebill

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/attention.h"
+#include "microkernels/attention/attention.h"
 
 namespace weebill {
 

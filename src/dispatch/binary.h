@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/binary.h"
+#include "microkernels/elementwise/binary.h"
 
 namespace weebill {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/convert.h"
+#include "microkernels/elementwise/convert.h"
 
 namespace weebill {
 

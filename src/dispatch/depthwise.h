@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/depthwise.h"
+#include "microkernels/convolution/depthwise.h"
 
 namespace weebill {
 

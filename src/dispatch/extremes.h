@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/extremes.h"
+#include "microkernels/reduction/extremes.h"
 
 namespace weebill {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/gates.h"
+#include "microkernels/elementwise/gates.h"
 
 namespace weebill {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/gemm.h"
+#include "microkernels/gemm/gemm.h"
 
 namespace weebill {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/lookup.h"
+#include "microkernels/elementwise/lookup.h"
 
 namespace weebill {
 

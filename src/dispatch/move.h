@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/move.h"
+#include "microkernels/move/move.h"
 
 namespace weebill {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/normalize.h"
+#include "microkernels/reduction/normalize.h"
 
 namespace weebill {
 

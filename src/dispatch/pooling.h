@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/pooling.h"
+#include "microkernels/image/pooling.h"
 
 namespace weebill {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/reduce.h"
+#include "microkernels/reduction/reduce.h"
 
 namespace weebill {
 

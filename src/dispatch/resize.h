@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/resize.h"
+#include "microkernels/image/resize.h"
 
 namespace weebill {
 

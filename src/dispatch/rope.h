@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/rope.h"
+#include "microkernels/attention/rope.h"
 
 namespace weebill {
 

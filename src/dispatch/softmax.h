@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/softmax.h"
+#include "microkernels/reduction/softmax.h"
 
 namespace weebill {
 

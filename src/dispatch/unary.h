@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/unary.h"
+#include "microkernels/elementwise/unary.h"
 
 namespace weebill {
 

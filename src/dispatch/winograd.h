@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/family.h"
-#include "microkernels/winograd.h"
+#include "microkernels/convolution/winograd.h"
 
 namespace weebill {
 

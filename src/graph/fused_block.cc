@@ -30,7 +30,7 @@ std::byte* line_of(const Value& value, size_t image, size_t line) {
 }  // namespace
 
 size_t FusedBlock::plan(Graph& graph, size_t first, std::span<const Owned<Step>> steps, size_t threads) {
-  threads_ = std::min(threads, Crew::kMaxMembers);
+  threads_ = std::min(threads, ParallelRegion::kMaxMembers);
   gather(graph, first, steps);
   if (count_ < 2 || !cut_into_strips()) return 0;
   lay_out_scratch();

@@ -1,7 +1,7 @@
 #include "graph/memory_plan.h"
 
 #include "graph/arena.h"
-#include "graph/ops/concatenate.h"
+#include "graph/primitives/concatenate.h"
 
 namespace weebill::graph {
 namespace {
@@ -10,19 +10,19 @@ class Planner {
  public:
   Planner(Graph& graph, MemoryPlan& plan) : graph_(graph), plan_(plan) {}
 
-  Status run(std::span<Turn> turns, std::span<const Owned<Step>> steps) {
+  Status run(std::span<ExecutionUnit> units, std::span<const Owned<Step>> steps) {
     WEEBILL_TRY(lives_.resize(graph_.values.size()));
     WEEBILL_TRY(plan_.places.resize(graph_.values.size()));
     for (ValueId id = 0; id < lives_.size(); ++id) {
       lives_[id] = {.root = id};
       plan_.places[id] = {id, 0};
     }
-    for (size_t time = 0; time < turns.size(); ++time) trace(turns[time], time);
-    for (const Turn& turn : turns) {
-      if (!steps.empty() && graph_[turn.nodes.begin].is(OpKind::kConcatenate))
-        nest_parts(graph_[turn.nodes.begin], steps);
+    for (size_t time = 0; time < units.size(); ++time) trace(units[time], time);
+    for (const ExecutionUnit& unit : units) {
+      if (!steps.empty() && graph_[unit.nodes.begin].is(OpKind::kConcatenate))
+        nest_parts(graph_[unit.nodes.begin], steps);
     }
-    for (size_t time = 0; time < turns.size(); ++time) WEEBILL_TRY(place(turns[time], time));
+    for (size_t time = 0; time < units.size(); ++time) WEEBILL_TRY(place(units[time], time));
     for (ValueId id = 0; id < lives_.size(); ++id) plan_.places[id] = plan_.places[lives_[id].root];
     plan_.arena_bytes = arena_.bytes();
     return kSuccess;
@@ -38,7 +38,7 @@ class Planner {
     Arena::Piece piece = 0;
     size_t last_use = 0;
     uint32_t reads = 0;
-    /// The node that writes it in a turn of its own, or kNoNode.
+    /// The node that writes it in a unit of its own, or kNoNode.
     uint32_t writer = kNoNode;
     /// The concatenation that it lies in, or kNoValue, and where.
     ValueId whole = kNoValue;
@@ -51,19 +51,19 @@ class Planner {
   Life& life(ValueId id) { return lives_[lives_[id].root]; }
 
   /// Finds the views, and how long each root lives.
-  void trace(Turn& turn, size_t time) {
-    const NodeRef node = graph_[turn.nodes.end - 1];
-    turn.is_free = node->op->has(kIsView) && node.output().timing == Timing::kRun && make_view(node);
-    for (size_t index = turn.nodes.begin; index < turn.nodes.end; ++index) {
+  void trace(ExecutionUnit& unit, size_t time) {
+    const NodeRef node = graph_[unit.nodes.end - 1];
+    unit.is_free = node->op->has(kIsView) && node.output().timing == Timing::kRun && make_view(node);
+    for (size_t index = unit.nodes.begin; index < unit.nodes.end; ++index) {
       graph_[index].for_each_input([&](size_t, ValueId id) {
         life(id).last_use = greater(life(id).last_use, time);
-        life(id).reads += turn.is_free ? 0 : 1;
+        life(id).reads += unit.is_free ? 0 : 1;
       });
     }
     for (const ValueId id : node.outputs()) {
       const Value& value = graph_.values[id];
-      if (!turn.is_free) lives_[id].wants_arena = value.timing == Timing::kRun && !value.is_output;
-      if (turn.nodes.size() == 1) lives_[id].writer = static_cast<uint32_t>(turn.nodes.begin);
+      if (!unit.is_free) lives_[id].wants_arena = value.timing == Timing::kRun && !value.is_output;
+      if (unit.nodes.size() == 1) lives_[id].writer = static_cast<uint32_t>(unit.nodes.begin);
       life(id).last_use = value.saved_to != kNoValue ? kForever : greater(life(id).last_use, time);
     }
   }
@@ -110,31 +110,31 @@ class Planner {
     });
   }
 
-  Status place(Turn& turn, size_t time) {
-    const NodeRef last = graph_[turn.nodes.end - 1];
+  Status place(ExecutionUnit& unit, size_t time) {
+    const NodeRef last = graph_[unit.nodes.end - 1];
     for (const ValueId id : last.outputs()) {
       if (!lives_[id].wants_arena) continue;
       // A whole gets its piece when its first part is written.
       const ValueId holder = lives_[id].whole == kNoValue ? id : lives_[id].whole;
       if (!std::exchange(lives_[holder].holds_piece, true) &&
-          (turn.nodes.size() > 1 || holder != id || !take_over_input(last, id, time))) {
+          (unit.nodes.size() > 1 || holder != id || !take_over_input(last, id, time))) {
         WEEBILL_TRY(arena_.take(graph_.values[holder].bytes(), lives_[holder].piece));
       }
       plan_.places[id] = {kNoValue, arena_.offset(lives_[holder].piece) + lives_[id].offset};
     }
-    if (turn.nodes.size() > 1) {
+    if (unit.nodes.size() > 1) {
       Arena::Piece scratch = 0;
-      WEEBILL_TRY(arena_.take(turn.scratch_bytes, scratch));
-      turn.scratch_offset = arena_.offset(scratch);
+      WEEBILL_TRY(arena_.take(unit.scratch_bytes, scratch));
+      unit.scratch_offset = arena_.offset(scratch);
       arena_.release(scratch);
     }
     const auto release_if_done = [&](size_t, ValueId id) {
       if (life(id).last_use == time && std::exchange(life(id).holds_piece, false)) arena_.release(life(id).piece);
     };
-    for (size_t index = turn.nodes.begin; index < turn.nodes.end; ++index) {
+    for (size_t index = unit.nodes.begin; index < unit.nodes.end; ++index) {
       graph_[index].for_each_input(release_if_done);
       for (const ValueId id : graph_[index].outputs()) {
-        if (index + 1 < turn.nodes.end) plan_.places[id] = {kNoValue, turn.scratch_offset};
+        if (index + 1 < unit.nodes.end) plan_.places[id] = {kNoValue, unit.scratch_offset};
         release_if_done(0, id);
       }
     }
@@ -163,8 +163,8 @@ class Planner {
 
 }  // namespace
 
-Status MemoryPlan::make(Graph& graph, std::span<Turn> turns, std::span<const Owned<Step>> steps) {
-  return Planner(graph, *this).run(turns, steps);
+Status MemoryPlan::make(Graph& graph, std::span<ExecutionUnit> units, std::span<const Owned<Step>> steps) {
+  return Planner(graph, *this).run(units, steps);
 }
 
 }  // namespace weebill::graph

@@ -9,7 +9,7 @@
 namespace weebill::graph {
 
 /// What a run does at one time: a node, or the nodes of a fused block.
-struct Turn {
+struct ExecutionUnit {
   Range nodes;
   size_t scratch_bytes = 0;
 
@@ -34,7 +34,7 @@ struct MemoryPlan {
 
   /// For the current shapes. Values within a fused block get the address of its scratch. `steps` has each node's
   /// reshaped step, or is empty to keep all parts outside their concatenations.
-  [[nodiscard]] Status make(Graph& graph, std::span<Turn> turns, std::span<const Owned<Step>> steps);
+  [[nodiscard]] Status make(Graph& graph, std::span<ExecutionUnit> units, std::span<const Owned<Step>> steps);
 };
 
 }  // namespace weebill::graph

@@ -12,16 +12,16 @@ namespace weebill::graph {
 namespace {
 
 /// A run that writes less than this is over before a pool could wake.
-constexpr size_t kFewestCrewBytes = size_t{32} << 10;
+constexpr size_t kFewestParallelBytes = size_t{32} << 10;
 
 Timing timing_of(NodeRef node) {
   const Op& op = *node->op;
-  if (op.has(kSizesOutputsInRun)) return Timing::kLate;
+  if (op.has(kSizesOutputsInRun)) return Timing::kDataDependent;
   Timing timing = Timing::kReshape;
   node.for_each_input([&](size_t index, ValueId) {
     const Timing ready = node.input(index).timing;
     const bool is_needed_early = op.reads_for_shape(index) || (op.packs(index) && !op.has(kPacksInRun));
-    if (ready == Timing::kRun && is_needed_early) timing = Timing::kLate;
+    if (ready == Timing::kRun && is_needed_early) timing = Timing::kDataDependent;
     if (ready != Timing::kRun || !op.has(kReadsOnlyShapes)) timing = std::max(timing, ready);
   });
   const bool is_kept =
@@ -109,7 +109,7 @@ Status Runtime::set_shape(ValueId id, const Shape& shape) {
 }
 
 void Runtime::bind(ValueId id, void* data) {
-  if (value(id).data == data || value(id).timing == Timing::kLate) return;
+  if (value(id).data == data || value(id).timing == Timing::kDataDependent) return;
   graph_.values[id].data = data;
   state_ = std::min(state_, State::kNeedsSetup);
 }
@@ -118,7 +118,7 @@ Status Runtime::reshape() {
   if (state_ != State::kNeedsReshape) return kSuccess;
   planned_bytes_ = 0;
   const auto reshape_node = [&](NodeRef node, Owned<Step>& step) {
-    if (node.output().timing == Timing::kLate) return kSuccess;
+    if (node.output().timing == Timing::kDataDependent) return kSuccess;
     if (node.output().timing == Timing::kReshape) return evaluate(node, settings_, Threads(nullptr), step);
     WEEBILL_TRY(node.infer());
     if (has_empty_outputs(node)) return kSuccess;
@@ -130,9 +130,9 @@ Status Runtime::reshape() {
     WEEBILL_TRY(node.named(reshape_node(node, steps_[index])));
     if (node.output().timing == Timing::kReshape) WEEBILL_TRY(count_memory(node, planned_bytes_));
   }
-  WEEBILL_TRY(plan_turns());
+  WEEBILL_TRY(plan_units());
   const bool nests_parts = settings_.nests_parts && !settings_.shows_tensors();
-  WEEBILL_TRY(plan_.make(graph_, turns_, {steps_.begin(), nests_parts ? steps_.size() : 0}));
+  WEEBILL_TRY(plan_.make(graph_, units_, {steps_.begin(), nests_parts ? steps_.size() : 0}));
   planned_bytes_ = planned_bytes_ + plan_.arena_bytes;
   for (const ValueId id : states_) planned_bytes_ = planned_bytes_ + value(id).bytes();
   WEEBILL_TRY(graph_.require_within_limit(planned_bytes_));
@@ -142,11 +142,11 @@ Status Runtime::reshape() {
   return kSuccess;
 }
 
-Status Runtime::plan_turns() {
-  turns_.truncate(0);
+Status Runtime::plan_units() {
+  units_.truncate(0);
   blocks_.truncate(0);
   size_t written = 0;
-  bool is_late = false;
+  bool is_data_dependent = false;
   FusedBlock block;
   for (size_t index = 0, count = 0; index < steps_.size(); index += count) {
     const NodeRef node = graph_[index];
@@ -156,11 +156,12 @@ Status Runtime::plan_turns() {
     count = std::max<size_t>(fused, 1);
     if (node.output().timing == Timing::kReshape) continue;
     if (fused != 0) WEEBILL_TRY(blocks_.push(block));
-    WEEBILL_TRY(turns_.push({{index, index + count}, fused != 0 ? block.scratch_bytes() : 0}));
-    is_late |= node.output().timing == Timing::kLate;
-    if (!is_late) written = add_sizes(written, node.output().bytes().value());
+    WEEBILL_TRY(units_.push({{index, index + count}, fused != 0 ? block.scratch_bytes() : 0}));
+    is_data_dependent |= node.output().timing == Timing::kDataDependent;
+    if (!is_data_dependent) written = add_sizes(written, node.output().bytes().value());
   }
-  wants_crew_ = !blocks_.empty() || is_late || (turns_.size() > 1 && written >= kFewestCrewBytes);
+  wants_parallel_region_ =
+      !blocks_.empty() || is_data_dependent || (units_.size() > 1 && written >= kFewestParallelBytes);
   return kSuccess;
 }
 
@@ -170,14 +171,14 @@ Status Runtime::reserve_state() {
   }
   for (const ValueId id : saved_) {
     const size_t index = std::ranges::lower_bound(states_, value(id).saved_to) - states_.begin();
-    if (value(id).timing != Timing::kLate) WEEBILL_TRY(workspace_->reserve_state(index, value(id).bytes()));
+    if (value(id).timing != Timing::kDataDependent) WEEBILL_TRY(workspace_->reserve_state(index, value(id).bytes()));
   }
   return kSuccess;
 }
 
 Status Runtime::require_bound(NodeRef node) const {
   for (const ValueId id : node.operands()) {
-    if (id == kNoValue || value(id).data != nullptr || value(id).timing == Timing::kLate) continue;
+    if (id == kNoValue || value(id).data != nullptr || value(id).timing == Timing::kDataDependent) continue;
     if (const ValueId host = plan_.places[id].host; is_external(value(host)) && value(id).shape.elements() != 0) {
       return invalid("the external value %u has not been given an address", host);
     }
@@ -194,11 +195,11 @@ Status Runtime::setup() {
     const auto [host, offset] = plan_.places[id];
     graph_.values[id].data = host == kNoValue ? workspace_->arena() + offset : value(host).data;
   }
-  for (const Turn& turn : turns_) {
-    for (size_t index = turn.nodes.begin; index < turn.nodes.end; ++index) {
+  for (const ExecutionUnit& unit : units_) {
+    for (size_t index = unit.nodes.begin; index < unit.nodes.end; ++index) {
       const NodeRef node = graph_[index];
       WEEBILL_TRY(node.named(require_bound(node)));
-      if (turn.is_free || node.output().timing == Timing::kLate || has_empty_outputs(node)) continue;
+      if (unit.is_free || node.output().timing == Timing::kDataDependent || has_empty_outputs(node)) continue;
       WEEBILL_TRY(node.named(steps_[index]->setup(node)));
     }
   }
@@ -210,10 +211,10 @@ Status Runtime::setup() {
 Status Runtime::invoke() {
   if (state_ != State::kReady) return out_of_order("invoke", state_ == State::kNeedsSetup ? "setup" : "reshape");
   const Threads threads(settings_.pool, settings_.yields_workers);
-  if (!wants_crew_) return invoke(threads);
-  return threads.as_crew([this](const Threads& crew) {
-    WEEBILL_TRY(invoke(crew));
-    wants_crew_ = crew.has_shared_work();
+  if (!wants_parallel_region_) return invoke(threads);
+  return threads.in_parallel_region([this](const Threads& region) {
+    WEEBILL_TRY(invoke(region));
+    wants_parallel_region_ = region.has_shared_work();
     return kSuccess;
   });
 }
@@ -224,25 +225,25 @@ Status Runtime::invoke(const Threads& threads) {
   std::ranges::fill(nanoseconds_, 0);
   used_bytes_ = planned_bytes_;
   const FusedBlock* next_block = blocks_.begin();
-  for (const Turn& turn : turns_) {
-    if (!turn.is_free) WEEBILL_TRY(run_turn(turn, turn.nodes.size() > 1 ? next_block++ : nullptr, threads));
+  for (const ExecutionUnit& unit : units_) {
+    if (!unit.is_free) WEEBILL_TRY(run_unit(unit, unit.nodes.size() > 1 ? next_block++ : nullptr, threads));
   }
   return save_state();
 }
 
-Status Runtime::run_turn(const Turn& turn, const FusedBlock* block, const Threads& threads) {
-  const size_t first = turn.nodes.begin;
+Status Runtime::run_unit(const ExecutionUnit& unit, const FusedBlock* block, const Threads& threads) {
+  const size_t first = unit.nodes.begin;
   const NodeRef node = graph_[first];
   if (settings_.watcher != nullptr) WEEBILL_TRY(node.named(settings_.watcher->before(node)));
   const uint64_t start = settings_.profiles ? nanoseconds_now() : 0;
   double shares[FusedBlock::kMaxNodes] = {1};
   if (block != nullptr) {
-    // A run that began without a crew may come to a block in a nested graph.
-    WEEBILL_TRY(threads.as_crew([&](const Threads& crew) {
-      block->run(crew, workspace_->arena() + turn.scratch_offset, settings_.profiles ? shares : nullptr);
+    // A run that began without a region may come to a block in a nested graph.
+    WEEBILL_TRY(threads.in_parallel_region([&](const Threads& region) {
+      block->run(region, workspace_->arena() + unit.scratch_offset, settings_.profiles ? shares : nullptr);
       return kSuccess;
     }));
-  } else if (node.output().timing == Timing::kLate) {
+  } else if (node.output().timing == Timing::kDataDependent) {
     WEEBILL_TRY(node.named(evaluate(node, settings_, threads, steps_[first])));
     WEEBILL_TRY(count_memory(node, used_bytes_));
   } else if (!has_empty_outputs(node)) {
@@ -250,7 +251,7 @@ Status Runtime::run_turn(const Turn& turn, const FusedBlock* block, const Thread
   }
   if (settings_.profiles) {
     const auto elapsed = static_cast<double>(nanoseconds_now() - start);
-    for (size_t index = 0; index < turn.nodes.size(); ++index)
+    for (size_t index = 0; index < unit.nodes.size(); ++index)
       nanoseconds_[first + index] = static_cast<uint64_t>(elapsed * shares[index]);
   }
   return settings_.watcher == nullptr ? kSuccess : node.named(settings_.watcher->after(node));
@@ -272,7 +273,7 @@ Status Runtime::save_state() {
   for (const ValueId id : saved_) {
     const Value& state = value(value(id).saved_to);
     const size_t bytes = value(id).bytes().value();
-    if (value(id).timing == Timing::kLate && bytes > state.bytes().value()) {
+    if (value(id).timing == Timing::kDataDependent && bytes > state.bytes().value()) {
       return invalid("value %u is state of the shape %s, and can't hold %s", value(id).saved_to,
                      state.shape.text().c_str(), value(id).shape.text().c_str());
     }

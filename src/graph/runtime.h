@@ -21,7 +21,7 @@ class Runtime {
 
   /// Refuses a value that is neither an input nor an output.
   [[nodiscard]] Status require_external(ValueId id) const;
-  /// For those that pass. An output with Timing::kLate is not bound, and stays in the runtime's memory.
+  /// For those that pass. An output with Timing::kDataDependent is not bound, and stays in the runtime's memory.
   [[nodiscard]] Status set_shape(ValueId id, const Shape& shape);
   void bind(ValueId id, void* data);
   const Value& value(ValueId id) const { return graph_.values[id]; }
@@ -54,10 +54,10 @@ class Runtime {
   enum class State : uint8_t { kNeedsReshape, kNeedsSetup, kReady };
 
   Status lower();
-  Status plan_turns();
+  Status plan_units();
   Status reserve_state();
   Status require_bound(NodeRef node) const;
-  Status run_turn(const Turn& turn, const FusedBlock* block, const Threads& threads);
+  Status run_unit(const ExecutionUnit& unit, const FusedBlock* block, const Threads& threads);
   Status save_state();
 
   Graph graph_;
@@ -71,14 +71,14 @@ class Runtime {
   Array<ValueId> states_;
   Array<ValueId> saved_;
 
-  Array<Turn> turns_;
-  /// One for each turn of several nodes.
+  Array<ExecutionUnit> units_;
+  /// One for each unit of several nodes.
   Array<FusedBlock> blocks_;
   MemoryPlan plan_;
   /// What the tensors take after a reshape, and with the late ones so far in a run.
   CheckedSize planned_bytes_ = 0;
   CheckedSize used_bytes_ = 0;
-  bool wants_crew_ = false;
+  bool wants_parallel_region_ = false;
   size_t workspace_generation_ = 0;
   State state_ = State::kNeedsReshape;
 };

@@ -1,6 +1,6 @@
 #include "graph/schedule.h"
 
-#include "graph/ops/elementwise.h"
+#include "graph/primitives/elementwise.h"
 
 namespace weebill::graph {
 namespace {

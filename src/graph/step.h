@@ -10,7 +10,7 @@
 #include "operators/strip.h"
 
 namespace weebill {
-struct ProductType;
+struct GemmType;
 }
 
 namespace weebill::graph {
@@ -39,7 +39,7 @@ struct Settings {
   bool profiles = false;
   bool yields_workers = false;
   /// What FP32 products with constant weights become, for lower precision.
-  const ProductType* narrow_products = nullptr;
+  const GemmType* narrow_gemm = nullptr;
   /// Another backend's Op::lower for a node, or NULL where it shares ours.
   Lowering (*choose_lowering)(NodeRef node) = nullptr;
   /// A lowering that is faster than the op's own but rounds differently, or NULL where there is none.

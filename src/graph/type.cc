@@ -6,28 +6,21 @@
 namespace weebill::graph {
 namespace {
 
-struct ElementFacts {
-  const char* name;
-  uint8_t bits;
-  xnn_datatype plain = xnn_datatype_invalid;
-  xnn_datatype quantized = xnn_datatype_invalid;
-};
-
-constexpr ElementFacts kElements[] = {
-    {"undefined", 0},
-    {"FP32", 32, xnn_datatype_fp32},
-    {"FP16", 16, xnn_datatype_fp16},
-    {"BF16", 16, xnn_datatype_bf16},
-    {"INT4", 4},
-    {"INT8", 8, xnn_datatype_invalid, xnn_datatype_qint8},
-    {"UINT8", 8, xnn_datatype_invalid, xnn_datatype_quint8},
-    {"INT16", 16},
-    {"INT32", 32, xnn_datatype_int32},
-    {"INT64", 64},
-    {"bool", 8},
-};
-
-const ElementFacts& facts(Element element) { return kElements[static_cast<size_t>(element)]; }
+const char* prefix_of(Scaling scaling) {
+  switch (scaling) {
+    case Scaling::kNone:
+      break;
+    case Scaling::kPerTensor:
+      return "quantized ";
+    case Scaling::kPerChannel:
+      return "per-channel ";
+    case Scaling::kPerBlock:
+      return "blockwise ";
+    case Scaling::kDynamic:
+      return "dynamically quantized ";
+  }
+  return "";
+}
 
 }  // namespace
 
@@ -52,9 +45,8 @@ Clamp Type::stored(Clamp clamp) const {
 }
 
 Type::Text Type::text() const {
-  constexpr const char* kScalings[] = {"", "quantized ", "per-channel ", "blockwise ", "dynamically quantized "};
   Text text{};
-  std::snprintf(text.characters, sizeof(text), "%s%s", kScalings[static_cast<size_t>(scaling)], facts(element).name);
+  std::snprintf(text.characters, sizeof(text), "%s%s", prefix_of(scaling), facts(element).name);
   return text;
 }
 

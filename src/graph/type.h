@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace weebill::graph {
+#include "common/element.h"
 
-enum class Element : uint8_t { kNone, kFloat, kHalf, kBFloat16, kInt4, kInt8, kUint8, kInt16, kInt32, kInt64, kBool };
+namespace weebill::graph {
 
 /// Which elements share a scale.
 enum class Scaling : uint8_t { kNone, kPerTensor, kPerChannel, kPerBlock, kDynamic };
@@ -38,6 +38,7 @@ struct Type {
 
   size_t bits() const;
   size_t bytes() const { return bits() / 8; }
+  /// FP32 or FP16, which have kernels.
   bool is_float() const { return element == Element::kFloat || element == Element::kHalf; }
   bool is_quantized_byte() const { return scaling == Scaling::kPerTensor && bits() == 8; }
   /// Whether an element means the same wherever it is moved to.

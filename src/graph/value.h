@@ -28,7 +28,7 @@ enum class Timing : uint8_t {
   kReshape,
   kRun,
   /// Even its shape is only known during the run.
-  kLate,
+  kDataDependent,
 };
 
 /// A dense tensor.

@@ -1,16 +1,16 @@
 #include "quantize/rewrite.h"
 
-#include "formats/refusal.h"
-#include "graph/ops/concatenate.h"
-#include "graph/ops/convolution.h"
-#include "graph/ops/elementwise.h"
-#include "graph/ops/interpolate.h"
-#include "graph/ops/move.h"
-#include "graph/ops/pooling.h"
-#include "graph/ops/product.h"
-#include "graph/ops/reduce.h"
-#include "graph/ops/select.h"
-#include "microkernels/unary.h"
+#include "graph/primitives/concatenate.h"
+#include "graph/primitives/convolution.h"
+#include "graph/primitives/elementwise.h"
+#include "graph/primitives/interpolate.h"
+#include "graph/primitives/move.h"
+#include "graph/primitives/pooling.h"
+#include "graph/primitives/reduce.h"
+#include "graph/primitives/select.h"
+#include "graph/primitives/support/gemm_operands.h"
+#include "microkernels/elementwise/unary.h"
+#include "model/refusal.h"
 #include "quantize/weights.h"
 
 namespace weebill::quantize {
@@ -18,7 +18,6 @@ namespace weebill::quantize {
 namespace {
 
 using namespace graph;
-using formats::require;
 
 enum class Form : uint8_t {
   kFloat,
@@ -78,7 +77,7 @@ Form possible_form(NodeRef node, Element element) {
 
 class Rewriter {
  public:
-  Rewriter(Graph& source, const std::vector<Statistics>& statistics, const Options& options, formats::Model& target)
+  Rewriter(Graph& source, const std::vector<Statistics>& statistics, const Options& options, Model& target)
       : source_(source),
         statistics_(statistics),
         options_(options),
@@ -241,7 +240,7 @@ class Rewriter {
   Graph& source_;
   const std::vector<Statistics>& statistics_;
   const Options& options_;
-  formats::Model& target_;
+  Model& target_;
   Graph& graph_;
   std::vector<Facts> facts_;
   Rewrite result_;
@@ -249,8 +248,7 @@ class Rewriter {
 
 }  // namespace
 
-Rewrite rewrite(Graph& source, const std::vector<Statistics>& statistics, const Options& options,
-                formats::Model& target) {
+Rewrite rewrite(Graph& source, const std::vector<Statistics>& statistics, const Options& options, Model& target) {
   return Rewriter(source, statistics, options, target).run();
 }
 

@@ -4,13 +4,13 @@
 #include <set>
 #include <string>
 
-#include "formats/model.h"
+#include "model/model.h"
 #include "quantize/statistics.h"
 
 namespace weebill::quantize {
 
 struct Options {
-  graph::Element element = graph::Element::kInt8;
+  Element element = Element::kInt8;
   /// 100 takes the whole range.
   double percentile = 100;
   /// The names of nodes that stay FP32.
@@ -29,7 +29,6 @@ struct Rewrite {
 
 /// Gives `target` the graph of `source` with integer nodes wherever they can be. It has yet to go through
 /// fuse_blocks().
-Rewrite rewrite(graph::Graph& source, const std::vector<Statistics>& statistics, const Options& options,
-                formats::Model& target);
+Rewrite rewrite(graph::Graph& source, const std::vector<Statistics>& statistics, const Options& options, Model& target);
 
 }  // namespace weebill::quantize

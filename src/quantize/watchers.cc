@@ -2,7 +2,7 @@
 
 #include "backends/excerpt.h"
 #include "backends/reals.h"
-#include "formats/refusal.h"
+#include "model/refusal.h"
 
 namespace weebill::quantize {
 
@@ -11,11 +11,11 @@ using graph::ValueId;
 
 Status Calibrator::observe(NodeRef node, std::span<const ValueId> ids) {
   if (!runtime_.has(node)) return kSuccess;
-  return formats::catching([&] {
+  return catching([&] {
     for (const ValueId id : ids) {
       if (id >= statistics.size() || std::exchange(last_seen_[id], samples_) == samples_) continue;
       const graph::Value& value = runtime_.value(id);
-      if (value.type == graph::Type{graph::Element::kFloat} && !value.is_constant())
+      if (value.type == graph::Type{Element::kFloat} && !value.is_constant())
         statistics[id].add(value, keeps_histograms_);
     }
     return kSuccess;
@@ -32,7 +32,7 @@ void ErrorMeter::scale(ValueId id, std::vector<double>& reals, int power) const 
 
 Status ErrorMeter::before(NodeRef node) {
   if (!is_layer(node)) return kSuccess;
-  return formats::catching([&] {
+  return catching([&] {
     backends::Excerpt excerpt;
     excerpt.add(quantized_[rewrite_.layers.at(node.outputs()[0])]);
     const NodeRef layer = excerpt.graph[0];
@@ -54,7 +54,7 @@ Status ErrorMeter::before(NodeRef node) {
 
 Status ErrorMeter::after(NodeRef node) {
   if (!is_layer(node)) return kSuccess;
-  return formats::catching([&] {
+  return catching([&] {
     Error& error = errors[rewrite_.layers.at(node.outputs()[0])];
     const graph::Clamp range = rewrite_.borrowed_ranges.contains(node.outputs()[0])
                                    ? rewrite_.borrowed_ranges.at(node.outputs()[0])

@@ -1,17 +1,16 @@
 #include "quantize/weights.h"
 
 #include "backends/reals.h"
-#include "formats/refusal.h"
-#include "graph/ops/convolution.h"
-#include "graph/ops/matrix.h"
-#include "graph/ops/product.h"
+#include "graph/primitives/convolution.h"
+#include "graph/primitives/matrix_multiply.h"
+#include "graph/primitives/support/gemm_operands.h"
+#include "model/refusal.h"
 
 namespace weebill::quantize {
 
 namespace {
 
 using namespace graph;
-using formats::require;
 
 constexpr float kSmallestScale = 1e-30F;
 /// Half of what 32 bits hold. The products need the rest.
@@ -90,7 +89,7 @@ bool has_plain_weights(NodeRef node) {
          node.input(kFilter).shape[layout.output_axis] == layout.outputs;
 }
 
-std::pair<ValueId, ValueId> quantize_weights(NodeRef node, const ProductPlan& plan, formats::Model& model) {
+std::pair<ValueId, ValueId> quantize_weights(NodeRef node, const ProductPlan& plan, Model& model) {
   const Layout layout(node);
   std::vector<double> weights = backends::read_reals(node.input(kFilter));
   std::vector<double> bias =
@@ -142,7 +141,7 @@ std::pair<ValueId, ValueId> quantize_weights(NodeRef node, const ProductPlan& pl
   const ValueId sums = add_constant(model.graph, {Element::kInt32, Scaling::kPerTensor}, {layout.outputs});
   for (size_t channel = 0; channel < bias.size(); ++channel) {
     const double steps = std::nearbyint(bias[channel] / plan.input.scale / scales[channel % scales.size()]);
-    if (!(std::abs(steps) <= INT32_MAX)) formats::refuse("a bias is too large to quantize");
+    if (!(std::abs(steps) <= INT32_MAX)) refuse("a bias is too large to quantize");
     at<int32_t>(model.graph.values[sums].data)[channel] = static_cast<int32_t>(steps);
   }
   return {filter, sums};

@@ -2,13 +2,13 @@
 
 #include <span>
 
-#include "formats/model.h"
+#include "model/model.h"
 #include "quantize/statistics.h"
 
 namespace weebill::quantize {
 
 /// The 8-bit type that spans `range`.
-graph::Type type_for(Interval range, graph::Element element);
+graph::Type type_for(Interval range, Element element);
 
 /// A convolution, a deconvolution or a fully connected node, whose weights are FP32 constants, all finite.
 bool has_plain_weights(graph::NodeRef node);
@@ -22,7 +22,6 @@ struct ProductPlan {
 };
 
 /// Adds the integer filter and bias of `node` to the model's graph. INT8 weights get a scale for each channel.
-std::pair<graph::ValueId, graph::ValueId> quantize_weights(graph::NodeRef node, const ProductPlan& plan,
-                                                           formats::Model& model);
+std::pair<graph::ValueId, graph::ValueId> quantize_weights(graph::NodeRef node, const ProductPlan& plan, Model& model);
 
 }  // namespace weebill::quantize

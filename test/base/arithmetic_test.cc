@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "base/half.h"
+#include "common/half.h"
 
 namespace weebill {
 namespace {

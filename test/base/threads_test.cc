@@ -56,7 +56,7 @@ TEST(Threads, SmallWorkStaysWholeAndLargeWorkDividesEvenly) {
 }
 
 TEST(Threads, ACrewKnowsWhetherItWasNeeded) {
-  EXPECT_SUCCESS(Threads(pool_of(2)).as_crew([](const Threads& crew) {
+  EXPECT_SUCCESS(Threads(pool_of(2)).in_parallel_region([](const Threads& crew) {
     crew.for_each(1, [](size_t) {});
     EXPECT_FALSE(crew.has_shared_work());
     crew.for_each(2, [](size_t) {});
@@ -102,11 +102,11 @@ TEST(Threads, TasksIgnoreTheCallersTraps) {
   EXPECT_EQ(fedisableexcept(FE_DIVBYZERO), FE_DIVBYZERO);
 }
 
-TEST(Crew, RunsEachTaskOnceAndLetsNoMemberRunTwoAtATime) {
+TEST(ParallelRegion, RunsEachTaskOnceAndLetsNoMemberRunTwoAtATime) {
   for (const size_t count : {2, 3, 8}) {
     std::vector<size_t> runs(50);
     std::vector<size_t> by_member(count);
-    EXPECT_SUCCESS(Threads(pool_of(count)).as_crew([&](const Threads& crew) {
+    EXPECT_SUCCESS(Threads(pool_of(count)).in_parallel_region([&](const Threads& crew) {
       for (size_t job = 0; job < 2000; ++job) {
         crew.for_each_as_member(job % runs.size() + 1, [&](size_t task, size_t member) {
           ++runs[task];
@@ -120,9 +120,9 @@ TEST(Crew, RunsEachTaskOnceAndLetsNoMemberRunTwoAtATime) {
   }
 }
 
-TEST(Crew, HandsItsLeadersErrorToTheCaller) {
-  EXPECT_TRUE(
-      refused(Threads(pool_of(3)).as_crew([](const Threads&) { return invalid("on any thread"); }), "on any thread"));
+TEST(ParallelRegion, HandsItsLeadersErrorToTheCaller) {
+  EXPECT_TRUE(refused(Threads(pool_of(3)).in_parallel_region([](const Threads&) { return invalid("on any thread"); }),
+                      "on any thread"));
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/arithmetic.h"
-#include "formats/file.h"
 #include "formats/native/container.h"
+#include "model/file.h"
 #include "tools/files/file.h"
 #include "tools/files/npy.h"
 #include "tools/handles.h"
@@ -49,7 +49,7 @@ std::string resealed(std::string_view file) {
   std::string bytes(file);
   bytes.resize(std::max(bytes.size(), sizeof(header)));
   bytes.copy(reinterpret_cast<char*>(&header), sizeof(header));
-  formats::kNativeMagic.copy(header.magic, sizeof(header.magic));
+  kNativeMagic.copy(header.magic, sizeof(header.magic));
   header.weight_bytes =
       subtract_or_zero(bytes.size(), round_up(sizeof(header) + header.index_bytes, Header::kAlignment));
   header.digest = header.digest_with(std::string_view(bytes).substr(sizeof(header), header.index_bytes));

@@ -1,13 +1,13 @@
 // What the graph carries for model formats, and the subgraph API can't express.
 #include <numeric>
 
-#include "graph/ops/branch.h"
-#include "graph/ops/convolution.h"
-#include "graph/ops/elementwise.h"
-#include "graph/ops/indices.h"
-#include "graph/ops/move.h"
-#include "graph/ops/reduce.h"
-#include "graph/ops/view.h"
+#include "graph/primitives/control_flow.h"
+#include "graph/primitives/convolution.h"
+#include "graph/primitives/elementwise.h"
+#include "graph/primitives/indices.h"
+#include "graph/primitives/move.h"
+#include "graph/primitives/reduce.h"
+#include "graph/primitives/reshape.h"
 #include "graph/runtime.h"
 #include "test/support/allocator.h"
 #include "test/support/operator.h"

@@ -8,7 +8,10 @@ from pathlib import Path
 from build_tree import SOURCE_DIR
 
 SRC = SOURCE_DIR / "src"
-LAYERS = ["base", "microkernels", "amalgam", "dispatch", "operators", "graph", "formats", "backends", "quantize", "api"]
+LAYERS = [
+    *("base", "microkernels", "amalgam", "dispatch", "operators", "graph"),
+    *("model", "builder", "formats", "backends", "quantize", "api"),
+]
 
 
 def includes(*folders: str) -> Iterator[tuple[Path, str]]:

@@ -52,9 +52,9 @@ testing::AssertionResult Outcome::agrees_with(const std::vector<double>& referen
 }
 
 MultiplyCase MultiplyCase::draw(Random& random) {
-  const ProductType* type = random.pick({&product_types::kF32, &product_types::kF16, &product_types::kQd8F32Qc8w});
+  const GemmType* type = random.pick({&gemm_types::kF32, &gemm_types::kF16, &gemm_types::kQd8F32Qc8w});
   MultiplyCase c{type,
-                 type->is_dynamic() || (type == &product_types::kF32 && random.one_in(2)),
+                 type->is_dynamic() || (type == &gemm_types::kF32 && random.one_in(2)),
                  {},
                  {},
                  random.between(1, 14),
@@ -74,7 +74,7 @@ Outcome MultiplyCase::run(Library library, uint64_t seed, bool threaded, xnn_ope
   const size_t count_b = std::max<size_t>(product_of(dims_b), 1);
   Weights w(random, *type, count_b * n, k, (flags & XNN_FLAG_TRANSPOSE_B) == 0, library, count_b);
   w.drop_bias_and_clamp();
-  const bool is_half = type == &product_types::kF16;
+  const bool is_half = type == &gemm_types::kF16;
   ScopedOperator created(library);
   if (op == nullptr) {
     WEEBILL_STEP(type->is_dynamic() ? XNN(library, xnn_create_batch_matrix_multiply_nc_qd8_f32_qc8w)(

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "operators/attention.h"
+#include "operators/attention/attention.h"
 #include "test/support/weights.h"
 
 namespace weebill::test {
@@ -24,7 +24,7 @@ struct Outcome {
 };
 
 struct MultiplyCase {
-  const ProductType* type;
+  const GemmType* type;
   bool is_constant;
   std::vector<size_t> dims_a;
   std::vector<size_t> dims_b;

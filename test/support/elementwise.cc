@@ -5,7 +5,7 @@
 #include <cfloat>
 #include <cmath>
 
-#include "microkernels/unary.h"
+#include "microkernels/elementwise/unary.h"
 
 namespace weebill::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "operators/image_batch.h"
+#include "operators/image/image_batch.h"
 #include "operators/window.h"
 #include "test/support/pixels.h"
 

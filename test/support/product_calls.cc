@@ -24,11 +24,11 @@ xnn_status call_setup(Setup setup, const Trial& trial, Arguments... arguments) {
 
 /// Returns WEEBILL_CALL(the type's name, its arguments) if it is this case's type.
 #define WEEBILL_IF_TYPE(Type, ...) \
-  if (type == &product_types::Type) return WEEBILL_CALL(__VA_ARGS__);
+  if (type == &gemm_types::Type) return WEEBILL_CALL(__VA_ARGS__);
 
-std::span<const ProductType* const> types_of(ProductKind kind) {
-#define WEEBILL_LIST(Type, ...) &product_types::Type,
-  static constexpr const ProductType* kTypes[] = {WEEBILL_FULLY_CONNECTED_TYPES(WEEBILL_LIST)};
+std::span<const GemmType* const> types_of(ProductKind kind) {
+#define WEEBILL_LIST(Type, ...) &gemm_types::Type,
+  static constexpr const GemmType* kTypes[] = {WEEBILL_FULLY_CONNECTED_TYPES(WEEBILL_LIST)};
   constexpr size_t kCounts[] = {7, 6, 2, std::size(kTypes), 2};
   return {kTypes, kCounts[static_cast<size_t>(kind)]};
 }

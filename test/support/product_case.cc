@@ -43,11 +43,11 @@ Window draw_window(Random& random, bool same_padding) {
 
 }  // namespace
 
-ProductCase ProductCase::matrix(const ProductType* type, size_t rows, size_t depth, size_t columns) {
+ProductCase ProductCase::matrix(const GemmType* type, size_t rows, size_t depth, size_t columns) {
   return {kFullyConnected, type, {{}, 1, depth, columns, depth, columns}, rows};
 }
 
-ProductCase ProductCase::draw(Random& random, ProductKind kind, const ProductType* type) {
+ProductCase ProductCase::draw(Random& random, ProductKind kind, const GemmType* type) {
   ProductCase c = matrix(type, 1, random.between(1, 70), random.between(1, 70));
   ConvolutionShape& shape = c.shape;
   c.kind = kind;
@@ -90,7 +90,7 @@ void ProductCase::draw_images(Random& random) {
 }
 
 Refusal ProductCase::spoil(Random& random, Weights& w) {
-  ProductArguments& arguments = w.arguments;
+  GemmArguments& arguments = w.arguments;
   const auto zero = [](auto& value, const char* phrase) {
     value = 0;
     return Refusal{phrase};
@@ -283,7 +283,7 @@ void check_run(const ProductCase& c, xnn_operator_t op, const Weights& w, const 
   ASSERT_TRUE(c.is_right(w, trial));
 }
 
-void check_product(Random& random, const ProductCase& c, bool threaded) {
+void check_gemm(Random& random, const ProductCase& c, bool threaded) {
   const Weights w = c.draw_weights(random);
   ScopedOperator op;
   ASSERT_SUCCESS(c.create(Library::kWeebill, w, op.out())) << c.describe();

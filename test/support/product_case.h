@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "operators/convolution_shape.h"
+#include "operators/convolution/convolution_shape.h"
 #include "test/support/weights.h"
 
 namespace weebill::test {
@@ -16,7 +16,7 @@ namespace weebill::test {
 /// A fully connected operator counts as a 1×1 convolution of images that have one pixel.
 enum class ProductKind : uint8_t { kConvolution, kDeconvolution, kPlanar, kFullyConnected, kDynamicFullyConnected };
 
-std::span<const ProductType* const> types_of(ProductKind kind);
+std::span<const GemmType* const> types_of(ProductKind kind);
 
 /// The tensors of one run.
 struct Trial {
@@ -28,7 +28,7 @@ struct Trial {
 
 struct ProductCase {
   ProductKind kind;
-  const ProductType* type;
+  const GemmType* type;
   ConvolutionShape shape;
   size_t batch = 1;
   size_t height = 1;
@@ -37,8 +37,8 @@ struct ProductCase {
   uint32_t adjustment_height = 0;
   uint32_t adjustment_width = 0;
 
-  static ProductCase draw(Random& random, ProductKind kind, const ProductType* type);
-  static ProductCase matrix(const ProductType* type, size_t rows, size_t depth, size_t columns);
+  static ProductCase draw(Random& random, ProductKind kind, const GemmType* type);
+  static ProductCase matrix(const GemmType* type, size_t rows, size_t depth, size_t columns);
   /// Gives it another batch of images, which the window fits.
   void draw_images(Random& random);
   /// Makes one argument invalid, here or in the weights.
@@ -78,7 +78,7 @@ struct ProductCase {
 
 /// Checks a set-up operator, or a whole case from create to run, against plain loops.
 void check_run(const ProductCase& c, xnn_operator_t op, const Weights& w, const Trial& trial, bool threaded = false);
-void check_product(Random& random, const ProductCase& c, bool threaded = false);
+void check_gemm(Random& random, const ProductCase& c, bool threaded = false);
 
 /// Checks `count` random operators of each of the kind's types, each on several shapes in turn.
 void check_random_products(ProductKind kind, size_t count);

@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "base/half.h"
+#include "common/half.h"
 #include "test/support/guarded.h"
 
 namespace weebill::test {

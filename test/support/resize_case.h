@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "operators/image_batch.h"
+#include "operators/image/image_batch.h"
 #include "test/support/pixels.h"
 
 namespace weebill::test {

@@ -17,7 +17,7 @@ int32_t draw_zero_point(Random& random, Encoding encoding) {
 
 PixelType pixel_type(Encoding encoding) { return static_cast<PixelType>(std::min(encoding, Encoding::kUint8)); }
 
-Weights::Weights(Random& random, const ProductType& product, size_t columns, size_t depth, bool depth_first,
+Weights::Weights(Random& random, const GemmType& product, size_t columns, size_t depth, bool depth_first,
                  Library library, size_t matrices)
     : arguments{&product}, columns_(columns), depth_(depth), library_(library) {
   draw_kernel(random, depth_first, matrices);
@@ -58,7 +58,7 @@ const void* Weights::keep(Random& random, PixelType type, const std::vector<doub
 }
 
 void Weights::draw_kernel(Random& random, bool depth_first, size_t matrices) {
-  const ProductType& type = *arguments.type;
+  const GemmType& type = *arguments.type;
   const bool is_nibbles = type.weights == Encoding::kNibble;
   int32_t& zero_point = arguments.kernel_zero_point;
   if (type.weights == Encoding::kUint8) zero_point = draw_zero_point(random, type.weights);
@@ -92,7 +92,7 @@ void Weights::draw_kernel(Random& random, bool depth_first, size_t matrices) {
 }
 
 void Weights::draw_scales(Random& random) {
-  const ProductType& type = *arguments.type;
+  const GemmType& type = *arguments.type;
   if (type.scales == WeightScales::kNone) return;
   size_t count = type.scales == WeightScales::kPerTensor ? 1 : columns_;
   if (type.scales == WeightScales::kPerBlock) {

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "operators/product_arguments.h"
+#include "operators/gemm/gemm_arguments.h"
 #include "test/support/pixels.h"
 
 namespace weebill::test {
@@ -31,7 +31,7 @@ class Weights {
  public:
   /// The kernel lies as [column][depth], or if `depth_first` the other way round within each of the `matrices`.
   /// Its buffers touch a guard page, unless they are for XNNPACK.
-  Weights(Random& random, const ProductType& product, size_t columns, size_t depth, bool depth_first, Library library,
+  Weights(Random& random, const GemmType& product, size_t columns, size_t depth, bool depth_first, Library library,
           size_t matrices = 1);
 
   /// Leaves nothing but the product, as in batch matrix multiply.
@@ -51,7 +51,7 @@ class Weights {
   AnyPointer scales() const { return {const_cast<void*>(arguments.kernel_scale)}; }
 
   /// A test may change or spoil these before it creates an operator.
-  ProductArguments arguments;
+  GemmArguments arguments;
   float tensor_scale = 1;
 
  private:
@@ -72,7 +72,7 @@ class Weights {
 
 }  // namespace weebill::test
 
-// Each type's name in product_types and in the C API, and the arguments that its create functions take from `w`.
+// Each type's name in gemm_types and in the C API, and the arguments that its create functions take from `w`.
 #define WEEBILL_CLAMP w.arguments.output_min, w.arguments.output_max
 #define WEEBILL_FLOATS w.kernel(), w.bias(), WEEBILL_CLAMP
 #define WEEBILL_BYTES(...)                                                                  \

@@ -1,4 +1,4 @@
-#include "microkernels/depthwise_float.h"
+#include "microkernels/convolution/depthwise_float.h"
 #include "microkernels/simd/avx.h"
 
 namespace weebill {

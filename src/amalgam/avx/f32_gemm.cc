@@ -1,4 +1,4 @@
-#include "microkernels/gemm_float.h"
+#include "microkernels/gemm/gemm_float.h"
 #include "microkernels/simd/avx.h"
 
 namespace weebill {

@@ -1,4 +1,4 @@
-#include "microkernels/reduce_kernel.h"
+#include "microkernels/reduction/reduce_kernel.h"
 #include "microkernels/simd/avx.h"
 
 namespace weebill {

@@ -1,4 +1,4 @@
-#include "microkernels/attention_kernel.h"
+#include "microkernels/attention/attention_kernel.h"
 #include "microkernels/simd/avx2.h"
 
 namespace weebill {

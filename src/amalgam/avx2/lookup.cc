@@ -1,4 +1,4 @@
-#include "microkernels/lookup_avx2.h"
+#include "microkernels/elementwise/lookup_avx2.h"
 
 namespace weebill {
 

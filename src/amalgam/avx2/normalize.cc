@@ -1,4 +1,4 @@
-#include "microkernels/normalize_kernel.h"
+#include "microkernels/reduction/normalize_kernel.h"
 #include "microkernels/simd/avx2.h"
 
 namespace weebill {

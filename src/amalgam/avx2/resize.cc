@@ -1,4 +1,4 @@
-#include "microkernels/resize_kernel.h"
+#include "microkernels/image/resize_kernel.h"
 #include "microkernels/simd/avx2.h"
 
 namespace weebill {

@@ -1,5 +1,5 @@
+#include "microkernels/elementwise/unary_kernel.h"
 #include "microkernels/simd/avx2.h"
-#include "microkernels/unary_kernel.h"
 
 namespace weebill {
 

@@ -1,4 +1,4 @@
-#include "microkernels/extremes_kernel.h"
+#include "microkernels/reduction/extremes_kernel.h"
 #include "microkernels/simd/avx512.h"
 
 namespace weebill {

@@ -1,4 +1,4 @@
-#include "microkernels/lookup_avx512.h"
+#include "microkernels/elementwise/lookup_avx512.h"
 
 namespace weebill {
 

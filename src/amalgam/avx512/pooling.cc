@@ -1,4 +1,4 @@
-#include "microkernels/pooling_kernel.h"
+#include "microkernels/image/pooling_kernel.h"
 #include "microkernels/simd/avx512.h"
 
 namespace weebill {

@@ -1,5 +1,5 @@
+#include "microkernels/convolution/winograd_kernel.h"
 #include "microkernels/simd/avx512.h"
-#include "microkernels/winograd_kernel.h"
 
 namespace weebill {
 

@@ -1,4 +1,4 @@
-#include "microkernels/gemm_narrow.h"
+#include "microkernels/gemm/gemm_narrow.h"
 #include "microkernels/simd/avx512.h"
 
 namespace weebill {

@@ -1,5 +1,5 @@
 #include "microkernels/dot/x86.h"
-#include "microkernels/gemm_integer.h"
+#include "microkernels/gemm/gemm_integer.h"
 #include "microkernels/simd/avx2.h"
 
 namespace weebill {

@@ -1,4 +1,4 @@
-#include "microkernels/depthwise_integer.h"
+#include "microkernels/convolution/depthwise_integer.h"
 #include "microkernels/dot/x86.h"
 #include "microkernels/simd/avx2.h"
 

@@ -1,4 +1,4 @@
-#include "microkernels/depthwise_integer.h"
+#include "microkernels/convolution/depthwise_integer.h"
 #include "microkernels/dot/neon.h"
 
 namespace weebill {

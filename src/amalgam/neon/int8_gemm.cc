@@ -1,5 +1,5 @@
 #include "microkernels/dot/neon.h"
-#include "microkernels/gemm_integer.h"
+#include "microkernels/gemm/gemm_integer.h"
 
 namespace weebill {
 

@@ -1,4 +1,4 @@
-#include "microkernels/lookup_neon.h"
+#include "microkernels/elementwise/lookup_neon.h"
 
 namespace weebill {
 

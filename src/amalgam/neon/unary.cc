@@ -1,5 +1,5 @@
+#include "microkernels/elementwise/unary_kernel.h"
 #include "microkernels/simd/neon.h"
-#include "microkernels/unary_kernel.h"
 
 namespace weebill {
 

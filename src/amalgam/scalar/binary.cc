@@ -1,4 +1,4 @@
-#include "microkernels/binary_kernel.h"
+#include "microkernels/elementwise/binary_kernel.h"
 #include "microkernels/simd/scalar.h"
 
 namespace weebill {

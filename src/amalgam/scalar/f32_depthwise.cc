@@ -1,4 +1,4 @@
-#include "microkernels/depthwise_float.h"
+#include "microkernels/convolution/depthwise_float.h"
 #include "microkernels/simd/scalar.h"
 
 namespace weebill {

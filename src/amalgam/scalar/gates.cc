@@ -1,4 +1,4 @@
-#include "microkernels/gates_kernel.h"
+#include "microkernels/elementwise/gates_kernel.h"
 #include "microkernels/simd/scalar.h"
 
 namespace weebill {

@@ -1,4 +1,4 @@
-#include "microkernels/lookup_kernel.h"
+#include "microkernels/elementwise/lookup_kernel.h"
 #include "microkernels/simd/scalar.h"
 
 namespace weebill {

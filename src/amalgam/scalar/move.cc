@@ -1,4 +1,4 @@
-#include "microkernels/move_kernel.h"
+#include "microkernels/move/move_kernel.h"
 
 namespace weebill {
 

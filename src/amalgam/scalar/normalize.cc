@@ -1,4 +1,4 @@
-#include "microkernels/normalize_kernel.h"
+#include "microkernels/reduction/normalize_kernel.h"
 #include "microkernels/simd/scalar.h"
 
 namespace weebill {

@@ -1,5 +1,5 @@
+#include "microkernels/reduction/softmax_kernel.h"
 #include "microkernels/simd/scalar.h"
-#include "microkernels/softmax_kernel.h"
 
 namespace weebill {
 

@@ -1,5 +1,5 @@
+#include "microkernels/convolution/winograd_kernel.h"
 #include "microkernels/simd/scalar.h"
-#include "microkernels/winograd_kernel.h"
 
 namespace weebill {
 

@@ -1,4 +1,4 @@
-#include "microkernels/attention_kernel.h"
+#include "microkernels/attention/attention_kernel.h"
 #include "microkernels/simd/sse2.h"
 
 namespace weebill {

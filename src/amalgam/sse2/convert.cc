@@ -1,4 +1,4 @@
-#include "microkernels/convert_kernel.h"
+#include "microkernels/elementwise/convert_kernel.h"
 #include "microkernels/simd/sse2.h"
 
 namespace weebill {

@@ -1,4 +1,4 @@
-#include "microkernels/lookup_kernel.h"
+#include "microkernels/elementwise/lookup_kernel.h"
 #include "microkernels/simd/sse2.h"
 
 namespace weebill {

@@ -1,4 +1,4 @@
-#include "microkernels/normalize_kernel.h"
+#include "microkernels/reduction/normalize_kernel.h"
 #include "microkernels/simd/sse2.h"
 
 namespace weebill {

@@ -1,4 +1,4 @@
-#include "microkernels/pooling_kernel.h"
+#include "microkernels/image/pooling_kernel.h"
 #include "microkernels/simd/scalar.h"
 #include "microkernels/simd/sse2.h"
 

@@ -1,4 +1,4 @@
-#include "microkernels/resize_kernel.h"
+#include "microkernels/image/resize_kernel.h"
 #include "microkernels/simd/scalar.h"
 #include "microkernels/simd/sse2.h"
 

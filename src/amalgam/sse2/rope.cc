@@ -1,4 +1,4 @@
-#include "microkernels/rope_kernel.h"
+#include "microkernels/attention/rope_kernel.h"
 #include "microkernels/simd/scalar.h"
 #include "microkernels/simd/sse2.h"
 

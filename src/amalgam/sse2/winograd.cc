@@ -1,5 +1,5 @@
+#include "microkernels/convolution/winograd_kernel.h"
 #include "microkernels/simd/sse2.h"
-#include "microkernels/winograd_kernel.h"
 
 namespace weebill {
 

@@ -20,7 +20,7 @@ struct Preference {
 
   Preference(const backends::Plugins& found, std::span<const char* const> names) {
     for (const char* given : names) {
-      formats::require(require_pointer("a backend's name", given));
+      require(require_pointer("a backend's name", given));
       const std::string_view name = given;
       if (name == "cpu" || name == "reference") {
         built_in = built_in.empty() ? name : built_in;
@@ -29,7 +29,7 @@ struct Preference {
       if (std::ranges::count(found, name, &backends::Plugin::name) == 0) {
         std::string known = "cpu, reference";
         for (const auto& plugin : found) known += ", " + plugin->name;
-        formats::refuse("there is no backend \"", name, "\". There are ", known);
+        refuse("there is no backend \"", name, "\". There are ", known);
       }
       const auto usable = std::ranges::find_if(
           found, [&](const auto& plugin) { return plugin->name == name && plugin->problem.empty(); });
@@ -85,7 +85,7 @@ xnn_status weebill_create_session_on(weebill_model_t model, weebill_plugins_t pl
     const bool checks = (flags & WEEBILL_FLAG_CHECK) != 0;
     graph::Settings settings = model->model->settings();
     const auto own =
-        std::make_shared<SessionBackends>(SessionBackends{backends::Checker(settings.narrow_products != nullptr)});
+        std::make_shared<SessionBackends>(SessionBackends{backends::Checker(settings.narrow_gemm != nullptr)});
     if (checks) settings.watcher = &own->checker;
     if (preference.built_in == "reference") settings.choose_lowering = backends::reference_lowering;
     graph::Graph graph;

@@ -1,7 +1,7 @@
 #include "api/models/model.h"
 #include "formats/native/native.h"
 
-void weebill::import_native(formats::Model& model, const weebill_source& source) {
+void weebill::import_native(Model& model, const weebill_source& source) {
   const bool checks_weights = (source.flags & WEEBILL_FLAG_NO_CHECKSUM) == 0;
   formats::native::read(model, checks_weights);
   if (is_given(source.cache_folder)) formats::native::use_cache(model, source.cache_folder, checks_weights);

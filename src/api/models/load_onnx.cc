@@ -1,8 +1,9 @@
 #include "api/models/model.h"
+#include "formats/importers.h"
 
-void weebill::import_onnx(formats::Model& model, const weebill_source& source) {
-  if (formats::is_tflite(model.files[0].bytes())) formats::refuse("it is a TFLite model, not an ONNX one");
-  if (formats::is_native(model.files[0].bytes())) formats::refuse("it is a .weebill model, not an ONNX one");
+void weebill::import_onnx(Model& model, const weebill_source& source) {
+  if (is_tflite(model.files[0].bytes())) refuse("it is a TFLite model, not an ONNX one");
+  if (is_native(model.files[0].bytes())) refuse("it is a .weebill model, not an ONNX one");
   formats::import_onnx(model, source.path == nullptr ? "" : source.path);
   model.finish((source.flags & WEEBILL_FLAG_NO_OPTIMIZATION) == 0);
 }

@@ -1,6 +1,7 @@
 #include "api/models/model.h"
+#include "formats/importers.h"
 
-void weebill::import_tflite(formats::Model& model, const weebill_source& source) {
+void weebill::import_tflite(Model& model, const weebill_source& source) {
   formats::import_tflite(model, source.signature == nullptr ? "" : source.signature);
   model.finish((source.flags & WEEBILL_FLAG_NO_OPTIMIZATION) == 0);
 }

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "operators/product_type.h"
+#include "operators/gemm/gemm_type.h"
 #include "operators/validation.h"
 
 namespace weebill {
 namespace {
 
-std::vector<weebill_tensor> describe_ports(const graph::Graph& graph, const std::vector<formats::Port>& ports) {
+std::vector<weebill_tensor> describe_ports(const graph::Graph& graph, const std::vector<Port>& ports) {
   std::vector<weebill_tensor> tensors;
-  for (const formats::Port& port : ports) {
-    weebill_tensor& tensor = tensors.emplace_back(formats::describe(graph.values[port.id].type, port.shape));
+  for (const Port& port : ports) {
+    weebill_tensor& tensor = tensors.emplace_back(describe(graph.values[port.id].type, port.shape));
     tensor.name = port.name.c_str();
     tensor.alias = port.alias.c_str();
     std::ranges::transform(port.symbols, tensor.symbols, &std::string::c_str);
@@ -32,30 +32,30 @@ size_t count_weight_bytes(graph::Graph& graph) {
   return bytes;
 }
 
-void choose_precision(formats::Model& model, uint32_t flags) {
-  constexpr std::tuple<uint32_t, const char*, const ProductType*> kPrecisions[] = {
-      {WEEBILL_FLAG_BF16, "bf16", &product_types::kF32AsBf16}, {WEEBILL_FLAG_FP16, "fp16", &product_types::kF32AsF16}};
+void choose_precision(Model& model, uint32_t flags) {
+  constexpr std::tuple<uint32_t, const char*, const GemmType*> kPrecisions[] = {
+      {WEEBILL_FLAG_BF16, "bf16", &gemm_types::kF32AsBf16}, {WEEBILL_FLAG_FP16, "fp16", &gemm_types::kF32AsF16}};
   for (const auto& [flag, name, type] : kPrecisions) {
     // The scalar kernels come last, and are slower than FP32.
     if ((flags & flag) == 0 || &type->kernels->best() == type->kernels->variants.back().table) continue;
     model.precision = name;
-    model.narrow_products = type;
+    model.narrow_gemm = type;
     return;
   }
 }
 
-Status find_port(weebill_model_t model, std::vector<formats::Port> formats::Model::* list, const char* kind,
-                 const char* name, size_t* index_out) {
+Status find_port(weebill_model_t model, std::vector<Port> Model::* list, const char* kind, const char* name,
+                 size_t* index_out) {
   WEEBILL_TRY(require_pointer("model", model));
   WEEBILL_TRY(require_pointer("name", name));
   WEEBILL_TRY(require_pointer("index_out", index_out));
-  const std::vector<formats::Port>& ports = (*model->model).*list;
-  auto found = std::ranges::find(ports, name, &formats::Port::name);
-  if (found == ports.end() && *name != '\0') found = std::ranges::find(ports, name, &formats::Port::alias);
+  const std::vector<Port>& ports = (*model->model).*list;
+  auto found = std::ranges::find(ports, name, &Port::name);
+  if (found == ports.end() && *name != '\0') found = std::ranges::find(ports, name, &Port::alias);
   *index_out = found - ports.begin();
   return found != ports.end() ? kSuccess : catching([&] {
     std::string names;
-    for (const formats::Port& port : ports) names += formats::joined(names.empty() ? "\"" : ", \"", port.name, "\"");
+    for (const Port& port : ports) names += joined(names.empty() ? "\"" : ", \"", port.name, "\"");
     return invalid("the model has no %s \"%s\". It has %s", kind, name, names.empty() ? "none" : names.c_str());
   });
 }
@@ -80,27 +80,24 @@ weebill_model_t publish(const std::shared_ptr<DescribedModel>& model) {
   return new weebill_model{model};
 }
 
-Status load(const weebill_source* source, void (*import)(formats::Model&, const weebill_source&),
-            weebill_model_t* model_out) {
+Status load(const weebill_source* source, void (*import)(Model&, const weebill_source&), weebill_model_t* model_out) {
   WEEBILL_TRY(require_pointer("source", source));
   WEEBILL_TRY(require_pointer("model_out", static_cast<const void*>(model_out)));
   if (source->path == nullptr && source->size != 0) WEEBILL_TRY(require_pointer("the source's data", source->data));
   WEEBILL_TRY(xnn_initialize(nullptr));
   const Status status = catching([&] {
     const auto model = std::make_shared<DescribedModel>();
-    model->files.push_back(source->path != nullptr
-                               ? formats::File(std::string(source->path))
-                               : formats::File(std::string_view(at<char>(source->data), source->size)));
+    model->files.push_back(source->path != nullptr ? File(std::string(source->path))
+                                                   : File(std::string_view(at<char>(source->data), source->size)));
     const std::string_view bytes = model->files[0].bytes();
-    if (const char* other = formats::is_tflite(bytes) ? nullptr : formats::describe_other_file(bytes))
-      formats::refuse("it is no model. It is ", other);
-    if (is_given(source->signature) && !formats::is_tflite(bytes))
-      formats::refuse("only a TFLite model has signatures");
-    if (is_given(source->cache_folder) && !formats::is_native(bytes))
-      formats::refuse("only a .weebill model has a cache: `weebill convert` makes one");
-    model->graph.memory_limit = source->memory_limit != 0 ? source->memory_limit : formats::kDefaultMemoryLimit;
+    if (const char* other = is_tflite(bytes) ? nullptr : describe_other_file(bytes))
+      refuse("it is no model. It is ", other);
+    if (is_given(source->signature) && !is_tflite(bytes)) refuse("only a TFLite model has signatures");
+    if (is_given(source->cache_folder) && !is_native(bytes))
+      refuse("only a .weebill model has a cache: `weebill convert` makes one");
+    model->graph.memory_limit = source->memory_limit != 0 ? source->memory_limit : kDefaultMemoryLimit;
     choose_precision(*model, source->flags);
-    model->allows_winograd = model->narrow_products == nullptr &&
+    model->allows_winograd = model->narrow_gemm == nullptr &&
                              (source->flags & (WEEBILL_FLAG_NO_WINOGRAD | WEEBILL_FLAG_NO_OPTIMIZATION)) == 0;
     import(*model, *source);
     *model_out = publish(model);
@@ -121,9 +118,9 @@ const weebill_model_info* weebill_describe_model(weebill_model_t model) {
 }
 
 xnn_status weebill_find_input(weebill_model_t model, const char* name, size_t* index_out) {
-  return find_port(model, &formats::Model::inputs, "input", name, index_out);
+  return find_port(model, &Model::inputs, "input", name, index_out);
 }
 
 xnn_status weebill_find_output(weebill_model_t model, const char* name, size_t* index_out) {
-  return find_port(model, &formats::Model::outputs, "output", name, index_out);
+  return find_port(model, &Model::outputs, "output", name, index_out);
 }

@@ -4,27 +4,24 @@
 #include <memory>
 #include <vector>
 
-#include "formats/description.h"
-#include "formats/model.h"
-#include "formats/refusal.h"
+#include "model/description.h"
+#include "model/model.h"
+#include "model/refusal.h"
 
 namespace weebill {
 
 /// A model with the lists that the C API shows of it.
-struct DescribedModel : formats::Model {
+struct DescribedModel : Model {
   std::vector<weebill_tensor> input_tensors;
   std::vector<weebill_tensor> output_tensors;
   std::vector<weebill_operator> operator_list;
   weebill_model_info info{};
 };
 
-using formats::catching;
-
-Status load(const weebill_source* source, void (*import)(formats::Model&, const weebill_source&),
-            weebill_model_t* model_out);
-void import_onnx(formats::Model& model, const weebill_source& source);
-void import_tflite(formats::Model& model, const weebill_source& source);
-void import_native(formats::Model& model, const weebill_source& source);
+Status load(const weebill_source* source, void (*import)(Model&, const weebill_source&), weebill_model_t* model_out);
+void import_onnx(Model& model, const weebill_source& source);
+void import_tflite(Model& model, const weebill_source& source);
+void import_native(Model& model, const weebill_source& source);
 
 /// Makes the lists of a model that is complete.
 weebill_model_t publish(const std::shared_ptr<DescribedModel>& model);

@@ -7,7 +7,6 @@
 #include "quantize/watchers.h"
 
 using namespace weebill;
-using formats::require;
 
 struct weebill_quantizer {
   /// The layers' errors are measured on so many samples, of which it keeps copies.
@@ -27,7 +26,7 @@ struct weebill_quantizer {
 
   void start(weebill_session& watched, const std::shared_ptr<DescribedModel>& model, graph::Watcher& watcher) const {
     graph::Settings settings = model->settings();
-    settings.narrow_products = nullptr;
+    settings.narrow_gemm = nullptr;
     settings.watcher = &watcher;
     require(watched.create(model, model->graph, settings, pool, 0));
   }
@@ -36,11 +35,11 @@ struct weebill_quantizer {
     std::vector<KeptArray> copy;
     for (size_t index = 0; const auto& [type, rank, shape, data] : sample) {
       require(weebill_set_input(&session, index, type, rank, shape, data));
-      const formats::Port& port = session.model->inputs[index++];
+      const Port& port = session.model->inputs[index++];
       const graph::Value& value = session.runtime.value(port.id);
       if (value.type.is_float() &&
           std::ranges::any_of(backends::read_reals(value), [](double number) { return std::isnan(number); })) {
-        formats::refuse("the input \"", port.name, "\" holds a NaN");
+        refuse("the input \"", port.name, "\" holds a NaN");
       }
       if (kept.size() < kKeptSamples)
         copy.push_back({{shape, shape + rank}, {at(value.data), at(value.data, value.bytes().value())}});
@@ -73,7 +72,7 @@ struct weebill_quantizer {
   }
 
   weebill_model_t finish(bool measures) {
-    if (kept.empty()) formats::refuse("there are no samples to calibrate on");
+    if (kept.empty()) refuse("there are no samples to calibrate on");
     DescribedModel& source = *session.model;
     const auto model = std::make_shared<DescribedModel>();
     model->source = session.model;
@@ -82,8 +81,7 @@ struct weebill_quantizer {
     model->outputs = source.outputs;
     model->operators = source.operators;
     const quantize::Rewrite rewrite = quantize::rewrite(source.graph, calibrator.statistics, options, *model);
-    if (rewrite.layers.empty())
-      formats::refuse("it has no FP32 convolution or matrix product to quantize, on finite numbers");
+    if (rewrite.layers.empty()) refuse("it has no FP32 convolution or matrix product to quantize, on finite numbers");
     if (measures) measure(model->graph, rewrite);
     require(graph::fuse_blocks(model->graph));
     return publish(model);
@@ -105,12 +103,11 @@ xnn_status weebill_create_quantizer(weebill_model_t model, const weebill_quantiz
   const weebill_type type = options->type;
   const double percentile = options->percentile;
   if (type != 0 && type != weebill_type_int8 && type != weebill_type_uint8)
-    return invalid("the type must be int8 or uint8, not %s", formats::type_name(type));
+    return invalid("the type must be int8 or uint8, not %s", facts_of_number(type).numpy_name);
   if (percentile != 0 && !(percentile > 50 && percentile <= 100))
     return invalid("the percentile is %g, and must be above 50 and at most 100", percentile);
-  quantize::Options chosen{type == weebill_type_uint8 ? graph::Element::kUint8 : graph::Element::kInt8,
-                           percentile == 0 ? 100 : percentile,
-                           {}};
+  quantize::Options chosen{
+      type == weebill_type_uint8 ? Element::kUint8 : Element::kInt8, percentile == 0 ? 100 : percentile, {}};
   return catching([&] {
     graph::Graph& graph = model->model->graph;
     for (size_t index = 0; index < options->kept_count; ++index) {

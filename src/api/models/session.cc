@@ -39,7 +39,7 @@ Status weebill_session::run() {
   WEEBILL_TRY(reshape());
   CheckedSize owned = 0;
   for (size_t index = 0; index < outputs.size(); ++index) {
-    if (output(index).timing == Timing::kLate) continue;
+    if (output(index).timing == Timing::kDataDependent) continue;
     auto& [bound, own] = outputs[index];
     WEEBILL_TRY(require_room(index));
     if (bound.data() == nullptr) {
@@ -51,7 +51,7 @@ Status weebill_session::run() {
   WEEBILL_TRY(runtime.setup());
   WEEBILL_TRY(runtime.invoke());
   for (size_t index = 0; index < outputs.size(); ++index) {
-    if (output(index).timing != Timing::kLate || outputs[index].bound.data() == nullptr) continue;
+    if (output(index).timing != Timing::kDataDependent || outputs[index].bound.data() == nullptr) continue;
     WEEBILL_TRY(require_room(index));
     std::copy_n(at(output(index).data), output(index).bytes().value(), outputs[index].bound.data());
   }
@@ -66,7 +66,7 @@ weebill_session_info weebill_session::describe_graph() {
   for (const graph::Node& node : runtime.nodes()) operands += node.input_count + node.output_count;
   values.reserve(operands);
   for (const auto* ports : {&model->inputs, &model->outputs})
-    std::ranges::transform(*ports, std::back_inserter(values), &formats::Port::id);
+    std::ranges::transform(*ports, std::back_inserter(values), &Port::id);
   for (size_t index = 0; index < runtime.nodes().size(); ++index) {
     const graph::NodeRef node = runtime.node(index);
     const size_t first = values.size();
@@ -84,7 +84,7 @@ weebill_session_info weebill_session::describe_graph() {
                      values.data() + first,
                      node->output_count,
                      values.data() + first + inputs,
-                     formats::describe(node.output().type, node.output().shape),
+                     describe(node.output().type, node.output().shape),
                      has_run ? 2 * runtime.multiply_adds(index) : 0,
                      runtime.nanoseconds().empty() ? 0 : runtime.nanoseconds()[index]});
   }
@@ -93,7 +93,7 @@ weebill_session_info weebill_session::describe_graph() {
 
 namespace {
 
-Status require_index(weebill_session_t session, std::vector<formats::Port> formats::Model::* list, size_t index) {
+Status require_index(weebill_session_t session, std::vector<Port> Model::* list, size_t index) {
   WEEBILL_TRY(require_pointer("session", session));
   const size_t count = ((*session->model).*list).size();
   return index < count ? kSuccess : invalid("index is %zu, and the model has %zu", index, count);
@@ -118,12 +118,12 @@ void weebill_delete_session(weebill_session_t session) { delete session; }
 
 xnn_status weebill_set_input(weebill_session_t session, size_t index, weebill_type type, size_t rank,
                              const int64_t* shape, const void* data) {
-  WEEBILL_TRY(require_index(session, &formats::Model::inputs, index));
-  const formats::Port& port = session->model->inputs[index];
+  WEEBILL_TRY(require_index(session, &Model::inputs, index));
+  const Port& port = session->model->inputs[index];
   const weebill_type wanted = session->model->input_tensors[index].type;
   if (type != wanted)
-    return invalid("the input \"%s\" must be %s, not %s", port.name.c_str(), formats::type_name(wanted),
-                   formats::type_name(type));
+    return invalid("the input \"%s\" must be %s, not %s", port.name.c_str(), facts_of_number(wanted).numpy_name,
+                   facts_of_number(type).numpy_name);
   if (rank > kMaxRank)
     return invalid("the input \"%s\" is given %zu dimensions, above the limit of %zu", port.name.c_str(), rank,
                    kMaxRank);
@@ -148,7 +148,7 @@ xnn_status weebill_reshape_session(weebill_session_t session) {
 }
 
 xnn_status weebill_bind_output(weebill_session_t session, size_t index, void* data, size_t size) {
-  WEEBILL_TRY(require_index(session, &formats::Model::outputs, index));
+  WEEBILL_TRY(require_index(session, &Model::outputs, index));
   session->outputs[index].bound = {at(data), data == nullptr ? 0 : size};
   return kSuccess;
 }
@@ -160,14 +160,14 @@ xnn_status weebill_run_session(weebill_session_t session) {
 
 xnn_status weebill_get_output(weebill_session_t session, size_t index, weebill_tensor* tensor_out,
                               const void** data_out) {
-  WEEBILL_TRY(require_index(session, &formats::Model::outputs, index));
+  WEEBILL_TRY(require_index(session, &Model::outputs, index));
   if (data_out != nullptr && !session->has_run)
     return fail(xnn_status_invalid_state, "an output's contents need a successful run first");
   const graph::Value& value = session->output(index);
   if (data_out != nullptr) *data_out = value.data;
   if (tensor_out == nullptr) return kSuccess;
-  *tensor_out = formats::describe(
-      value.type, value.timing == Timing::kLate && !session->has_run ? graph::Shape::unknown() : value.shape);
+  *tensor_out = describe(
+      value.type, value.timing == Timing::kDataDependent && !session->has_run ? graph::Shape::unknown() : value.shape);
   tensor_out->name = session->model->output_tensors[index].name;
   tensor_out->alias = session->model->output_tensors[index].alias;
   return kSuccess;

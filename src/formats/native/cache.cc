@@ -5,8 +5,8 @@
 #include "dispatch/cpu.h"
 #include "formats/native/container.h"
 #include "formats/native/native.h"
-#include "formats/refusal.h"
 #include "graph/runtime.h"
+#include "model/refusal.h"
 
 namespace weebill::formats::native {
 

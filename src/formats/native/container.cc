@@ -9,7 +9,7 @@
 
 #include "base/arithmetic.h"
 #include "common/whole_file.h"
-#include "formats/refusal.h"
+#include "model/refusal.h"
 
 namespace weebill::formats::native {
 

@@ -3,16 +3,11 @@
 
 #include <string>
 
-#include "formats/model.h"
+#include "model/model.h"
 
 namespace weebill::formats::native {
 
 inline constexpr uint32_t kVersion = 1;
-
-/// In the order of the schema's elements, which count from 1.
-inline constexpr graph::Element kElements[] = {graph::Element::kFloat, graph::Element::kHalf,  graph::Element::kInt8,
-                                               graph::Element::kUint8, graph::Element::kInt16, graph::Element::kInt32,
-                                               graph::Element::kInt64, graph::Element::kBool};
 
 /// Fills a model whose first file is the source. Constants stay in the file, unless they are stored as FP16.
 void read(Model& model, bool checks_weights);

@@ -2,21 +2,20 @@
 #include <map>
 #include <set>
 
-#include "formats/catalog.h"
 #include "formats/native/container.h"
 #include "formats/native/native.h"
-#include "formats/refusal.h"
-#include "graph/ops/elementwise.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/elementwise.h"
 #include "graph/schedule.h"
 #include "graph/step.h"
+#include "model/catalog.h"
+#include "model/refusal.h"
 #include "native_generated.h"
 
 namespace weebill::formats::native {
 
 namespace {
 
-using graph::Element;
 using graph::Scaling;
 using graph::Shape;
 using graph::Source;
@@ -86,9 +85,8 @@ class Reader {
   }
 
   graph::Type type_of(const schema::Value& table, const Shape& shape) {
-    const size_t element = static_cast<size_t>(table.element()) - 1;
-    verify(element < std::size(kElements), "a type");
-    graph::Type type{kElements[element]};
+    graph::Type type{facts_of_number(table.element()).element};
+    verify(type.bits() >= 8 && type.element != Element::kBFloat16, "a type");
     if (table.scales() == nullptr) return type;
     const std::span scales(table.scales()->data(), table.scales()->size());
     spend(scales.size());

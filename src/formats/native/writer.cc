@@ -1,10 +1,10 @@
 #include <map>
 
-#include "base/half.h"
-#include "formats/catalog.h"
+#include "common/half.h"
 #include "formats/native/container.h"
 #include "formats/native/native.h"
-#include "formats/refusal.h"
+#include "model/catalog.h"
+#include "model/refusal.h"
 #include "native_generated.h"
 
 namespace weebill::formats::native {
@@ -66,7 +66,7 @@ class Writer {
   /// Biases and other vectors are small, and the results are sensitive to them.
   bool suits_halves(const Value& value) const {
     constexpr size_t kFewestElements = 256;
-    if (value.type.element != graph::Element::kFloat || value.shape.elements() < kFewestElements) return false;
+    if (value.type.element != Element::kFloat || value.shape.elements() < kFewestElements) return false;
     const bool may_round = halves_ && std::ranges::max(value.shape) != value.shape.elements();
     return std::ranges::all_of(std::span(at<float>(value.data), value.shape.elements()), [&](float number) {
       const float rounded = to_float(to_half(number));
@@ -95,7 +95,7 @@ class Writer {
                             ? builder_.CreateVector(&type.scale, 1)
                             : builder_.CreateVector(at<float>(type.scales), given.shape[type.axis]);
     const auto [offset, is_halved] = given.is_constant() ? store(given) : std::pair<uint64_t, bool>();
-    const auto element = static_cast<schema::Element>(std::ranges::find(kElements, type.element) - kElements + 1);
+    const auto element = static_cast<uint8_t>(type.element);
     return schema::CreateValue(builder_, element, static_cast<schema::Source>(given.source), sizes, scales,
                                type.zero_point, type.axis, offset, is_halved, given.is_output,
                                given.saved_to == graph::kNoValue ? -1 : static_cast<int32_t>(ids[given.saved_to]));
@@ -135,7 +135,7 @@ class Writer {
   bool halves_;
   flatbuffers::FlatBufferBuilder builder_;
   ContainerWriter container_;
-  std::map<std::tuple<const void*, size_t, graph::Element>, std::pair<uint64_t, bool>> stored_;
+  std::map<std::tuple<const void*, size_t, Element>, std::pair<uint64_t, bool>> stored_;
   std::deque<std::vector<Half>> halved_;
 };
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "formats/expressions.h"
+#include "builder/expressions.h"
 #include "formats/onnx/messages.h"
 
 namespace weebill::formats::onnx {

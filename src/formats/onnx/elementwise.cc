@@ -1,5 +1,5 @@
 #include "formats/onnx/call.h"
-#include "microkernels/unary.h"
+#include "microkernels/elementwise/unary.h"
 
 namespace weebill::formats::onnx {
 namespace {

@@ -4,8 +4,9 @@
 #include <filesystem>
 #include <unordered_map>
 
+#include "formats/importers.h"
 #include "formats/onnx/call.h"
-#include "graph/ops/branch.h"
+#include "graph/primitives/control_flow.h"
 
 namespace weebill::formats::onnx {
 namespace {

@@ -1,10 +1,10 @@
 // Convolution, pooling, matrix products and normalization.
 #include <numeric>
 
+#include "builder/windows.h"
 #include "formats/onnx/call.h"
-#include "formats/windows.h"
-#include "graph/ops/indices.h"
-#include "graph/ops/normalize.h"
+#include "graph/primitives/indices.h"
+#include "graph/primitives/normalize.h"
 
 namespace weebill::formats::onnx {
 namespace {

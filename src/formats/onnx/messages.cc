@@ -3,7 +3,7 @@
 #include <protozero/exception.hpp>
 #include <protozero/pbf_reader.hpp>
 
-#include "graph/ops/numbers.h"
+#include "graph/primitives/support/numbers.h"
 
 namespace weebill::formats::onnx {
 namespace {

@@ -5,9 +5,11 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/builder.h"
+#include "builder/builder.h"
 
 namespace weebill::formats::onnx {
+
+using namespace builder;
 
 struct TensorMessage {
   std::string_view name;

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "formats/onnx/call.h"
-#include "graph/ops/gather.h"
+#include "graph/primitives/gather.h"
 
 namespace weebill::formats::onnx {
 namespace {

@@ -1,6 +1,6 @@
-#include "formats/recurrent.h"
+#include "builder/recurrent.h"
 #include "formats/onnx/call.h"
-#include "graph/ops/gates.h"
+#include "graph/primitives/gates.h"
 
 namespace weebill::formats::onnx {
 namespace {

@@ -2,8 +2,8 @@
 #include <cfloat>
 
 #include "formats/onnx/call.h"
-#include "graph/ops/along_axis.h"
-#include "graph/ops/detection.h"
+#include "graph/primitives/along_axis.h"
+#include "graph/primitives/non_max_suppression.h"
 
 namespace weebill::formats::onnx {
 namespace {

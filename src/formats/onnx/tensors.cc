@@ -2,11 +2,11 @@
 #include <numeric>
 
 #include "formats/onnx/call.h"
-#include "graph/ops/gather.h"
-#include "graph/ops/indices.h"
-#include "graph/ops/interpolate.h"
-#include "graph/ops/numbers.h"
-#include "graph/ops/view.h"
+#include "graph/primitives/gather.h"
+#include "graph/primitives/indices.h"
+#include "graph/primitives/interpolate.h"
+#include "graph/primitives/reshape.h"
+#include "graph/primitives/support/numbers.h"
 
 namespace weebill::formats::onnx {
 namespace {

@@ -3,10 +3,12 @@
 #include <span>
 #include <string_view>
 
-#include "formats/expressions.h"
+#include "builder/expressions.h"
 #include "schema_generated.h"
 
 namespace weebill::formats::tflite {
+
+using namespace builder;
 
 /// A vector that the file leaves out is empty.
 template <class T>

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "formats/tflite/call.h"
-#include "graph/ops/along_axis.h"
-#include "microkernels/unary.h"
+#include "graph/primitives/along_axis.h"
+#include "microkernels/elementwise/unary.h"
 
 namespace weebill::formats::tflite {
 namespace {

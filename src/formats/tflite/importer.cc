@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/importers.h"
 #include "formats/tflite/call.h"
 
 namespace weebill::formats::tflite {

@@ -1,12 +1,12 @@
 // The operators with weights or windows. Each is written in real numbers, and the passes find the integer forms.
 #include <flatbuffers/flexbuffers.h>
 
-#include "formats/recurrent.h"
+#include "builder/recurrent.h"
+#include "builder/windows.h"
 #include "formats/tflite/call.h"
-#include "formats/windows.h"
-#include "graph/ops/detection.h"
-#include "graph/ops/interpolate.h"
-#include "graph/ops/matrix.h"
+#include "graph/primitives/interpolate.h"
+#include "graph/primitives/matrix_multiply.h"
+#include "graph/primitives/non_max_suppression.h"
 
 namespace weebill::formats::tflite {
 namespace {

@@ -1,8 +1,8 @@
 // The operators that shape and move tensors. They work on the stored numbers.
 #include "formats/tflite/call.h"
-#include "graph/ops/gather.h"
-#include "graph/ops/move.h"
-#include "graph/ops/view.h"
+#include "graph/primitives/gather.h"
+#include "graph/primitives/move.h"
+#include "graph/primitives/reshape.h"
 
 namespace weebill::formats::tflite {
 namespace {

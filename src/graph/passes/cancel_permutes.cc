@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "graph/ops/move.h"
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/move.h"
 
 namespace weebill::graph {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "graph/ops/view.h"
+#include "graph/primitives/reshape.h"
 
 namespace weebill::graph {
 

@@ -1,8 +1,8 @@
-#include "graph/ops/convolution.h"
-#include "graph/ops/move.h"
-#include "graph/ops/pooling.h"
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/convolution.h"
+#include "graph/primitives/move.h"
+#include "graph/primitives/pooling.h"
 
 namespace weebill::graph {
 namespace {

@@ -1,10 +1,10 @@
 #include <cmath>
 
-#include "graph/ops/convolution.h"
-#include "graph/ops/matrix.h"
-#include "graph/ops/product.h"
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/convolution.h"
+#include "graph/primitives/matrix_multiply.h"
+#include "graph/primitives/support/gemm_operands.h"
 
 namespace weebill::graph {
 namespace {

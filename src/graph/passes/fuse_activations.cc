@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "base/half.h"
-#include "graph/ops/elementwise.h"
+#include "common/half.h"
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/elementwise.h"
 
 namespace weebill::graph {
 namespace {

@@ -1,7 +1,7 @@
 #include "graph/fused_block.h"
-#include "graph/ops/convolution.h"
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/convolution.h"
 
 namespace weebill::graph {
 namespace {

@@ -1,13 +1,13 @@
 #include <cmath>
 
-#include "graph/ops/dequantize.h"
-#include "graph/ops/elementwise.h"
-#include "graph/ops/interpolate.h"
-#include "graph/ops/numbers.h"
-#include "graph/ops/pooling.h"
-#include "graph/ops/product.h"
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/dequantize.h"
+#include "graph/primitives/elementwise.h"
+#include "graph/primitives/interpolate.h"
+#include "graph/primitives/pooling.h"
+#include "graph/primitives/support/gemm_operands.h"
+#include "graph/primitives/support/numbers.h"
 
 namespace weebill::graph {
 namespace {

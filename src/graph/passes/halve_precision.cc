@@ -1,5 +1,5 @@
-#include "graph/ops/elementwise.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/elementwise.h"
 #include "graph/schedule.h"
 #include "graph/step.h"
 

@@ -1,6 +1,6 @@
-#include "graph/ops/view.h"
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/reshape.h"
 
 namespace weebill::graph {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "graph/ops/move.h"
-#include "graph/ops/view.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/move.h"
+#include "graph/primitives/reshape.h"
 #include "graph/schedule.h"
 
 namespace weebill::graph {

@@ -1,7 +1,7 @@
-#include "graph/ops/move.h"
-#include "graph/ops/view.h"
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/move.h"
+#include "graph/primitives/reshape.h"
 
 namespace weebill::graph {
 

@@ -1,16 +1,16 @@
 #include <numbers>
 #include <optional>
 
-#include "graph/ops/attention.h"
-#include "graph/ops/elementwise.h"
-#include "graph/ops/general.h"
-#include "graph/ops/matrix.h"
-#include "graph/ops/normalize.h"
-#include "graph/ops/numbers.h"
-#include "graph/ops/reduce.h"
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
-#include "microkernels/unary.h"
+#include "graph/primitives/attention.h"
+#include "graph/primitives/elementwise.h"
+#include "graph/primitives/generic_elementwise.h"
+#include "graph/primitives/matrix_multiply.h"
+#include "graph/primitives/normalize.h"
+#include "graph/primitives/reduce.h"
+#include "graph/primitives/support/numbers.h"
+#include "microkernels/elementwise/unary.h"
 
 namespace weebill::graph {
 namespace {

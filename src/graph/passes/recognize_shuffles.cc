@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <numeric>
 
-#include "graph/ops/gather.h"
-#include "graph/ops/indices.h"
-#include "graph/ops/move.h"
-#include "graph/ops/numbers.h"
-#include "graph/ops/view.h"
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/gather.h"
+#include "graph/primitives/indices.h"
+#include "graph/primitives/move.h"
+#include "graph/primitives/reshape.h"
+#include "graph/primitives/support/numbers.h"
 
 namespace weebill::graph {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "graph/ops/convolution.h"
-#include "graph/ops/move.h"
-#include "graph/ops/product.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/convolution.h"
+#include "graph/primitives/move.h"
+#include "graph/primitives/support/gemm_operands.h"
 #include "graph/schedule.h"
 
 namespace weebill::graph {

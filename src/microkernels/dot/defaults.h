@@ -15,7 +15,7 @@
 
 #include <utility>
 
-#include "microkernels/gemm_kernel.h"
+#include "microkernels/gemm/gemm_kernel.h"
 #include "microkernels/simd/zip.h"
 
 namespace weebill {

@@ -20,7 +20,7 @@
 
 #include "base/arithmetic.h"
 #include "base/compiler.h"
-#include "base/half.h"
+#include "common/half.h"
 #include "microkernels/simd/short_copy.h"
 
 namespace weebill {

@@ -1,0 +1,309 @@
+#include "builder/expressions.h"
+
+#include <numeric>
+
+#include "graph/primitives/along_axis.h"
+#include "graph/primitives/concatenate.h"
+#include "graph/primitives/elementwise.h"
+#include "graph/primitives/indices.h"
+#include "graph/primitives/matrix_multiply.h"
+#include "graph/primitives/move.h"
+#include "graph/primitives/reshape.h"
+#include "graph/primitives/support/numbers.h"
+
+namespace weebill::builder {
+namespace {
+
+void require_rank(size_t rank) {
+  if (rank > kMaxRank) unsupported("it has ", rank, " dimensions, above the limit of ", kMaxRank);
+}
+
+Integers first_axes(size_t count) {
+  require_rank(count);
+  Integers axes(count);
+  std::iota(axes.begin(), axes.end(), 0);
+  return axes;
+}
+
+/// The axes for an attribute, where they are known. Otherwise `axes` stays, to be an input.
+graph::AxisList take_axes(Tensor& axes, size_t count) {
+  if (!axes) return axis_list(first_axes(count == kUnknown ? 0 : count));
+  const std::optional<Integers> known = axes.integers();
+  if (known) axes = {};
+  return axis_list(known.value_or(Integers()));
+}
+
+}  // namespace
+
+Tensor unary(xnn_unary_operator operation, Tensor x, float parameter) {
+  if (x.type().is_float()) return apply(graph::kUnary, {operation, {.clamp = {parameter, 0}}}, {x});
+  if (operation == xnn_unary_abs) return x.element() == Element::kUint8 ? x : maximum(x, 0 - x);
+  if (operation == xnn_unary_negate) return 0 - x;
+  if (operation == xnn_unary_square) return x * x;
+  if (operation == xnn_unary_sign) return cast(less(0, x), x.element()) - cast(less(x, 0), x.element());
+  return cast(unary(operation, cast(x, Element::kFloat), parameter), x.element());
+}
+
+Tensor clamp(Tensor x, Clamp range) {
+  if (range.is_open()) return x;
+  if (x.type().is_float() || x.type().is_quantized_byte())
+    return apply(graph::kUnary, graph::UnaryAttributes::of(range), {x});
+  if (range.min != -INFINITY) x = maximum(x, range.min);
+  return range.max == INFINITY ? x : minimum(x, range.max);
+}
+
+Tensor binary(General operation, Operand a, Operand b) {
+  constexpr std::pair<General, xnn_binary_operator> kVectorized[] = {
+      {General::kAdd, xnn_binary_add},           {General::kSubtract, xnn_binary_subtract},
+      {General::kMultiply, xnn_binary_multiply}, {General::kDivide, xnn_binary_divide},
+      {General::kMaximum, xnn_binary_maximum},   {General::kMinimum, xnn_binary_minimum}};
+  const Tensors inputs = {a.beside(b), b.beside(a)};
+  for (const auto& [general, vectorized] : kVectorized) {
+    if (general == operation && inputs[0].type().is_float()) return apply(graph::kBinary, vectorized, inputs);
+  }
+  return apply(graph::kGeneral, operation, inputs,
+               operation >= General::kEqual ? Type{Element::kBool} : inputs[0].type());
+}
+
+Tensor power(Tensor x, Operand exponent) {
+  const bool is_scalar =
+      !exponent.tensor || exponent.tensor.shape().rank <= (x.shape().has_rank() ? x.shape().rank : 0);
+  const double number = !is_scalar ? NAN : exponent.tensor ? exponent.tensor.number().value_or(NAN) : exponent.number;
+  if (number == 1) return x;
+  if (number == 2) return unary(xnn_unary_square, x);
+  if (number == 3) return unary(xnn_unary_square, x) * x;
+  if (number == 0.5 && x.type().is_float()) return unary(xnn_unary_square_root, x);
+  return binary(General::kPower, x, exponent);
+}
+
+Tensor log_of_one_plus(Tensor x) {
+  const Tensor sum = x + 1;
+  return unary(xnn_unary_log, sum) + (x - (sum - 1)) / sum;
+}
+
+Tensor prelu(Tensor x, Tensor slope) {
+  return x.type().is_float() ? apply(graph::kBinary, xnn_binary_prelu, {x, slope}) : where(less(x, 0), x * slope, x);
+}
+
+Tensor where(Tensor condition, Operand a, Operand b) {
+  const Tensor first = a.beside(b);
+  return apply(graph::kGeneral, General::kWhere, {condition, first, b.beside(a)}, first.type());
+}
+
+Tensor cast(Tensor x, Element element) {
+  const Type type{element};
+  if (x.type() == type) return x;
+  if (x.type().is_float() && type.is_float()) return apply(graph::kUnary, {xnn_unary_convert, {}}, {x}, type);
+  return apply(graph::kGeneral, General::kCast, {x}, type);
+}
+
+Tensor reinterpret(Tensor x, const Type& type) {
+  return x.type() == type ? x : apply(graph::kReinterpret, {}, {x}, type);
+}
+
+Tensor real(Tensor x) {
+  if (!x || x.type().scaling == Scaling::kNone) return x;
+  if (x.is_constant() || !x.type().is_quantized_byte()) return x.builder().dequantize(x);
+  return apply(graph::kUnary, {xnn_unary_convert, {}}, {x}, Type{Element::kFloat});
+}
+
+Tensor convert(Tensor x, const Type& type) {
+  if (x.type() == type) return x;
+  if (type.scaling == Scaling::kNone) return cast(real(x), type.element);
+  x = cast(real(x), Element::kFloat);
+  if (type.is_quantized_byte()) return apply(graph::kUnary, {xnn_unary_convert, {}}, {x}, type);
+  if (type.element != Element::kInt16 || type.scaling != Scaling::kPerTensor)
+    unsupported("it can't give ", type.text().c_str());
+  const Tensor steps = unary(xnn_unary_bankers_rounding, x / type.scale) + type.zero_point;
+  return reinterpret(cast(clamp(steps, {INT16_MIN, INT16_MAX}), type.element), type);
+}
+
+graph::AxisList axis_list(const Integers& axes) {
+  require_rank(axes.size());
+  graph::AxisList list{axes.size(), {}};
+  std::ranges::copy(axes, list.axes);
+  return list;
+}
+
+Tensor shape_of(Tensor x) { return apply(graph::kShapeOf, {}, {x}, Type{Element::kInt64}); }
+
+Tensor size_of(Tensor x, int64_t axis) {
+  size_t resolved = 0;
+  if (x.shape().has_rank()) require(graph::resolve_axis(axis, x.rank(), resolved));
+  if (x.shape().has_rank() && x.shape()[resolved] != kUnknown) return x.builder().list({x.size(axis)});
+  return slice(shape_of(x), 0, axis, axis == -1 || axis == INT64_MAX ? INT64_MAX : axis + 1);
+}
+
+Tensor reshape(Tensor x, Tensor sizes, bool allows_zero) {
+  const std::optional<Integers> known = sizes.integers();
+  if (!known || !graph::is_index(sizes.type())) return apply(graph::kReshapeTo, {allows_zero}, {x, sizes});
+  require_rank(known->size());
+  graph::ReshapeAttributes attributes{known->size(), {}};
+  for (size_t axis = 0; const int64_t size : *known) {
+    if (size < -1) refuse("size ", axis, " of the new shape is ", size);
+    attributes.sizes[axis] = size == 0 && !allows_zero ? graph::ReshapeAttributes::size_of_axis(axis) : size;
+    ++axis;
+  }
+  return apply(graph::kReshape, attributes, {x});
+}
+
+Tensor reshape(Tensor x, const Integers& sizes) { return reshape(x, x.builder().list(sizes), false); }
+Tensor expand_dims(Tensor x, const Integers& axes) {
+  return axes.empty() ? x : apply(graph::kExpandDims, axis_list(axes), {x});
+}
+Tensor squeeze(Tensor x, const Integers& axes) { return apply(graph::kSqueeze, axis_list(axes), {x}); }
+Tensor flatten(Tensor x, const Integers& cuts) { return apply(graph::kFlatten, axis_list(cuts), {x}); }
+
+Tensor transpose(Tensor x, const Integers& order) {
+  require_rank(order.size());
+  graph::TransposeAttributes attributes{order.size(), {}};
+  std::ranges::transform(order, attributes.order,
+                         [&](int64_t axis) { return static_cast<size_t>(axis) + (axis < 0 ? order.size() : 0); });
+  if (order.empty() && x.shape().rank == 0) return x;
+  if (const Tensor integers = x.builder().integers_of(x)) {
+    // Quantized weights stay integers, for the passes to find.
+    Type type = integers.type();
+    const Tensor moved = transpose(reinterpret(integers, {type.element}), order);
+    type.axis = type.scales == nullptr ? 0 : std::ranges::find(attributes.order, type.axis) - attributes.order;
+    return x.builder().dequantize(reinterpret(moved, type));
+  }
+  if (x.is_constant() && std::ranges::is_permutation(order, first_axes(x.rank()))) {
+    // The filter of a 1×1 convolution need not be copied.
+    Integers long_axes;
+    Integers sizes;
+    for (const int64_t axis : order) {
+      if (sizes.emplace_back(x.size(axis)) != 1) long_axes.push_back(axis);
+    }
+    if (std::ranges::is_sorted(long_axes)) return reshape(x, x.builder().list(sizes));
+  }
+  return apply(graph::kTranspose, attributes, {x});
+}
+
+Tensor transpose_matrices(Tensor x) {
+  Integers order = first_axes(x.rank());
+  if (order.size() < 2) refuse("an input has the shape ", x.shape().text().c_str(), ", which is no matrix");
+  std::swap(order[order.size() - 1], order[order.size() - 2]);
+  return transpose(x, order);
+}
+
+Tensor slice(Tensor x, int64_t axis, int64_t start, int64_t end, int64_t step) {
+  Builder& builder = x.builder();
+  return slice(x, builder.list({start}), builder.list({end}), builder.list({axis}), builder.list({step}));
+}
+
+Tensor slice(Tensor x, Tensor starts, Tensor ends, Tensor axes, Tensor steps) {
+  const graph::AxisList list = take_axes(axes, starts.shape().elements());
+  return apply(graph::kStridedSlice, list, {x, starts, ends, axes, steps});
+}
+
+Tensor pick(Tensor x, int64_t axis, int64_t index) { return squeeze(slice(x, axis, index, index + 1), {axis}); }
+
+Tensor concatenate(const Tensors& parts, int64_t axis) {
+  if (parts.empty()) refuse("it has no inputs");
+  return apply(graph::kConcatenate, {axis}, parts);
+}
+
+Tensors split(Tensor x, int64_t axis, size_t parts) {
+  if (parts == 0) refuse("it has no outputs");
+  return x.builder().add(graph::kSplit, {axis}, {x}, std::vector(parts, x.type()));
+}
+
+Tensors split(Tensor x, int64_t axis, size_t parts, Tensor sizes) {
+  if (graph::sizes_differ(sizes.shape().elements(), parts))
+    refuse("it has ", parts, " outputs, and sizes of the shape ", sizes.shape().text().c_str());
+  Builder& builder = x.builder();
+  sizes = cast(reshape(sizes, Integers{-1}), Element::kInt64);
+  const Tensor ends = apply(graph::kCumulativeSum, {false, false}, {sizes, builder.list({0})});
+  const Tensor starts = ends - sizes;
+  Tensors pieces;
+  for (int64_t part = 0; part < static_cast<int64_t>(parts); ++part) {
+    pieces.push_back(slice(x, slice(starts, 0, part, part + 1), slice(ends, 0, part, part + 1), builder.list({axis})));
+  }
+  return pieces;
+}
+
+Tensor pad(Tensor x, Tensor pads, Tensor value, graph::Border border, Tensor axes) {
+  const std::optional<Integers> known = pads.integers();
+  const std::optional<double> number = value ? value.number() : 0;
+  if (known && number && !axes && border == graph::Border::kConstant && x.type().is_float() && known->size() % 2 == 0 &&
+      std::ranges::none_of(*known, [](int64_t amount) { return amount < 0; })) {
+    // This form is the faster, and can be folded into a convolution.
+    const size_t rank = known->size() / 2;
+    require_rank(rank);
+    graph::PadAttributes attributes{static_cast<uint32_t>(rank), static_cast<float>(*number), {}, {}};
+    std::copy_n(known->begin(), rank, attributes.before);
+    std::copy_n(known->begin() + rank, rank, attributes.after);
+    return apply(graph::kPad, attributes, {x});
+  }
+  const graph::AxisList list = take_axes(axes, graph::divide_size(pads.shape().elements(), 2));
+  return apply(graph::kPadWithBorder, {list, border}, {x, pads, value, axes});
+}
+
+Tensor pad(Tensor x, int64_t axis, int64_t before, int64_t after) {
+  if (before == 0 && after == 0) return x;
+  return pad(x, x.builder().list({before, after}), {}, graph::Border::kConstant, x.builder().list({axis}));
+}
+
+Tensor expand(Tensor x, Tensor sizes) { return apply(graph::kExpand, {}, {x, sizes}); }
+Tensor count_to(Tensor limit) {
+  return apply(graph::kRange, {}, {Operand(0).beside(limit), limit, Operand(1).beside(limit)});
+}
+
+Tensor reduce(Reduction operation, Tensor x, const Integers& axes, bool keeps_axes) {
+  return reduce(operation, x, x.builder().list(axes), keeps_axes, false);
+}
+
+Tensor reduce(Reduction operation, Tensor x, Tensor axes, bool keeps_axes, bool defaults_to_all) {
+  if (operation == Reduction::kMean && !x.type().is_float()) {
+    const auto total = [&](Tensor terms) { return reduce(Reduction::kSum, terms, axes, keeps_axes, defaults_to_all); };
+    const Tensor wide = cast(x, Element::kInt64);
+    return cast(total(wide) / total(wide * 0 + 1), x.element());
+  }
+  const graph::ReduceAttributes attributes{take_axes(axes, 0), operation, static_cast<uint16_t>(keeps_axes),
+                                           static_cast<uint16_t>(defaults_to_all)};
+  return apply(graph::kReduce, attributes, axes ? Tensors{x, axes} : Tensors{x});
+}
+
+Tensor softmax(Tensor x, int64_t axis) {
+  if (axis == -1 || (x.shape().has_rank() && static_cast<size_t>(axis) + 1 == x.rank()))
+    return apply(graph::kSoftmax, {}, {x});
+  const Tensor wide = cast(x, Element::kFloat);
+  const Tensor weights = unary(xnn_unary_exp, wide - reduce(Reduction::kMaximum, wide, {axis}));
+  return cast(weights / reduce(Reduction::kSum, weights, {axis}), x.element());
+}
+
+Tensor log_softmax(Tensor x, int64_t axis) {
+  const Tensor lowered = x - reduce(Reduction::kMaximum, x, {axis});
+  // The largest weight is 1, and is kept apart so that it doesn't swallow the small ones.
+  const Tensor weights = unary(xnn_unary_exp, lowered);
+  const Tensor ones = unary(xnn_unary_floor, weights);
+  return lowered -
+         log_of_one_plus(reduce(Reduction::kSum, ones, {axis}) - 1 + reduce(Reduction::kSum, weights - ones, {axis}));
+}
+
+Tensor normalize_locally(Tensor x, int64_t axis, int64_t before, int64_t after, float bias, float alpha, float beta) {
+  constexpr int64_t kWidest = 1024;
+  if (std::min(before, after) < 0 || std::max(before, after) > kWidest)
+    unsupported("its window is empty, or past the limit of ", kWidest);
+  const Tensor squares = pad(unary(xnn_unary_square, x), axis, before, after);
+  Tensor sum = slice(squares, axis, before + after);
+  for (int64_t offset = 0; offset < before + after; ++offset)
+    sum = sum + slice(squares, axis, offset, offset - before - after);
+  return x * unary(xnn_unary_exp, unary(xnn_unary_log, sum * alpha + bias) * -beta);
+}
+
+Tensor matrix_multiply(Tensor a, Tensor b) {
+  if (!a.type().is_float()) {
+    if (a.rank() < 2 || b.rank() < 2) unsupported("it multiplies a vector of integers");
+    return reduce(Reduction::kSum, expand_dims(a, {-1}) * expand_dims(b, {-3}), {-2}, false);
+  }
+  const bool is_weights =
+      (b.is_constant() || b.builder().integers_of(b)) && b.shape().rank == 2 && b.shape().elements() != 0;
+  return is_weights ? fully_connect(a, b, {}, true) : apply(graph::kMatrixMultiply, {false}, {a, b});
+}
+
+Tensor fully_connect(Tensor x, Tensor filter, Tensor bias, bool is_transposed) {
+  return apply(graph::kFullyConnected, {is_transposed, false}, {x, filter, bias});
+}
+
+}  // namespace weebill::builder

@@ -1,0 +1,111 @@
+// The language in which importers write a format's operators. Each function adds nodes, and may throw a Refusal.
+#pragma once
+
+#include <xnnpack.h>
+
+#include "builder/builder.h"
+#include "graph/primitives/generic_elementwise.h"
+#include "graph/primitives/reduce.h"
+#include "graph/primitives/select.h"
+
+namespace weebill::builder {
+
+using graph::General;
+using graph::Reduction;
+
+/// One tensor or several.
+struct Results : Tensors {
+  Results(Tensor only) : Tensors{only} {}            // NOLINT(google-explicit-constructor)
+  Results(Tensors all) : Tensors(std::move(all)) {}  // NOLINT(google-explicit-constructor)
+};
+
+/// Adds a node with one output, by default of its first input's type.
+template <class Attributes>
+Tensor apply(const graph::OpWith<Attributes>& op, const std::type_identity_t<Attributes>& attributes,
+             const Tensors& inputs, std::optional<Type> type = {}) {
+  return inputs.at(0).builder().add(op, attributes, inputs, {type.value_or(inputs[0].type())})[0];
+}
+
+/// An operand that may be a number, which then takes the type of the tensor beside it.
+struct Operand {
+  Operand(Tensor given) : tensor(given) { given.builder(); }  // NOLINT(google-explicit-constructor)
+  Operand(double given) : number(given) {}                    // NOLINT(google-explicit-constructor)
+  Tensor beside(const Operand& other) const {
+    return tensor ? tensor : other.tensor.builder().scalar(number, other.tensor.element());
+  }
+
+  Tensor tensor;
+  double number = 0;
+};
+
+// Elementwise, on plain types.
+Tensor unary(xnn_unary_operator operation, Tensor x, float parameter = 0);
+Tensor clamp(Tensor x, Clamp range);
+/// It takes a vector kernel where there is one. A comparison gives bools.
+Tensor binary(General operation, Operand a, Operand b);
+inline Tensor operator+(Operand a, Operand b) { return binary(General::kAdd, a, b); }
+inline Tensor operator-(Operand a, Operand b) { return binary(General::kSubtract, a, b); }
+inline Tensor operator*(Operand a, Operand b) { return binary(General::kMultiply, a, b); }
+inline Tensor operator/(Operand a, Operand b) { return binary(General::kDivide, a, b); }
+inline Tensor maximum(Operand a, Operand b) { return binary(General::kMaximum, a, b); }
+inline Tensor minimum(Operand a, Operand b) { return binary(General::kMinimum, a, b); }
+inline Tensor less(Operand a, Operand b) { return binary(General::kLess, a, b); }
+inline Tensor equal(Operand a, Operand b) { return binary(General::kEqual, a, b); }
+Tensor power(Tensor x, Operand exponent);
+/// Accurate for a small x too.
+Tensor log_of_one_plus(Tensor x);
+Tensor prelu(Tensor x, Tensor slope);
+Tensor where(Tensor condition, Operand a, Operand b);
+Tensor cast(Tensor x, Element element);
+
+// Quantization.
+Tensor reinterpret(Tensor x, const Type& type);
+/// A quantized tensor's real numbers, in FP32. Any other stays as it is.
+Tensor real(Tensor x);
+/// Keeps the real numbers, as nearly as `type` can.
+Tensor convert(Tensor x, const Type& type);
+
+// Shapes. A list of sizes is a vector of INT64, and constant where they are known.
+graph::AxisList axis_list(const Integers& axes);
+Tensor shape_of(Tensor x);
+Tensor size_of(Tensor x, int64_t axis);
+/// −1 is the rest. Unless it `allows_zero`, 0 is the input's size on that axis.
+Tensor reshape(Tensor x, Tensor sizes, bool allows_zero = true);
+Tensor reshape(Tensor x, const Integers& sizes);
+Tensor expand_dims(Tensor x, const Integers& axes);
+Tensor squeeze(Tensor x, const Integers& axes);
+/// Merges the axes between the cuts, which lie before the axes listed.
+Tensor flatten(Tensor x, const Integers& cuts);
+
+// Moving elements.
+Tensor transpose(Tensor x, const Integers& order);
+/// Swaps the last two axes.
+Tensor transpose_matrices(Tensor x);
+Tensor slice(Tensor x, int64_t axis, int64_t start, int64_t end = INT64_MAX, int64_t step = 1);
+Tensor slice(Tensor x, Tensor starts, Tensor ends, Tensor axes = {}, Tensor steps = {});
+/// The slice at `index`, without that axis.
+Tensor pick(Tensor x, int64_t axis, int64_t index);
+Tensor concatenate(const Tensors& parts, int64_t axis = 0);
+Tensors split(Tensor x, int64_t axis, size_t parts);
+Tensors split(Tensor x, int64_t axis, size_t parts, Tensor sizes);
+/// `pads` has what goes before each axis, then what goes after each.
+Tensor pad(Tensor x, Tensor pads, Tensor value = {}, graph::Border border = graph::Border::kConstant, Tensor axes = {});
+Tensor pad(Tensor x, int64_t axis, int64_t before, int64_t after);
+Tensor expand(Tensor x, Tensor sizes);
+/// 0, 1 and so on below a scalar.
+Tensor count_to(Tensor limit);
+
+Tensor reduce(Reduction operation, Tensor x, const Integers& axes, bool keeps_axes = true);
+/// Without `axes`, or with none in it, it reduces all if `defaults_to_all`.
+Tensor reduce(Reduction operation, Tensor x, Tensor axes, bool keeps_axes, bool defaults_to_all);
+Tensor softmax(Tensor x, int64_t axis);
+Tensor log_softmax(Tensor x, int64_t axis);
+/// x / (bias + alpha × the sum of the squares in a window along `axis`)^beta
+Tensor normalize_locally(Tensor x, int64_t axis, int64_t before, int64_t after, float bias, float alpha, float beta);
+
+/// As NumPy's.
+Tensor matrix_multiply(Tensor a, Tensor b);
+/// The filter is [outputs, inputs], unless it `is_transposed`.
+Tensor fully_connect(Tensor x, Tensor filter, Tensor bias = {}, bool is_transposed = false);
+
+}  // namespace weebill::builder

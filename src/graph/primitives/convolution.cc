@@ -1,0 +1,186 @@
+#include "graph/primitives/convolution.h"
+
+#include "graph/primitives/support/checks.h"
+#include "graph/primitives/support/gemm_operands.h"
+#include "operators/convolution/convolution.h"
+#include "operators/convolution/deconvolution.h"
+#include "operators/convolution/winograd.h"
+#include "operators/validation.h"
+
+namespace weebill::graph {
+namespace {
+
+ConvolutionShape shape_of(const ConvolutionAttributes& a) {
+  return {a.window,
+          a.groups,
+          a.group_input_channels,
+          a.group_output_channels,
+          multiply_sizes(a.groups, a.group_input_channels),
+          a.output_channels()};
+}
+
+Status check(NodeRef node) {
+  const auto& a = node.attributes<ConvolutionAttributes>();
+  WEEBILL_TRY(a.window.validate(a.flags));
+  WEEBILL_TRY(require_nonzero("groups", a.groups));
+  WEEBILL_TRY(require_nonzero("group_input_channels", a.group_input_channels));
+  WEEBILL_TRY(require_nonzero("group_output_channels", a.group_output_channels));
+  return check_gemm(node, convolution_types(), a.has_channels_last() ? 3 : 0);
+}
+
+Status require_weights(NodeRef node) {
+  const auto& a = node.attributes<ConvolutionAttributes>();
+  const Shape expected = a.has_channels_last()
+                             ? Shape{1, a.window.height, a.window.width, a.output_channels()}
+                             : Shape{a.output_channels(), a.window.height, a.window.width, a.group_input_channels};
+  // Front ends describe a filter's axes in several ways, but scales along one of them must be complete.
+  const Value& filter = node.input(kFilter);
+  if (sizes_differ(filter.shape.elements(), expected.elements()) ||
+      (filter.type.scales != nullptr && filter.shape[filter.type.axis] != a.output_channels())) {
+    return invalid("the filter has the shape %s, where %s is needed", filter.shape.text().c_str(),
+                   expected.text().c_str());
+  }
+  return require_bias(node, a.output_channels());
+}
+
+Status require_operands(NodeRef node) {
+  const size_t channels = shape_of(node.attributes<ConvolutionAttributes>()).input_stride;
+  WEEBILL_TRY(require_shape("the input", node.input().shape, {kUnknown, kUnknown, kUnknown, channels}));
+  return require_weights(node);
+}
+
+Status infer_convolution(NodeRef node) {
+  const auto& a = node.attributes<ConvolutionAttributes>();
+  WEEBILL_TRY(require_operands(node));
+  return slide(a.window, a.flags, node.input().shape, a.output_channels(), node.output().shape);
+}
+
+Status infer_deconvolution(NodeRef node) {
+  const auto& a = node.attributes<ConvolutionAttributes>();
+  const Window& w = a.window;
+  const Shape& input = node.input().shape;
+  WEEBILL_TRY(require_operands(node));
+  TransposedAxis rows{w.height, w.stride_height, w.dilation_height, w.pad_top, w.pad_bottom, 0, kUnknown};
+  TransposedAxis columns{w.width, w.stride_width, w.dilation_width, w.pad_left, w.pad_right, 0, kUnknown};
+  if (input[1] != kUnknown) WEEBILL_TRY(rows.resize("height", input[1], a.adjustment_height));
+  if (input[2] != kUnknown) WEEBILL_TRY(columns.resize("width", input[2], a.adjustment_width));
+  node.output().shape = {input[0], rows.output, columns.output, a.output_channels()};
+  return kSuccess;
+}
+
+/// The whole filter is applied once for each pixel of `image`.
+double taps_times(NodeRef node, const Shape& image) {
+  return static_cast<double>(image.product(0, 3)) * static_cast<double>(node.input(kFilter).shape.elements());
+}
+
+template <class Operator>
+class WindowStep : public OperatorStep<Operator> {
+  Status setup(NodeRef node) final {
+    WEEBILL_TRY(require_quantization_count(node.input(), node.input().shape[0]));
+    return this->op_.setup(node.input().data, node.output().data, node.input().quantizations());
+  }
+};
+
+class ConvolutionStep final : public WindowStep<Convolution> {
+  Status create(NodeRef node, const Settings& settings) override {
+    WEEBILL_TRY(require_weights(node));
+    const auto& a = node.attributes<ConvolutionAttributes>();
+    GemmArguments arguments = gemm_arguments(node, a.flags, settings);
+    // A depthwise convolution waits on memory, and rounding its inputs would only add work.
+    if (arguments.type->narrows && a.group_input_channels == 1) arguments.type = &gemm_types::kF32;
+    const GemmType& type = *arguments.type;
+    const Family<DepthwiseKernels>* depthwise = type.input == Encoding::kFloat  ? &kF32Depthwise
+                                                : type.input == Encoding::kHalf ? &kF16Depthwise
+                                                                                : &kInt8Depthwise;
+    return op_.create(shape_of(a), arguments, type.is_dynamic() ? nullptr : depthwise);
+  }
+
+  Status reshape(NodeRef node) override {
+    const Shape& input = node.input().shape;
+    return op_.reshape(input[0], input[1], input[2], nullptr, nullptr);
+  }
+
+  const char* kernel() const override { return op_.is_depthwise() ? "depthwise" : "gemm"; }
+  double multiply_adds(NodeRef node) const override { return taps_times(node, node.output().shape); }
+
+  StripRule strip_rule(NodeRef /*node*/) const override {
+    using enum StripRule::Kind;
+    return {op_.is_depthwise() ? kDepthwise : op_.patches().is_matrix() ? kPointwise : kWindow, op_.patches().rows};
+  }
+
+  void run_strip(NodeRef /*node*/, size_t /*operand*/, const Strip& strip) const override { op_.run(strip); }
+};
+
+const WinogradTransforms* choose_transforms(NodeRef node) {
+  const auto size = [&](size_t axis) {
+    constexpr size_t kUsualSize = 56;
+    const Shape& output = node.output().shape;
+    return output.rank == 4 && output[axis] != kUnknown ? output[axis] : kUsualSize;
+  };
+  return Winograd::choose(shape_of(node.attributes<ConvolutionAttributes>()), size(1), size(2));
+}
+
+class WinogradStep final : public OperatorStep<Winograd> {
+  Status create(NodeRef node, const Settings& settings) override {
+    WEEBILL_TRY(require_weights(node));
+    const auto& a = node.attributes<ConvolutionAttributes>();
+    threads_ = Threads(settings.pool).count();
+    scratch_ = settings.scratch;
+    return op_.create(shape_of(a), gemm_arguments(node, a.flags, settings), *choose_transforms(node));
+  }
+
+  Status reshape(NodeRef node) override {
+    const Shape& input = node.input().shape;
+    return op_.reshape(input[0], input[1], input[2], threads_, *scratch_);
+  }
+
+  const char* kernel() const override { return "winograd"; }
+  double multiply_adds(NodeRef node) const override { return taps_times(node, node.output().shape); }
+
+  size_t threads_ = 1;
+  Buffer* scratch_ = nullptr;
+};
+
+class DeconvolutionStep final : public WindowStep<Deconvolution> {
+  Status create(NodeRef node, const Settings& settings) override {
+    WEEBILL_TRY(require_weights(node));
+    return op_.create(shape_of(node.attributes<ConvolutionAttributes>()), gemm_arguments(node, 0, settings));
+  }
+
+  Status reshape(NodeRef node) override {
+    const auto& a = node.attributes<ConvolutionAttributes>();
+    const Shape& input = node.input().shape;
+    return op_.reshape(input[0], input[1], input[2], a.adjustment_height, a.adjustment_width, nullptr, nullptr);
+  }
+
+  const char* kernel() const override { return "gemm"; }
+  double multiply_adds(NodeRef node) const override { return taps_times(node, node.input().shape); }
+};
+
+constexpr Op windowed(const char* name, OpKind kind, Status (*infer)(NodeRef), Lowering lower) {
+  return {.name = name,
+          .kind = kind,
+          .check = check,
+          .infer = infer,
+          .lower = lower,
+          .traits = kClamps,
+          .input_rank = 4,
+          .optional_inputs = kBiasBit,
+          .packed_inputs = kWeightBits};
+}
+
+}  // namespace
+
+constinit const OpWith<ConvolutionAttributes> kConvolution{
+    windowed("convolution", OpKind::kConvolution, infer_convolution, lower_to<ConvolutionStep>)};
+constinit const OpWith<ConvolutionAttributes> kDeconvolution{
+    windowed("deconvolution", OpKind::kDeconvolution, infer_deconvolution, lower_to<DeconvolutionStep>)};
+
+Lowering winograd_lowering(NodeRef node) {
+  const bool suits = node.is(OpKind::kConvolution) && packs_constants(node) &&
+                     node.input().type.element == Element::kFloat &&
+                     !node.attributes<ConvolutionAttributes>().has_channels_last();
+  return suits && choose_transforms(node) != nullptr ? lower_to<WinogradStep> : nullptr;
+}
+
+}  // namespace weebill::graph

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include "graph/graph.h"
+
+namespace weebill::graph {
+
+struct GateAttributes {
+  /// The formulas of microkernels/elementwise/gates.h.
+  enum class Formula : uint32_t { kLstmMemory, kLstmOutput, kGru };
+
+  Formula formula;
+  /// Where the formula's gates a, b and c lie among the sums.
+  uint32_t places[3];
+
+  uint32_t parts() const { return formula == Formula::kGru ? 3 : 4; }
+};
+
+/// Takes an FP32 state, and sums that have parts() gates side by side for each row of it. A GRU takes two tensors of
+/// sums: from the input, and from the state.
+extern const OpWith<GateAttributes> kGates;
+
+}  // namespace weebill::graph

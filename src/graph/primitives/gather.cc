@@ -1,0 +1,214 @@
+#include "graph/primitives/gather.h"
+
+#include <cinttypes>
+
+#include "graph/primitives/generic_elementwise.h"
+#include "graph/primitives/support/axes.h"
+#include "graph/primitives/support/axis_map.h"
+#include "graph/primitives/support/checks.h"
+#include "graph/primitives/support/numbers.h"
+#include "graph/step.h"
+
+namespace weebill::graph {
+namespace {
+
+Status check(NodeRef node) {
+  WEEBILL_TRY(require_indices(node, {1}));
+  if (node.has_input(2) && (node.input(2).type != node.input().type || !has_numbers(node.input().type) ||
+                            node.input().type.scaling != Scaling::kNone))
+    return refuse_types(node);
+  return require_movable(node);
+}
+
+Status refuse_shapes(NodeRef node) {
+  return invalid("indices of the shape %s don't suit the tensor's, %s", node.input(1).shape.text().c_str(),
+                 node.input().shape.text().c_str());
+}
+
+/// Appends the axes of `from` that lie in the range.
+Status append(Shape& shape, const Shape& from, size_t begin, size_t end) {
+  if (shape.rank + end - begin > kMaxRank) return invalid("it makes more dimensions than the limit of %zu", kMaxRank);
+  for (size_t axis = begin; axis < end; ++axis) shape.push(from[axis]);
+  return kSuccess;
+}
+
+Status require_batch(NodeRef node, size_t batch, size_t most) {
+  const bool fits = batch <= most && !shapes_differ(node.input().shape.first(batch), node.input(1).shape.first(batch));
+  return fits ? kSuccess : refuse_shapes(node);
+}
+
+/// Indices are checked before any is used. `lengths` are those of the axes that they take in turn.
+Status require_in_range(const Value& indices, std::span<const size_t> lengths) {
+  for (size_t position = 0; position < indices.shape.elements(); ++position) {
+    const int64_t index = number_at(indices, position);
+    const auto length = static_cast<int64_t>(lengths[position % lengths.size()]);
+    if (index < -length || index >= length)
+      return invalid("index %" PRId64 " lies outside an axis of %" PRId64, index, length);
+  }
+  return kSuccess;
+}
+
+size_t index_at(const Value& indices, size_t position, size_t length) {
+  const int64_t index = number_at(indices, position);
+  return index + (index < 0 ? length : 0);
+}
+
+/// Fills the output with runs of `elements`, each from the run of the input that source(run) counts.
+template <class Source>
+void copy_runs(NodeRef node, size_t elements, const Threads& threads, Source source) {
+  const size_t bytes = elements * node.output().type.bytes();
+  threads.for_ranges(node.output().shape.elements() / elements, 30 + bytes / 16, [&](Range runs) {
+    for (size_t run = runs.begin; run < runs.end; ++run) {
+      copy_bytes(at(node.output().data, run * bytes), at(node.input().data, source(run) * bytes), bytes);
+    }
+  });
+}
+
+size_t batch_of(NodeRef node) { return node.attributes<GatherAttributes>().batch_axes; }
+Status find_axis(NodeRef node, size_t& axis) {
+  return resolve_axis(node.attributes<GatherAttributes>().axis, node.input().shape.rank, axis);
+}
+
+Status infer_gather(NodeRef node) {
+  const Shape& input = node.input().shape;
+  const Shape& indices = node.input(1).shape;
+  size_t axis = 0;
+  WEEBILL_TRY(find_axis(node, axis));
+  WEEBILL_TRY(require_batch(node, batch_of(node), std::min(axis, indices.rank)));
+  node.output().shape = input.first(axis);
+  WEEBILL_TRY(append(node.output().shape, indices, batch_of(node), indices.rank));
+  return append(node.output().shape, input, axis + 1, input.rank);
+}
+
+class GatherStep final : public Step {
+  Status run(NodeRef node, const Threads& threads) override {
+    const Shape& shape = node.input().shape;
+    const Value& indices = node.input(1);
+    size_t axis = 0;
+    WEEBILL_TRY(find_axis(node, axis));
+    WEEBILL_TRY(require_in_range(indices, {&shape.sizes[axis], 1}));
+    const size_t count = indices.shape.product(batch_of(node), indices.shape.rank);
+    const size_t per_batch = shape.product(batch_of(node), axis);
+    copy_runs(node, shape.product(axis + 1, shape.rank), threads, [&](size_t run) {
+      const size_t outer = run / count;
+      return outer * shape[axis] + index_at(indices, outer / per_batch * count + run % count, shape[axis]);
+    });
+    return kSuccess;
+  }
+};
+
+Status infer_elements(NodeRef node) {
+  const Shape& input = node.input().shape;
+  const Shape& indices = node.input(1).shape;
+  size_t axis = 0;
+  WEEBILL_TRY(find_axis(node, axis));
+  if (indices.rank != input.rank) return refuse_shapes(node);
+  for (size_t other = 0; other < input.rank; ++other) {
+    if (other != axis && indices[other] != kUnknown && indices[other] > input[other]) return refuse_shapes(node);
+  }
+  node.output().shape = indices;
+  return kSuccess;
+}
+
+class ElementsStep final : public Step {
+  Status run(NodeRef node, const Threads& threads) override {
+    const Shape& shape = node.input().shape;
+    const Value& indices = node.input(1);
+    size_t gathered = 0;
+    WEEBILL_TRY(find_axis(node, gathered));
+    WEEBILL_TRY(require_in_range(indices, {&shape.sizes[gathered], 1}));
+    copy_runs(node, 1, threads, [&](size_t position) {
+      size_t offset = 0;
+      for (size_t axis = shape.rank, rest = position, stride = 1; axis-- > 0;
+           rest /= indices.shape[axis], stride *= shape[axis]) {
+        offset += stride * (axis == gathered ? index_at(indices, position, shape[axis]) : rest % indices.shape[axis]);
+      }
+      return offset;
+    });
+    return kSuccess;
+  }
+};
+
+/// The shape of what coordinates pick out of the tensor.
+Status picked_shape(NodeRef node, size_t batch, Shape& shape) {
+  const Shape& input = node.input().shape;
+  const Shape& indices = node.input(1).shape;
+  if (indices.rank == 0) return refuse_shapes(node);
+  WEEBILL_TRY(require_batch(node, batch, std::min(input.rank, indices.rank - 1)));
+  const size_t depth = indices.from_end(0);
+  shape = depth == kUnknown ? Shape::unknown() : indices.first(indices.rank - 1);
+  if (depth == kUnknown) return kSuccess;
+  return depth > input.rank - batch ? refuse_shapes(node) : append(shape, input, batch + depth, input.rank);
+}
+
+/// Which run of the tensor each list of coordinates names.
+struct Coordinates {
+  const Value& indices;
+  std::span<const size_t> lengths;
+  size_t per_batch;
+  size_t run_elements;
+
+  Coordinates(NodeRef node, size_t batch)
+      : indices(node.input(1)),
+        lengths(node.input().shape.sizes + batch, indices.shape.from_end(0)),
+        per_batch(indices.shape.product(batch, indices.shape.rank - 1)),
+        run_elements(node.input().shape.product(batch + lengths.size(), node.input().shape.rank)) {}
+
+  size_t operator()(size_t list) const {
+    size_t run = list / per_batch;
+    for (size_t axis = 0; axis < lengths.size(); ++axis)
+      run = run * lengths[axis] + index_at(indices, list * lengths.size() + axis, lengths[axis]);
+    return run;
+  }
+};
+
+Status infer_nd(NodeRef node) { return picked_shape(node, batch_of(node), node.output().shape); }
+
+class NdStep final : public Step {
+  Status run(NodeRef node, const Threads& threads) override {
+    const Coordinates coordinates(node, batch_of(node));
+    WEEBILL_TRY(require_in_range(coordinates.indices, coordinates.lengths));
+    copy_runs(node, coordinates.run_elements, threads, coordinates);
+    return kSuccess;
+  }
+};
+
+Status infer_scatter(NodeRef node) {
+  Shape updates;
+  WEEBILL_TRY(picked_shape(node, 0, updates));
+  node.output().shape = node.input().shape;
+  return require_shape("the tensor of updates", node.input(2).shape, updates);
+}
+
+class ScatterStep final : public Step {
+  Status run(NodeRef node, const Threads& /*threads*/) override {
+    constexpr General kOperations[] = {General::kCast, General::kAdd, General::kMultiply, General::kMaximum,
+                                       General::kMinimum};
+    const General operation = kOperations[static_cast<size_t>(node.attributes<Update>())];
+    const Coordinates coordinates(node, 0);
+    WEEBILL_TRY(require_in_range(coordinates.indices, coordinates.lengths));
+    const Value& output = node.output();
+    const size_t bytes = coordinates.run_elements * output.type.bytes();
+    std::memcpy(output.data, node.input().data, output.bytes().value());
+    for (size_t list = 0; list < coordinates.per_batch; ++list) {
+      std::byte* target = at(output.data, coordinates(list) * bytes);
+      const std::byte* update = at(node.input(2).data, list * bytes);
+      operation == General::kCast
+          ? copy_bytes(target, update, bytes)
+          : compute_general(operation, output.type, coordinates.run_elements, target, update, target);
+    }
+    return kSuccess;
+  }
+};
+
+}  // namespace
+
+constinit const OpWith<GatherAttributes> kGather{{"gather", OpKind::kOther, check, infer_gather, lower_to<GatherStep>}};
+constinit const OpWith<GatherAttributes> kGatherElements{
+    {"gather elements", OpKind::kOther, check, infer_elements, lower_to<ElementsStep>}};
+constinit const OpWith<GatherAttributes> kGatherNd{
+    {"gather by coordinates", OpKind::kOther, check, infer_nd, lower_to<NdStep>}};
+constinit const OpWith<Update> kScatterNd{
+    {"scatter by coordinates", OpKind::kOther, check, infer_scatter, lower_to<ScatterStep>}};
+
+}  // namespace weebill::graph

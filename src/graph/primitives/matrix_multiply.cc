@@ -1,0 +1,169 @@
+#include "graph/primitives/matrix_multiply.h"
+
+#include "graph/primitives/support/checks.h"
+#include "graph/primitives/support/gemm_operands.h"
+#include "operators/gemm/fully_connected.h"
+#include "operators/gemm/matrix_multiply.h"
+
+namespace weebill::graph {
+namespace {
+
+using enum MatrixMultiply::Order;
+
+/// The right-hand matrices, which lie in the last two axes of a filter.
+struct Matrices {
+  size_t depth;
+  size_t columns;
+  MatrixMultiply::Order order;
+
+  explicit Matrices(NodeRef node) : order(order_of(node)) {
+    const Shape& shape = node.input(kFilter).shape;
+    depth = shape.from_end(order == kDepthThenColumns ? 1 : 0);
+    columns = shape.from_end(order == kDepthThenColumns ? 0 : 1);
+    if (shape.rank == 1 && order == kDepthThenColumns) std::swap(depth, columns);
+  }
+
+  FullyConnectedShape dense() const { return {depth, columns, depth, columns}; }
+
+  static MatrixMultiply::Order order_of(NodeRef node) {
+    const bool has_columns_last = node.is(OpKind::kFullyConnected)
+                                      ? node.attributes<FullyConnectedAttributes>().is_transposed
+                                      : !node.attributes<MatrixMultiplyAttributes>().transposes_b;
+    return has_columns_last ? kDepthThenColumns : kColumnsThenDepth;
+  }
+};
+
+Status refuse_operands(NodeRef node) {
+  return invalid("the shapes %s and %s can't be multiplied", node.input().shape.text().c_str(),
+                 node.input(kFilter).shape.text().c_str());
+}
+
+/// Only floating-point weights are packed in a run.
+Status require_packable(NodeRef node) {
+  if (node.input(kFilter).type.is_float() || packs_constants(node)) return kSuccess;
+  return invalid("its weights are quantized, and so must be constants, as must a bias");
+}
+
+Status check_fully_connected(NodeRef node) {
+  return check_gemm(node, fully_connected_types(), Matrices::order_of(node) == kDepthThenColumns ? 1 : 0);
+}
+
+Status infer_fully_connected(NodeRef node) {
+  Shape shape = node.input().shape;
+  if (!node.input(kFilter).shape.has_rank()) node.input(kFilter).shape = Shape::unknown(2);
+  const Matrices filter(node);
+  if (node.input(kFilter).shape.rank != 2 || filter.depth == 0) return refuse_operands(node);
+  if (node.attributes<FullyConnectedAttributes>().flattens) {
+    const size_t count = filter.depth == kUnknown ? kUnknown : shape.elements();
+    if (leaves_remainder(count, filter.depth)) return refuse_operands(node);
+    shape = {divide_size(count, filter.depth), filter.columns};
+  } else if (shape.has_rank()) {
+    if (shape.rank == 0 || sizes_differ(shape.from_end(0), filter.depth)) return refuse_operands(node);
+    shape[shape.rank - 1] = filter.columns;
+  }
+  node.output().shape = shape;
+  return require_bias(node, filter.columns);
+}
+
+Status check_matrix_multiply(NodeRef node) {
+  if (node.input().type.scaling != Scaling::kDynamic) return require_one_type(node, {Element::kFloat, Element::kHalf});
+  // Front ends disagree on the axis, and all give a scale for each column of each matrix.
+  return check_gemm(node, convolution_types(), node.input(kFilter).type.axis);
+}
+
+Status infer_matrix_multiply(NodeRef node) {
+  const Shape& a = node.input().shape;
+  const Shape& b = node.input(kFilter).shape;
+  const Matrices matrices(node);
+  if (a.rank == 0 || b.rank == 0 || sizes_differ(a.from_end(0), matrices.depth)) return refuse_operands(node);
+  Shape& output = node.output().shape;
+  WEEBILL_TRY(broadcast(a.first(subtract_or_zero(a.rank, 2)), b.first(subtract_or_zero(b.rank, 2)), output));
+  if (a.rank > 1) output.push(a.from_end(1));
+  if (b.rank > 1) output.push(matrices.columns);
+  return kSuccess;
+}
+
+/// One constant matrix makes a FullyConnected, whose weights runtimes can share. Anything else is a MatrixMultiply.
+class MatrixStep final : public Step {
+  Status create(NodeRef node, const Settings& settings) override {
+    WEEBILL_TRY(require_packable(node));
+    batch_.lift_api_limits();
+    const auto order = Matrices::order_of(node);
+    if (!packs_constants(node) || node.input(kFilter).shape.elements() == 0)
+      return batch_.create(gemm_arguments(node, 0, {}), order);
+    const Shape& shape = node.input(kFilter).shape;
+    const Matrices matrices(node);
+    WEEBILL_TRY(require_bias(node, matrices.columns));
+    const size_t count = shape.product(0, subtract_or_zero(shape.rank, 2));
+    is_single_ = count == 1;
+    if (!is_single_) return batch_.create(gemm_arguments(node, 0, {}), order, count, matrices.depth, matrices.columns);
+    const uint32_t flags = order == kDepthThenColumns ? XNN_FLAG_TRANSPOSE_WEIGHTS : 0;
+    return single_.create(matrices.dense(), gemm_arguments(node, flags, settings));
+  }
+
+  Status reshape(NodeRef node) override {
+    const Matrices matrices(node);
+    const Shape& a = node.input().shape;
+    const size_t rows = a.elements() / greater<size_t>(matrices.depth, 1);
+    WEEBILL_TRY(require_quantization_count(node.input(), rows));
+    if (is_all_zeros(node)) return kSuccess;
+    if (is_single_) return single_.reshape(rows);
+    if (node.is(OpKind::kFullyConnected)) return batch_.reshape(rows, matrices.dense());
+    const size_t axes = subtract_or_zero(std::max(a.rank, node.input(kFilter).shape.rank), 2);
+    size_t a_sizes[kMaxRank];
+    size_t b_sizes[kMaxRank];
+    for (size_t axis = 0; axis < axes; ++axis) {
+      a_sizes[axis] = a.from_end(axes + 1 - axis);
+      b_sizes[axis] = node.input(kFilter).shape.from_end(axes + 1 - axis);
+    }
+    return batch_.reshape(axes, a_sizes, b_sizes, a.from_end(1), matrices.depth, matrices.columns);
+  }
+
+  Status setup(NodeRef node) override {
+    const Value& input = node.input();
+    if (is_all_zeros(node)) return kSuccess;
+    if (is_single_) return single_.setup(input.data, node.output().data, input.quantizations());
+    return batch_.setup(input.data, node.input(kFilter).data, node.has_input(kBias) ? node.input(kBias).data : nullptr,
+                        node.output().data, input.quantizations());
+  }
+
+  Status run(NodeRef node, const Threads& threads) override {
+    if (is_all_zeros(node)) {
+      std::fill_n(at(node.output().data), node.output().bytes().value(), std::byte{0});
+    } else {
+      is_single_ ? single_.run(threads) : batch_.run(threads);
+    }
+    return kSuccess;
+  }
+
+  const char* kernel() const override { return "gemm"; }
+  double multiply_adds(NodeRef node) const override {
+    return static_cast<double>(node.output().shape.elements()) * static_cast<double>(Matrices(node).depth);
+  }
+
+  static bool is_all_zeros(NodeRef node) { return node.input().shape.elements() == 0; }
+
+  bool is_single_ = false;
+  FullyConnected single_;
+  MatrixMultiply batch_;
+};
+
+}  // namespace
+
+constinit const OpWith<FullyConnectedAttributes> kFullyConnected{{.name = "fully connected",
+                                                                  .kind = OpKind::kFullyConnected,
+                                                                  .check = check_fully_connected,
+                                                                  .infer = infer_fully_connected,
+                                                                  .lower = lower_to<MatrixStep>,
+                                                                  .traits = kClamps | kPacksInRun | kTakesUnknownRank,
+                                                                  .optional_inputs = kBiasBit,
+                                                                  .packed_inputs = kWeightBits}};
+constinit const OpWith<MatrixMultiplyAttributes> kMatrixMultiply{{.name = "matrix multiply",
+                                                                  .kind = OpKind::kMatrixMultiply,
+                                                                  .check = check_matrix_multiply,
+                                                                  .infer = infer_matrix_multiply,
+                                                                  .lower = lower_to<MatrixStep>,
+                                                                  .traits = kPacksInRun,
+                                                                  .packed_inputs = kWeightBits}};
+
+}  // namespace weebill::graph

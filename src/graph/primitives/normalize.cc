@@ -1,0 +1,66 @@
+#include "graph/primitives/normalize.h"
+
+#include "dispatch/normalize.h"
+#include "graph/primitives/support/checks.h"
+#include "graph/step.h"
+
+namespace weebill::graph {
+namespace {
+
+Status check(NodeRef node) {
+  const auto is_float = [&](ValueId id) {
+    return id == kNoValue || node.graph().values[id].type == Type{Element::kFloat};
+  };
+  return std::ranges::all_of(node.operands(), is_float) ? kSuccess : refuse_types(node);
+}
+
+Status find_width(NodeRef node, size_t& width) {
+  const Shape& shape = node.input().shape;
+  size_t axis = 0;
+  WEEBILL_TRY(resolve_axis(node.attributes<NormalizeAttributes>().axis, shape.rank, axis));
+  width = shape.product(axis, shape.rank);
+  return kSuccess;
+}
+
+Status infer(NodeRef node) {
+  size_t width = 0;
+  WEEBILL_TRY(find_width(node, width));
+  node.output().shape = node.input().shape;
+  for (const size_t index : {1, 2}) {
+    if (!node.has_input(index) || !sizes_differ(node.input(index).shape.elements(), width)) continue;
+    return invalid("its scale or shift is %s, for rows of %zu", node.input(index).shape.text().c_str(), width);
+  }
+  return kSuccess;
+}
+
+class NormalizeStep final : public Step {
+  Status reshape(NodeRef node) override { return find_width(node, width_); }
+
+  Status run(NodeRef node, const Threads& threads) override {
+    const auto& attributes = node.attributes<NormalizeAttributes>();
+    const auto floats = [&](size_t index) {
+      return node.has_input(index) ? at<float>(node.input(index).data) : nullptr;
+    };
+    const Normalization normalization{attributes.epsilon, attributes.centres != 0, floats(1), floats(2)};
+    threads.for_ranges(node.output().shape.elements() / width_, 60 + width_ / 4, [&](Range rows) {
+      for (size_t first = rows.begin * width_; first < rows.end * width_; first += width_) {
+        kernels_.f32(width_, floats(0) + first, at<float>(node.output().data) + first, normalization);
+      }
+    });
+    return kSuccess;
+  }
+
+  const NormalizeKernels& kernels_ = weebill::kNormalize.best();
+  size_t width_ = 0;
+};
+
+}  // namespace
+
+constinit const OpWith<NormalizeAttributes> kNormalize{{.name = "normalize",
+                                                        .kind = OpKind::kNormalize,
+                                                        .check = check,
+                                                        .infer = infer,
+                                                        .lower = lower_to<NormalizeStep>,
+                                                        .optional_inputs = 0b110}};
+
+}  // namespace weebill::graph

@@ -1,0 +1,201 @@
+#include "graph/primitives/reduce.h"
+
+#include <cstring>
+
+#include "graph/primitives/generic_elementwise.h"
+#include "graph/primitives/support/checks.h"
+#include "graph/primitives/support/numbers.h"
+#include "graph/step.h"
+#include "operators/elementwise/binary.h"
+#include "operators/reduction/reduce.h"
+
+namespace weebill::graph {
+namespace {
+
+/// Whether the Reduce operator has it.
+bool is_summed(NodeRef node) {
+  const Type& type = node.input().type;
+  return node.attributes<ReduceAttributes>().operation <= Reduction::kMean &&
+         (type.is_float() || type.is_quantized_byte());
+}
+
+Status check(NodeRef node) {
+  WEEBILL_TRY(require_indices(node, {1}));
+  const Type& type = node.input().type;
+  const Reduction operation = node.attributes<ReduceAttributes>().operation;
+  if (is_summed(node)) return type.datatype() == node.output().type.datatype() ? kSuccess : refuse_types(node);
+  const bool picks = operation == Reduction::kMaximum || operation == Reduction::kMinimum;
+  const bool fits = has_numbers(type) && operation != Reduction::kMean && (picks || type.scaling == Scaling::kNone);
+  return fits ? require_movable(node) : refuse_types(node);
+}
+
+Status infer(NodeRef node) {
+  const bool keeps_axes = node.attributes<ReduceAttributes>().keeps_axes != 0;
+  const Shape& input = node.input().shape;
+  Axes axes;
+  WEEBILL_TRY(find_reduced_axes(node, axes));
+  Shape& output = node.output().shape;
+  output = axes.is_known() ? Shape() : Shape::unknown(keeps_axes ? input.rank : kUnknown);
+  for (size_t axis = 0; axes.is_known() && axis < input.rank; ++axis) {
+    if (!axes.is_listed[axis] || keeps_axes) output.push(axes.is_listed[axis] ? 1 : input[axis]);
+  }
+  return kSuccess;
+}
+
+bool permute(NodeRef node, TransposeAttributes& order) {
+  if (!permute_axis_list(node, order)) return false;
+  const auto& [list, operation, keeps_axes, defaults_to_all] = node.attributes<ReduceAttributes>();
+  if (keeps_axes != 0) return true;
+  const std::span reduced(list.axes, list.count);
+  TransposeAttributes rest{};
+  for (const size_t kept : std::span(order.order, order.rank)) {
+    const auto axis = static_cast<int64_t>(kept);
+    if (std::ranges::count(reduced, axis) != 0) continue;
+    rest.order[rest.rank++] = axis - std::ranges::count_if(reduced, [&](int64_t other) { return other < axis; });
+  }
+  order = rest;
+  return true;
+}
+
+/// Reduces by combining rows elementwise, for what the Reduce operator lacks.
+class Folder {
+ public:
+  Status create(NodeRef node) {
+    constexpr General kGenerals[] = {General::kAdd, General::kAdd, General::kMaximum, General::kMinimum,
+                                     General::kMultiply};
+    constexpr xnn_binary_operator kBinaries[] = {xnn_binary_add, xnn_binary_add, xnn_binary_maximum, xnn_binary_minimum,
+                                                 xnn_binary_multiply};
+    const auto index = static_cast<size_t>(node.attributes<ReduceAttributes>().operation);
+    operation_ = kGenerals[index];
+    type_ = node.input().type;
+    return type_.is_float() ? binary_.create(kBinaries[index], type_.datatype(), nullptr, nullptr, nullptr) : kSuccess;
+  }
+
+  void reshape(const Shape& shape, const Axes& axes) {
+    kept_ = {};
+    reduced_ = {};
+    for (size_t axis = shape.rank, stride = 1; axis-- > 0; stride *= shape[axis]) {
+      (axes.is_listed[axis] ? reduced_ : kept_).push({shape[axis], {stride}});
+    }
+  }
+
+  void run(const Value& input, const Value& output, const Threads& threads) const {
+    if (reduced_.positions() == 0) return fill_with_identity(output);
+    const bool folds_rows = reduced_[0].strides[0] == 1;
+    const size_t width = folds_rows ? 1 : kept_[0].size;
+    const size_t blocks = divide_up(width, kBlock);
+    threads.for_ranges(kept_.positions() / width * blocks, reduced_.positions() * std::min(width, kBlock) / 4 + 8,
+                       [&](Range some) {
+                         for (size_t index = some.begin; index < some.end; ++index) {
+                           const size_t first = index / blocks * width + index % blocks * kBlock;
+                           const std::byte* source = at(input.data, kept_.offset(first) * type_.bytes());
+                           std::byte* target = at(output.data, first * type_.bytes());
+                           folds_rows ? fold_rows(source, target)
+                                      : fold_columns(source, std::min(width - index % blocks * kBlock, kBlock), target);
+                         }
+                       });
+  }
+
+ private:
+  static constexpr size_t kBlock = 512;
+
+  void combine(size_t count, std::byte* total, const std::byte* term) const {
+    type_.is_float() ? binary_.compute(count, total, term, total)
+                     : compute_general(operation_, type_, count, total, term, total);
+  }
+
+  void fold_columns(const std::byte* source, size_t count, std::byte* target) const {
+    std::memcpy(target, source, count * type_.bytes());
+    for (size_t term = 1; term < reduced_.positions(); ++term)
+      combine(count, target, source + reduced_.offset(term) * type_.bytes());
+  }
+
+  void fold_rows(const std::byte* source, std::byte* target) const {
+    alignas(kCacheLineBytes) std::byte totals[kBlock * sizeof(int64_t)];
+    const size_t width = reduced_[0].size;
+    size_t live = std::min(width, kBlock);
+    std::memcpy(totals, source, live * type_.bytes());
+    for (size_t term = live, count = 0; term < reduced_.positions(); term += count) {
+      count = std::min(width - term % width, live);
+      combine(count, totals, source + reduced_.offset(term) * type_.bytes());
+    }
+    for (; live > 1; live -= live / 2) combine(live / 2, totals, totals + (live - live / 2) * type_.bytes());
+    std::memcpy(target, totals, type_.bytes());
+  }
+
+  void fill_with_identity(const Value& output) const {
+    const double extreme = type_.element == Element::kBool ? 0 : -INFINITY;
+    const double identity = operation_ == General::kMaximum    ? extreme
+                            : operation_ == General::kMinimum  ? INFINITY
+                            : operation_ == General::kMultiply ? 1
+                                                               : 0;
+    for (size_t index = 0; index < kept_.positions(); ++index) set_number(output, index, identity);
+  }
+
+  General operation_ = General::kAdd;
+  Type type_;
+  Binary binary_;
+  StridedAxes<1> kept_;
+  StridedAxes<1> reduced_;
+};
+
+class ReduceStep final : public Step {
+  Status create(NodeRef node, const Settings& /*settings*/) override {
+    if (!is_summed(node)) return folder_.create(node);
+    const xnn_quantization_params input = node.input().type.quantization();
+    const xnn_quantization_params output = node.output().type.quantization();
+    sums_.lift_api_limits();
+    return sums_.create(static_cast<xnn_reduce_operator>(node.attributes<ReduceAttributes>().operation),
+                        node.output().type.datatype(), &input, &output);
+  }
+
+  Status reshape(NodeRef node) override {
+    Axes axes;
+    WEEBILL_TRY(find_reduced_axes(node, axes));
+    Shape shape = node.input().shape;
+    if (!is_summed(node)) {
+      folder_.reshape(shape, axes);
+      return kSuccess;
+    }
+    // The operator needs an axis to reduce.
+    if (axes.list.rank == 0) {
+      shape = {1, shape.elements()};
+      axes.list = {0};
+    }
+    int64_t list[kMaxRank];
+    std::ranges::copy(axes.list, list);
+    return sums_.reshape(axes.list.rank, list, shape.rank, shape.sizes);
+  }
+
+  Status setup(NodeRef node) override {
+    return is_summed(node) ? sums_.setup(node.input().data, node.output().data) : kSuccess;
+  }
+
+  Status run(NodeRef node, const Threads& threads) override {
+    is_summed(node) ? sums_.run(threads) : folder_.run(node.input(), node.output(), threads);
+    return kSuccess;
+  }
+
+  Reduce sums_;
+  Folder folder_;
+};
+
+}  // namespace
+
+Status find_reduced_axes(NodeRef node, Axes& axes) {
+  const size_t rank = node.input().shape.rank;
+  WEEBILL_TRY(axes.find(node, 1, rank));
+  return axes.list.rank == 0 && node.attributes<ReduceAttributes>().defaults_to_all != 0
+             ? axes.find(node, 1, rank, rank)
+             : kSuccess;
+}
+
+constinit const OpWith<ReduceAttributes> kReduce{{.name = "reduce",
+                                                  .kind = OpKind::kReduce,
+                                                  .check = check,
+                                                  .infer = infer,
+                                                  .lower = lower_to<ReduceStep>,
+                                                  .shape_inputs = 0b10,
+                                                  .permute = permute}};
+
+}  // namespace weebill::graph

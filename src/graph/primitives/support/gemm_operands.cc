@@ -1,0 +1,88 @@
+#include "graph/primitives/support/gemm_operands.h"
+
+#include "graph/primitives/support/checks.h"
+#include "operators/gemm/weights_cache.h"
+
+namespace weebill::graph {
+namespace {
+
+using namespace gemm_types;
+
+constexpr size_t kConvolutionTypeCount = 7;
+constexpr const GemmType* kTypes[] = {&kF32,        &kF16,        &kQs8,       &kQs8Qc8w, &kQu8,
+                                      &kQd8F32Qc8w, &kQd8F16Qc8w, &kF32Qc8w,   &kF32Qc4w, &kQd8F32Qc4w,
+                                      &kQd8F16Qc4w, &kQd8F32Qb4w, &kQd8F16Qb4w};
+
+Element element_of(Encoding encoding) {
+  constexpr Element kElements[] = {Element::kFloat, Element::kHalf, Element::kInt8, Element::kUint8, Element::kInt4};
+  return kElements[static_cast<size_t>(encoding)];
+}
+
+/// An FP16 product may be given its weights in FP32.
+bool has_wide_weights(NodeRef node) {
+  return node.input().type.element == Element::kHalf && node.input(kFilter).type.element == Element::kFloat;
+}
+
+bool has_type(NodeRef node, const GemmType& type) {
+  constexpr Scaling kScalings[] = {Scaling::kNone, Scaling::kPerTensor, Scaling::kPerChannel, Scaling::kPerBlock};
+  const auto is = [](const Value& value, Element element, Scaling scaling) {
+    return value.type.element == element && value.type.scaling == scaling;
+  };
+  const Scaling scaling = is_integer(type.output) ? Scaling::kPerTensor : Scaling::kNone;
+  const Element weights = has_wide_weights(node) ? Element::kFloat : element_of(type.weights);
+  const Element bias = is_integer(type.output) ? Element::kInt32 : is_integer(type.weights) ? Element::kFloat : weights;
+  return is(node.input(), element_of(type.input), type.is_dynamic() ? Scaling::kDynamic : scaling) &&
+         is(node.input(kFilter), weights, kScalings[static_cast<size_t>(type.scales)]) &&
+         is(node.output(), element_of(type.output), scaling) &&
+         (!node.has_input(kBias) || node.input(kBias).type.element == bias);
+}
+
+const GemmType* find_type(NodeRef node, std::span<const GemmType* const> types) {
+  const auto found = std::ranges::find_if(types, [&](const GemmType* type) { return has_type(node, *type); });
+  return found == types.end() ? nullptr : *found;
+}
+
+/// A caller's own cache knows weights by their address, which means nothing for those that a pass has made.
+bool can_cache(NodeRef node, xnn_weights_cache_t cache) {
+  const bool is_derived = node.input(kFilter).storage || (node.has_input(kBias) && node.input(kBias).storage);
+  return cache != nullptr && packs_constants(node) && (!is_derived || WeightsCache::behind(cache) != nullptr);
+}
+
+}  // namespace
+
+std::span<const GemmType* const> convolution_types() { return {kTypes, kConvolutionTypeCount}; }
+std::span<const GemmType* const> fully_connected_types() { return kTypes; }
+
+Status check_gemm(NodeRef node, std::span<const GemmType* const> types, size_t channel_axis) {
+  if (find_type(node, types) == nullptr) return refuse_types(node);
+  const Type& filter = node.input(kFilter).type;
+  if (filter.scales == nullptr || filter.axis == channel_axis) return kSuccess;
+  return invalid("the filter has its scales along axis %d, and its output channels along %zu", filter.axis,
+                 channel_axis);
+}
+
+Status require_bias(NodeRef node, size_t channels) {
+  if (!node.has_input(kBias) || !sizes_differ(node.input(kBias).shape.elements(), channels)) return kSuccess;
+  return invalid("the bias has the shape %s, for %zu output channels", node.input(kBias).shape.text().c_str(),
+                 channels);
+}
+
+GemmArguments gemm_arguments(NodeRef node, uint32_t flags, const Settings& settings) {
+  const Type& filter = node.input(kFilter).type;
+  const Clamp clamp = node.output().type.stored(node->clamp);
+  const GemmType* const type = find_type(node, kTypes);
+  return {type == &kF32 && settings.narrow_gemm != nullptr && packs_constants(node) ? settings.narrow_gemm : type,
+          node.input().type.quantization(),
+          filter.zero_point,
+          filter.scales != nullptr ? filter.scales : &filter.scale,
+          filter.block_size,
+          node.input(kFilter).data,
+          node.has_input(kBias) ? node.input(kBias).data : nullptr,
+          node.output().type.quantization(),
+          clamp.min,
+          clamp.max,
+          flags | (has_wide_weights(node) ? XNN_FLAG_FP32_STATIC_WEIGHTS : 0),
+          can_cache(node, settings.cache) ? settings.cache : nullptr};
+}
+
+}  // namespace weebill::graph

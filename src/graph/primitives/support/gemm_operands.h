@@ -1,0 +1,31 @@
+// What ops share whose inputs are a tensor, a filter and perhaps a bias.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "graph/step.h"
+#include "operators/gemm/gemm_arguments.h"
+
+namespace weebill::graph {
+
+inline constexpr size_t kFilter = 1;
+inline constexpr size_t kBias = 2;
+/// For Op::optional_inputs and Op::packed_inputs.
+inline constexpr uint8_t kBiasBit = 1 << kBias;
+inline constexpr uint8_t kWeightBits = 1 << kFilter | kBiasBit;
+
+/// The types that convolutions have, and those that fully connected nodes do.
+std::span<const GemmType* const> convolution_types();
+std::span<const GemmType* const> fully_connected_types();
+
+/// The node has one of `types`, with a bias to match. A filter's own scales lie along `channel_axis`.
+[[nodiscard]] Status check_gemm(NodeRef node, std::span<const GemmType* const> types, size_t channel_axis);
+
+/// If there is a bias, it has an element for each of `channels`.
+[[nodiscard]] Status require_bias(NodeRef node, size_t channels);
+
+/// For a node that has passed its check.
+GemmArguments gemm_arguments(NodeRef node, uint32_t flags, const Settings& settings);
+
+}  // namespace weebill::graph

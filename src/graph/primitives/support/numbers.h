@@ -1,0 +1,59 @@
+// Elements of any type, as plain numbers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "graph/value.h"
+
+namespace weebill::graph {
+
+/// Calls visit(T()) with a type that holds any element of `type` exactly: double or int64_t.
+template <class Visit>
+auto with_wide_type(const Type& type, Visit visit) {
+  return facts(type.element).kind == NumberKind::kFloat ? visit(double{}) : visit(int64_t{});
+}
+
+/// Reads `count` elements, `stride` apart, from element `first` of `data`. Quantized ones come as they are stored.
+template <class Wide>
+void load_numbers(Element element, const void* data, size_t first, size_t stride, size_t count,
+                  Wide* __restrict numbers) {
+  with_stored_type(element, [&]<class T>(T) {
+    const T* source = at<T>(data) + first;
+    if (stride == 0) {
+      for (size_t index = 0; index < count; ++index) numbers[index] = convert_number<Wide>(*source);
+    } else if (stride == 1) {
+      for (size_t index = 0; index < count; ++index) numbers[index] = convert_number<Wide>(source[index]);
+    } else {
+      for (size_t index = 0; index < count; ++index) numbers[index] = convert_number<Wide>(source[index * stride]);
+    }
+  });
+}
+
+template <class Wide>
+void store_numbers(Element element, void* data, size_t first, size_t count, const Wide* __restrict numbers) {
+  with_stored_type(element, [&]<class T>(T) {
+    for (size_t index = 0; index < count; ++index) at<T>(data)[first + index] = convert_number<T>(numbers[index]);
+  });
+}
+
+template <class Wide = int64_t>
+Wide number_at(const Value& value, size_t index = 0) {
+  Wide number{};
+  load_numbers(value.type.element, value.data, index, 0, 1, &number);
+  return number;
+}
+
+template <class Wide>
+void set_number(const Value& value, size_t index, Wide number) {
+  store_numbers(value.type.element, value.data, index, 1, &number);
+}
+
+/// Whether the functions above take it.
+inline bool has_numbers(const Type& type) { return type.is_movable() && type.element != Element::kBFloat16; }
+inline bool is_index(const Type& type) { return type == Type{Element::kInt32} || type == Type{Element::kInt64}; }
+
+/// In a shape rule, whether a value's elements can be read.
+inline bool has_contents(const Value& value) { return value.data != nullptr || value.shape.elements() == 0; }
+
+}  // namespace weebill::graph

@@ -1,0 +1,164 @@
+// Depthwise convolution of FP32 or FP16 tensors. Taps in the padding are left out, and the rest are summed in order.
+#pragma once
+
+#include "microkernels/convolution/depthwise.h"
+#include "microkernels/prefetch.h"
+#include "microkernels/simd/defaults.h"
+
+namespace weebill {
+namespace {
+
+/// `Pixels` neighbouring outputs from (y, x). Each input is loaded once, for all the outputs whose window holds it.
+template <class Simd, class T, size_t Width, size_t Stride, size_t Pixels>
+[[gnu::noinline]] void slide_window(const DepthwiseJob& job, size_t y, size_t x, Range blocks) {
+  using Float = typename Simd::Float;
+  constexpr size_t kSpan = (Pixels - 1) * Stride + Width;
+  const Range taps = job.rows.inside_taps(y);
+  const size_t input_width = job.columns.input;
+  const size_t first_column = x * Stride - job.columns.pad_before;
+  const size_t input_stride = job.input_stride;
+  const size_t output_stride = job.output_stride;
+  const size_t line_bytes = input_width * input_stride;
+  const size_t row_step = job.rows.dilation * line_bytes - kSpan * input_stride;
+  const size_t corner = job.rows.input_index(y, taps.begin) * line_bytes + first_column * input_stride;
+  WindowAxis before_wrap = job.rows;
+  before_wrap.input = job.wrap_row;
+  const size_t wrap_tap = before_wrap.inside_taps(y).end;
+  std::byte* const outputs = job.output + (y * job.columns.output + x) * output_stride;
+
+  // The blocks hop about in a way that the hardware can't foresee. Between them they fetch the next pixels in order.
+  constexpr size_t kShare = Pixels * Simd::kLanes * sizeof(T);
+  const size_t next_inputs =
+      job.rows.input_index(y, job.rows.taps - Stride) * line_bytes + (x + Pixels + 1) * Stride * input_stride;
+
+  for (size_t block = blocks.begin; block < blocks.end; ++block) {
+    if (job.fetches_ahead) {
+      WEEBILL_UNROLL
+      for (size_t line = 0; line < Stride; ++line) {
+        prefetch_to_read<Stride * kShare>(job.input, next_inputs + line * line_bytes + block * Stride * kShare);
+      }
+      prefetch_to_write<kShare>(outputs, Pixels * output_stride + block * kShare);
+    }
+    const size_t channel_offset = lesser(block * Simd::kLanes, job.channels - Simd::kLanes) * sizeof(T);
+    const auto* packed = at<float>(job.weights, block * job.block_bytes);
+    Float sums[Pixels];
+    WEEBILL_UNROLL
+    for (size_t p = 0; p < Pixels; ++p) sums[p] = Simd::load(packed);
+    packed += (1 + taps.begin * Width) * Simd::kLanes;
+    uintptr_t pixel = bits_as<uintptr_t>(job.input) + corner + channel_offset;
+    for (size_t tap = taps.begin; tap < taps.end; ++tap, pixel += row_step) {
+      if (tap == wrap_tap) pixel -= job.ring_bytes;
+      Float weights[Width];
+      WEEBILL_UNROLL
+      for (size_t k = 0; k < Width; ++k, packed += Simd::kLanes) weights[k] = Simd::load(packed);
+      WEEBILL_UNROLL
+      for (size_t i = 0; i < kSpan; ++i, pixel = opaque(pixel + input_stride)) {
+        const bool near_an_edge = i < Width / 2 || i >= kSpan - Width / 2;
+        if (near_an_edge && first_column + i >= input_width) continue;
+        const Float input = Simd::load(bits_as<const T*>(pixel));
+        WEEBILL_UNROLL
+        for (size_t p = 0; p < Pixels; ++p) {
+          if (const size_t k = i - p * Stride; k < Width) sums[p] = Simd::fma(input, weights[k], sums[p]);
+        }
+      }
+    }
+    const Float low = Simd::broadcast(job.stage.min);
+    const Float high = Simd::broadcast(job.stage.max);
+    std::byte* output = outputs + channel_offset;
+    WEEBILL_UNROLL
+    for (size_t p = 0; p < Pixels; ++p, output = opaque(output + output_stride)) {
+      Simd::store(at<T>(output), Simd::clamp(sums[p], low, high));
+    }
+  }
+}
+
+/// Seven outputs at a time divide the widths that networks use. A row's last ones overlap those before them.
+template <class Simd, class T, size_t Width, size_t Stride>
+void depthwise_sliding(const DepthwiseJob& job, Range rows, Range blocks) {
+  const size_t width = job.columns.output;
+  for (size_t y = rows.begin; y < rows.end; ++y) {
+    for (size_t x = 0; x < width;) {
+      if (width - x >= 5 && width >= 7) {
+        slide_window<Simd, T, Width, Stride, 7>(job, y, lesser(x, width - 7), blocks);
+        x += 7;
+      } else if (width - x >= 2 && width >= 4) {
+        slide_window<Simd, T, Width, Stride, 4>(job, y, lesser(x, width - 4), blocks);
+        x += 4;
+      } else {
+        slide_window<Simd, T, Width, Stride, 1>(job, y, x++, blocks);
+      }
+    }
+  }
+}
+
+/// `Blocks` blocks of channels of the output (y, x).
+template <class Simd, class T, size_t Blocks, class Lanes>
+WEEBILL_INLINE void sum_window(const DepthwiseJob& job, size_t y, size_t x, size_t first_block, Lanes lanes) {
+  using Float = typename Simd::Float;
+  const Range tap_rows = job.rows.inside_taps(y);
+  const Range tap_columns = job.columns.inside_taps(x);
+  const float* packed[Blocks];
+  size_t channels[Blocks];
+  Float sums[Blocks];
+  WEEBILL_UNROLL
+  for (size_t b = 0; b < Blocks; ++b) {
+    packed[b] = at<float>(job.weights, (first_block + b) * job.block_bytes);
+    channels[b] = lesser((first_block + b) * Simd::kLanes, job.channels - lanes.count);
+    sums[b] = Simd::load(packed[b]);
+  }
+  for (size_t i = tap_rows.begin; i < tap_rows.end; ++i) {
+    const std::byte* row = job.input_row(job.rows.input_index(y, i));
+    for (size_t j = tap_columns.begin; j < tap_columns.end; ++j) {
+      const T* pixel = at<T>(row, job.columns.input_index(x, j) * job.input_stride);
+      WEEBILL_UNROLL
+      for (size_t b = 0; b < Blocks; ++b) {
+        const Float weights = Simd::load(packed[b] + (1 + i * job.columns.taps + j) * Simd::kLanes);
+        sums[b] = Simd::fma(lanes.load(pixel + channels[b]), weights, sums[b]);
+      }
+    }
+  }
+  T* output = at<T>(job.output, (y * job.columns.output + x) * job.output_stride);
+  const Float low = Simd::broadcast(job.stage.min);
+  const Float high = Simd::broadcast(job.stage.max);
+  WEEBILL_UNROLL
+  for (size_t b = 0; b < Blocks; ++b) lanes.store(output + channels[b], Simd::clamp(sums[b], low, high));
+}
+
+template <class Simd, class T>
+void depthwise_any_window(const DepthwiseJob& shared_job, Range rows, Range blocks) {
+  const DepthwiseJob job = shared_job;
+  for (size_t y = rows.begin; y < rows.end; ++y) {
+    for (size_t x = 0; x < job.columns.output; ++x) {
+      if (job.channels < Simd::kLanes) {
+        sum_window<Simd, T, 1>(job, y, x, 0, FirstLanes<Simd>{job.channels});
+        continue;
+      }
+      size_t block = blocks.begin;
+      for (; block + 4 <= blocks.end; block += 4) sum_window<Simd, T, 4>(job, y, x, block, AllLanes<Simd>{});
+      for (; block < blocks.end; ++block) sum_window<Simd, T, 1>(job, y, x, block, AllLanes<Simd>{});
+    }
+  }
+}
+
+template <class Simd, class T, size_t Width, size_t Stride>
+consteval SlidingKernel sliding() {
+  return {Width, Stride, depthwise_sliding<Simd, T, Width, Stride>};
+}
+
+template <class Simd, class T>
+consteval DepthwiseKernels float_depthwise() {
+  DepthwiseKernels kernels{};
+  kernels.block_channels = Simd::kLanes;
+  kernels.any_window = depthwise_any_window<Simd, T>;
+  kernels.sliding[0] = sliding<Simd, T, 3, 1>();
+  kernels.sliding[1] = sliding<Simd, T, 3, 2>();
+  if constexpr (Simd::kLanes > 1) {
+    kernels.sliding[2] = sliding<Simd, T, 5, 1>();
+    kernels.sliding[3] = sliding<Simd, T, 5, 2>();
+    kernels.sliding[4] = sliding<Simd, T, 7, 1>();
+  }
+  return kernels;
+}
+
+}  // namespace
+}  // namespace weebill

@@ -1,0 +1,204 @@
+// Matrix products of 8-bit inputs with weights of 8 or 4 bits, over any Dot.
+#pragma once
+
+#include "common/half.h"
+#include "microkernels/dot/defaults.h"
+#include "microkernels/gemm/gemm_kernel.h"
+
+namespace weebill {
+namespace {
+
+/// 8-bit weights are signed. 4-bit weights are unsigned.
+template <class Dot, size_t Bits>
+struct IntegerProduct : Dot {
+  using typename Dot::Operand;
+  using typename Dot::Simd;
+  using typename Dot::Sum;
+  static constexpr size_t kWeightBits = Bits;
+  static constexpr size_t kPhases = greater(Dot::kPhases, 8 / Bits);
+  static constexpr bool kTakesSegments = false;
+  static constexpr bool kFinishes = Bits == 8;
+  static constexpr bool kAccumulates = Dot::kMaxNarrowDepth != 0;
+
+  explicit WEEBILL_INLINE IntegerProduct(const GemmBlock& /*block*/) {}
+
+  template <size_t Phase>
+  WEEBILL_INLINE auto load_weights(const std::byte* weights) const {
+    const Operand widened = Dot::widen_weights(weights);
+    if constexpr (Bits == 8) {
+      return widened;
+    } else {
+      // x86 has no shift of bytes.
+      using Words = Vector<uint16_t, sizeof(Operand) / 2>;
+      constexpr uint16_t kMask = sizeof(typename Dot::Element) == 1 ? 0x0F0F : 0x000F;
+      return bits_as<Operand>(static_cast<Words>(bits_as<Words>(widened) >> (Phase % 2 * 4) & kMask));
+    }
+  }
+
+  template <size_t Rows, size_t SumRows, size_t Vectors>
+  WEEBILL_INLINE void accumulate(Sum (&sums)[SumRows][Vectors], const std::byte* const (&rows)[Rows], auto& cursor,
+                                 size_t end) const {
+    if constexpr (Dot::kMaxNarrowDepth == 0) {
+      multiply_steps(*this, sums, rows, cursor, end);
+    } else {
+      do {
+        typename Dot::NarrowSum narrow[Rows][Vectors] = {};
+        multiply_steps(*this, narrow, rows, cursor, lesser(cursor.offset + Dot::kMaxNarrowDepth, end));
+        WEEBILL_UNROLL
+        for (size_t i = 0; i < Rows * Vectors; ++i) {
+          sums[i / Vectors][i % Vectors] += Dot::widen_sums(narrow[i / Vectors][i % Vectors]);
+        }
+      } while (cursor.offset < end);
+    }
+  }
+
+  template <size_t Rows, size_t Vectors>
+  static WEEBILL_INLINE void finish(const GemmBlock& block, const Sum (&sums)[Rows][Vectors], size_t row, size_t column,
+                                    size_t columns) {
+    static_assert(Vectors <= 4);
+    const OutputStage stage = block.stage;
+    const float* scales = block.scales + column;
+    const size_t stride = block.output_stride;
+    std::byte* output = block.output + row * stride + column;
+    // Four vectors narrow to one, so the rows of a narrow tile go together.
+    constexpr size_t kTogether = 4 / Vectors;
+    constexpr size_t kMax = Vectors * Simd::kLanes;
+    WEEBILL_UNROLL
+    for (size_t first = 0; first < Rows; first += kTogether) {
+      const auto scaled = [&](size_t i) WEEBILL_INLINE_LAMBDA {
+        const auto sum = sums[lesser(first + i / Vectors % kTogether, Rows - 1)][i % Vectors];
+        return Simd::to_float(bits_as<typename Dot::Int>(sum)) * Simd::load(scales + i % Vectors * Simd::kLanes);
+      };
+      auto bytes = Dot::in_order(to_output_bytes<Dot>({scaled(0), scaled(1), scaled(2), scaled(3)}, stage));
+      WEEBILL_UNROLL
+      for (size_t r = 0; r < kTogether; ++r, output = opaque(output + stride)) {
+        if (first + r >= Rows) break;
+        if constexpr (kMax >= kCacheLineBytes / 2) prefetch_to_write(output, Rows * stride);
+        Dot::template store_first<kMax>(output, bytes, Simd::kPartialIsFree ? columns : kMax);
+        bytes = Dot::template rotated<kMax>(bytes);
+      }
+    }
+  }
+};
+
+/// 4-bit weights with a BF16 scale for each block of a column. Each block's sum is exact; the blocks add up in FP32.
+template <class Dot>
+struct BlockwiseProduct : IntegerProduct<Dot, 4> {
+  using Simd = typename Dot::Simd;
+  using Sum = typename Simd::Float;
+  static constexpr bool kAccumulates = true;
+
+  explicit WEEBILL_INLINE BlockwiseProduct(const GemmBlock& block)
+      : IntegerProduct<Dot, 4>(block), block_bytes_(block.block_depth * sizeof(typename Dot::Element)) {}
+
+  template <size_t Rows, size_t Vectors>
+  WEEBILL_INLINE void accumulate(Sum (&sums)[Rows][Vectors], const std::byte* const (&rows)[Rows], auto& cursor,
+                                 size_t end) const {
+    using Scales = Vector<uint16_t, Simd::kLanes>;
+    for (size_t correction = end; cursor.offset < end; correction += sizeof(int32_t)) {
+      typename Dot::Sum exact[Rows][Vectors];
+      WEEBILL_UNROLL
+      for (size_t i = 0; i < Rows * Vectors; ++i) {
+        exact[i / Vectors][i % Vectors] =
+            load_unaligned<uint32_t>(rows[i / Vectors] + correction) + typename Dot::Sum{};
+      }
+      IntegerProduct<Dot, 4>::accumulate(exact, rows, cursor, cursor.offset + block_bytes_);
+      WEEBILL_UNROLL
+      for (size_t v = 0; v < Vectors; ++v) {
+        const auto scale = bits_as<Sum>(
+            convert_lanes<uint32_t, Simd::kLanes>(load_unaligned<Scales>(cursor.vector(0, v, sizeof(Scales)))) << 16);
+        WEEBILL_UNROLL
+        for (size_t r = 0; r < Rows; ++r) {
+          sums[r][v] += Simd::to_float(bits_as<typename Simd::Int>(exact[r][v])) * scale;
+        }
+      }
+      cursor.weights += cursor.kPanelVectors * sizeof(Scales);
+    }
+  }
+
+ private:
+  size_t block_bytes_;
+};
+
+/// Epilogue::kNative, for any scale and any number of columns.
+template <class Dot>
+void finish_requantized(const GemmBlock& block, const TileSums& tile) {
+  using Simd = typename Dot::Simd;
+  constexpr size_t kColumns = sizeof(typename Dot::Bytes);
+  const auto high = Simd::broadcast(block.stage.max);
+  const auto low = Simd::broadcast(block.stage.min);
+  for (size_t r = 0; r < tile.rows; ++r) {
+    const uint32_t* sums = at<uint32_t>(tile.sums) + r * kMaxTileColumns;
+    std::byte* output = block.output + (tile.row + r) * block.output_stride + tile.column;
+    for (size_t c = 0; c < tile.columns; c += kColumns) {
+      const auto scaled = [&](size_t v) WEEBILL_INLINE_LAMBDA {
+        const size_t first = c + v * Simd::kLanes < tile.columns ? c + v * Simd::kLanes : c;
+        const auto sum = bits_as<typename Dot::Int>(Simd::load(sums + first));
+        return Simd::clamp(Simd::to_float(sum) * Simd::load(block.scales + tile.column + first), low, high);
+      };
+      const auto bytes = Dot::in_order(to_output_bytes<Dot>({scaled(0), scaled(1), scaled(2), scaled(3)}, block.stage));
+      Dot::template store_first<kColumns>(output + c, bytes, lesser(tile.columns - c, kColumns));
+    }
+  }
+}
+
+/// Moves Count elements at a time, or fewer if a row is shorter. A row's last move overlaps the one before it.
+template <class Element, size_t Count>
+void stage_bytes(const StageJob& shared_job) {
+  if constexpr (Count > 1) {
+    if (shared_job.count < Count) return stage_bytes<Element, Count / 2>(shared_job);
+  }
+  using Bytes = Vector<int8_t, Count>;
+  const StageJob job = shared_job;
+  const auto flip = static_cast<int8_t>(job.flip);
+  const std::byte* source = job.source;
+  std::byte* target = job.target;
+  for (size_t r = 0; r < job.rows; ++r, source += job.source_stride, target += job.target_stride) {
+    const auto move = [&](size_t k) WEEBILL_INLINE_LAMBDA {
+      const Bytes flipped = load_unaligned<Bytes>(source + k) ^ flip;
+      store_unaligned(target + k * sizeof(Element), convert_lanes<Element, Count>(flipped));
+    };
+    move(0);
+    for (size_t k = Count; k + Count < job.count; k += Count) move(k);
+    move(job.count - Count);
+  }
+}
+
+template <class Dot>
+int32_t sum_row(const std::byte* row, size_t count) {
+  using Operand = typename Dot::Operand;
+  using Element = typename Dot::Element;
+  using Elements = Vector<Element, Dot::Simd::kLanes * Dot::kGroup / Dot::kLanesPerColumn>;
+  const auto ones = bits_as<Operand>(static_cast<Elements>(Element{1} + Elements{}));
+  typename Dot::Sum sum{};
+  const auto add = [&](Operand inputs) WEEBILL_INLINE_LAMBDA {
+    if constexpr (Dot::kMaxNarrowDepth == 0) {
+      sum = Dot::multiply_add(sum, inputs, ones);
+    } else {
+      sum += Dot::widen_sums(Dot::multiply_add(typename Dot::NarrowSum{}, inputs, ones));
+    }
+  };
+  size_t left = count * sizeof(Element);
+  for (; left >= sizeof(Operand); left -= sizeof(Operand), row += sizeof(Operand)) add(load_unaligned<Operand>(row));
+  if (left != 0) add(Dot::template load_first<Operand>(row, left));
+  return static_cast<int32_t>(Dot::Simd::sum_lanes(pinned(sum)));
+}
+
+/// The table for tiles of P, an IntegerProduct or a BlockwiseProduct of Dot.
+template <class Dot, class P, class... Shapes>
+consteval GemmKernels integer_gemm(Shapes... shapes) {
+  using Simd = typename Dot::Simd;
+  using Element = typename Dot::Element;
+  using Sum = std::conditional_t<std::is_same_v<typename P::Sum, typename Simd::Float>, float, uint32_t>;
+  GemmKernels kernels{{shapes...},
+                      {nullptr, finish_scaled<Simd, Sum, float>, finish_scaled<Simd, Sum, Half>},
+                      sizeof(Element),
+                      std::is_unsigned_v<Element>,
+                      stage_bytes<Element, greater<size_t>(sizeof(typename Dot::Bytes), 16) / sizeof(Element)>,
+                      sum_row<Dot>};
+  if constexpr (P::kFinishes) kernels.finish[static_cast<size_t>(Epilogue::kNative)] = finish_requantized<Dot>;
+  return kernels;
+}
+
+}  // namespace
+}  // namespace weebill

@@ -1,0 +1,83 @@
+#include "model/model.h"
+
+#include "graph/passes/passes.h"
+#include "graph/primitives/convolution.h"
+#include "graph/schedule.h"
+#include "model/refusal.h"
+
+namespace weebill {
+namespace {
+
+void free_unread_constants(graph::Graph& graph) {
+  std::vector<bool> is_read(graph.values.size());
+  for (size_t index = 0; index < graph.nodes.size(); ++index) {
+    graph[index].for_each_input([&](size_t, graph::ValueId id) { is_read[id] = true; });
+  }
+  for (size_t id = 0; id < is_read.size(); ++id) {
+    if (!is_read[id]) graph.values[id].storage = {};
+  }
+  for (const Shared<graph::Graph>& nested : graph.nested) free_unread_constants(*nested);
+}
+
+}  // namespace
+
+void require_bounded(const graph::Graph& graph, const graph::Value& value) {
+  if (!value.shape.has_rank()) return;
+  graph::Shape smallest = value.shape;
+  std::replace(smallest.sizes, smallest.sizes + smallest.rank, graph::kUnknown, size_t{1});
+  if (!smallest.is_addressable()) refuse("the shape ", value.shape.text().c_str(), " overflows");
+  require(graph.require_within_limit(graph::Value(value.type, smallest).bytes()));
+}
+
+bool is_valid_quantization(Element element, int64_t zero_point, std::span<const float> scales) {
+  using enum Element;
+  const int64_t lowest = element == kUint8 ? 0 : element == kInt8 ? INT8_MIN : INT16_MIN;
+  const int64_t highest = element == kUint8 || element == kInt8 ? lowest + UINT8_MAX : INT16_MAX;
+  return facts(element).is_integer() && zero_point >= lowest && zero_point <= highest && !scales.empty() &&
+         std::ranges::all_of(scales, [](float scale) { return scale >= 0 && std::isfinite(scale); });
+}
+
+graph::Settings Model::settings() {
+  return {.cache = packed_weights.provider(),
+          .optimizes = false,
+          .narrow_gemm = narrow_gemm,
+          .choose_shortcut = allows_winograd ? graph::winograd_lowering : nullptr};
+}
+
+std::string_view Model::aligned_bytes() {
+  const std::string_view bytes = files[0].bytes();
+  return bits_as<uintptr_t>(bytes.data()) % alignof(uint64_t) == 0 ? bytes : texts.emplace_back(bytes);
+}
+
+void Model::release_files() const {
+  for (const File& file : files) file.release(file.bytes());
+}
+
+void Model::finish(bool optimizes) {
+  if (!optimizes) return require(graph::schedule(graph));
+  free_unread_constants(graph);
+  release_files();
+  require(graph::optimize_model(graph));
+  free_unread_constants(graph);
+}
+
+void MissingOperators::add(std::string_view type, std::string_view node_name) {
+  constexpr size_t kLongestName = 60;
+  nodes_[std::string(type.substr(0, kLongestName))].emplace_back(node_name.substr(0, kLongestName));
+}
+
+void MissingOperators::refuse_any(const std::string& version) const {
+  if (nodes_.empty()) return;
+  // With many types, the sentence has room for only one node of each.
+  const size_t most_names = nodes_.size() > 6 ? 1 : 3;
+  std::string list;
+  for (const auto& [type, names] : nodes_) {
+    list += joined(list.empty() ? "" : "; ", type, " in ");
+    for (size_t index = 0; index < std::min(names.size(), most_names); ++index)
+      list += joined(index == 0 ? "\"" : ", \"", names[index], "\"");
+    if (names.size() > most_names) list += joined(" and ", names.size() - most_names, " more");
+  }
+  unsupported("the model, of ", version, ", has operators that are not supported: ", list);
+}
+
+}  // namespace weebill

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "graph/step.h"
+#include "model/file.h"
+#include "operators/gemm/weights_cache.h"
+
+namespace weebill {
+
+/// Far above what real models need.
+inline constexpr size_t kMaxNodes = 1'000'000;
+inline constexpr size_t kMaxNesting = 16;
+inline constexpr size_t kDefaultMemoryLimit = std::min<uint64_t>(uint64_t{8} << 30, PTRDIFF_MAX);
+
+/// An input or an output.
+struct Port {
+  std::string name;
+  graph::ValueId id = graph::kNoValue;
+  /// As the file declares it.
+  graph::Shape shape = graph::Shape::unknown();
+  /// For each axis, the name of its size, or nothing.
+  std::vector<std::string> symbols = {};
+  std::string alias = {};
+};
+
+/// A loaded model, which sessions share and don't change.
+struct Model {
+  const char* format = "";
+  std::vector<Port> inputs;
+  std::vector<Port> outputs;
+  /// The nodes of the file, nested ones too, after one that stands for its inputs and outputs.
+  std::vector<graph::Origin> operators;
+
+  // What the graph points into.
+  std::deque<File> files;
+  std::deque<std::string> texts;
+  std::vector<Shared<Buffer>> scales;
+  File cache_file{std::string_view()};
+  /// The model that it was quantized from.
+  std::shared_ptr<const Model> source;
+
+  size_t folding_budget = 0;
+  graph::Graph graph;
+  WeightsCache packed_weights;
+  /// "fp32", or with `narrow_gemm` "bf16" or "fp16".
+  const char* precision = "fp32";
+  const GemmType* narrow_gemm = nullptr;
+  bool allows_winograd = false;
+
+  // Of a .weebill file. Its constants are listed in the file's order.
+  uint64_t digest = 0;
+  std::vector<const void*> constants;
+  const char* cache_state = "none";
+
+  Model() { packed_weights.trust_addresses(); }
+
+  /// For a runtime on its graph.
+  graph::Settings settings();
+  /// The first file, or a copy if it isn't aligned for every type.
+  std::string_view aligned_bytes();
+
+  const char* keep(std::string_view text) { return texts.emplace_back(text).c_str(); }
+  /// Lets the system drop the pages of the files.
+  void release_files() const;
+  /// Schedules the graph. If it `optimizes`, it does that too, and frees the constants that are no longer read.
+  void finish(bool optimizes);
+};
+
+/// Refuses a value that would overflow or pass the memory limit, even with free sizes of 1.
+void require_bounded(const graph::Graph& graph, const graph::Value& value);
+
+bool is_valid_quantization(Element element, int64_t zero_point, std::span<const float> scales);
+
+/// Collects the operators that a model has and the library lacks, to refuse them all at once.
+class MissingOperators {
+ public:
+  void add(std::string_view type, std::string_view node_name);
+  /// `version` completes "the model, of ...,".
+  void refuse_any(const std::string& version) const;
+
+ private:
+  std::map<std::string, std::vector<std::string>> nodes_;
+};
+
+}  // namespace weebill

@@ -1,0 +1,60 @@
+// A matrix product of a fixed type and size of weights: its choice of kernels, and the packing that they read.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/checked_size.h"
+#include "operators/gemm/gemm_arguments.h"
+#include "operators/gemm/panels.h"
+
+namespace weebill {
+
+/// A packed matrix is up to four arrays with a value for each column, then the panels.
+enum class ColumnArray : uint8_t { kInitial, kScales, kOffsets, kSums };
+
+struct Gemm {
+  const GemmType* type;
+  const GemmKernels* kernels;
+  size_t matrices;
+  /// The depth is taps × channels. Only a convolution has more than one tap.
+  size_t channels;
+  size_t depth;
+  Panels panels;
+
+  size_t block_depth;
+  int32_t weight_zero_point;
+  int32_t input_zero_point;
+  uint8_t input_flip;
+  OutputStage stage;
+  bool finish_in_registers;
+
+  size_t array_bytes;
+  size_t panels_offset;
+  size_t panel_stride;
+  /// A multiple of a cache line.
+  size_t matrix_bytes;
+
+  /// For `matrices` of `columns` each, whose biases and scales follow one another in `arguments`.
+  static Gemm plan(const GemmArguments& arguments, size_t matrices, size_t columns, size_t taps, size_t channels);
+
+  /// Of all the packed matrices.
+  CheckedSize bytes() const;
+
+  /// What the packed bytes depend on besides the arguments, for PackedWeights.
+  uint64_t layout() const;
+
+  /// Packs some `panels` of one matrix. Its first column takes the bias and scale numbered `first_column`.
+  void pack(const GemmArguments& arguments, const WeightMatrix& weights, size_t first_column, Range some_panels,
+            std::byte* packed) const;
+
+  /// Packs all the matrices, which lie side by side in `weights`.
+  void pack_groups(const GemmArguments& arguments, const WeightMatrix& weights, std::byte* packed) const;
+
+  size_t array_offset(ColumnArray array) const { return static_cast<size_t>(array) * array_bytes; }
+
+  /// Where depth `k` of a panel starts.
+  size_t weights_offset(size_t panel, size_t k) const;
+};
+
+}  // namespace weebill
