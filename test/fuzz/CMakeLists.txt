@@ -1,10 +1,6 @@
 add_library(weebill_fuzz_targets STATIC targets.cc)
 target_link_libraries(weebill_fuzz_targets PUBLIC weebill_files weebill::models)
 target_include_directories(weebill_fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/src)
-if(TARGET fuzz_replay_test)
-  target_link_libraries(fuzz_replay_test PRIVATE weebill_fuzz_targets)
-  target_compile_definitions(fuzz_replay_test PRIVATE WEEBILL_FINDINGS="${CMAKE_CURRENT_SOURCE_DIR}/findings")
-endif()
 
 # Other builds compile it too, so that it keeps up with the code and the linter sees it.
 add_library(weebill_fuzzer OBJECT fuzzer.cc)
