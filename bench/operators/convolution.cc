@@ -2,7 +2,7 @@
 #include <tuple>
 
 #include "bench/operators/cases.h"
-#include "bench/operators/product_operands.h"
+#include "bench/operators/gemm_operands.h"
 
 namespace weebill::bench {
 namespace {
@@ -35,9 +35,9 @@ constexpr ConvolutionShape kTransposedShapes[] = {
 constexpr ConvolutionShape kPlanarShapes[] = {{"mobilenet_1x1", 56, 24, 144, 1, 1, 1, 1}, kDepthwiseShapes[0]};
 
 /// Takes one type's three functions through their life cycle. Their parameters tell the three operators apart.
-struct Convolution : ProductOperands {
+struct Convolution : GemmOperands {
   Convolution(Workload& workload, const ConvolutionShape& of)
-      : ProductOperands{workload, of.outputs, size_t{of.inputs} / of.groups * of.kernel * of.kernel}, shape(of) {}
+      : GemmOperands{workload, of.outputs, size_t{of.inputs} / of.groups * of.kernel * of.kernel}, shape(of) {}
 
   template <class Create, class... Between, class Setup>
   void prepare(Create* create, xnn_status (*reshape)(xnn_operator_t, size_t, size_t, size_t, Between...), Setup* setup,

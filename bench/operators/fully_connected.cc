@@ -2,7 +2,7 @@
 #include <tuple>
 
 #include "bench/operators/cases.h"
-#include "bench/operators/product_operands.h"
+#include "bench/operators/gemm_operands.h"
 
 namespace weebill::bench {
 namespace {
@@ -25,9 +25,9 @@ constexpr MatrixShape kSquares[] = {
 constexpr size_t kBlock = 32;
 
 /// Takes one type's three functions through their life cycle.
-struct FullyConnected : ProductOperands {
+struct FullyConnected : GemmOperands {
   FullyConnected(Workload& workload, const MatrixShape& shape)
-      : ProductOperands{workload, shape.outputs, shape.inputs}, rows(shape.rows) {}
+      : GemmOperands{workload, shape.outputs, shape.inputs}, rows(shape.rows) {}
 
   template <class Create, class In, class Out, class... Quantization>
   void prepare(Create* create, decltype(xnn_reshape_fully_connected_nc_f32)* reshape,

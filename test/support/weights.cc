@@ -17,16 +17,16 @@ int32_t draw_zero_point(Random& random, Encoding encoding) {
 
 PixelType pixel_type(Encoding encoding) { return static_cast<PixelType>(std::min(encoding, Encoding::kUint8)); }
 
-Weights::Weights(Random& random, const GemmType& product, size_t columns, size_t depth, bool depth_first,
-                 Library library, size_t matrices)
-    : arguments{&product}, columns_(columns), depth_(depth), library_(library) {
+Weights::Weights(Random& random, const GemmType& gemm, size_t columns, size_t depth, bool depth_first, Library library,
+                 size_t matrices)
+    : arguments{&gemm}, columns_(columns), depth_(depth), library_(library) {
   draw_kernel(random, depth_first, matrices);
   draw_scales(random);
   const bool is_clamped = random.one_in(3);
-  if (is_integer(product.output)) {
-    const float lowest = product.output == Encoding::kInt8 ? -128 : 0;
-    arguments.input = {draw_zero_point(random, product.input), random.real(0.5F, 1) / 128};
-    arguments.output = {draw_zero_point(random, product.output), random.real(0.5F, 1) / 128};
+  if (is_integer(gemm.output)) {
+    const float lowest = gemm.output == Encoding::kInt8 ? -128 : 0;
+    arguments.input = {draw_zero_point(random, gemm.input), random.real(0.5F, 1) / 128};
+    arguments.output = {draw_zero_point(random, gemm.output), random.real(0.5F, 1) / 128};
     arguments.output_min = lowest + (is_clamped ? random.integer(0, 127) : 0);
     arguments.output_max = lowest + (is_clamped ? random.integer(128, 255) : 255);
     biases_ = random_values(random, PixelType::kS8, columns);
@@ -34,21 +34,21 @@ Weights::Weights(Random& random, const GemmType& product, size_t columns, size_t
   } else {
     if (is_clamped) arguments.output_min = random.pick({-0.5F, 0.0F});
     if (is_clamped) arguments.output_max = random.pick({0.75F, INFINITY});
-    biases_ = random_values(random, product.weights == Encoding::kHalf ? PixelType::kF16 : PixelType::kF32, columns);
+    biases_ = random_values(random, gemm.weights == Encoding::kHalf ? PixelType::kF16 : PixelType::kF32, columns);
   }
 
-  if (!is_integer(product.input) && is_integer(product.weights)) {
+  if (!is_integer(gemm.input) && is_integer(gemm.weights)) {
     for (double& bias : biases_) bias *= 32;
   }
 
   if (random.one_in(5)) {
     biases_.assign(columns, 0);
-  } else if (is_integer(product.output)) {
+  } else if (is_integer(gemm.output)) {
     std::vector<double> wrapped = biases_;
     for (double& bias : wrapped) bias += bias < 0 ? 0x1p32 : 0;
     arguments.bias = keep(random, PixelType::kU32, wrapped);
   } else {
-    arguments.bias = keep(random, product.weights == Encoding::kHalf ? PixelType::kF16 : PixelType::kF32, biases_);
+    arguments.bias = keep(random, gemm.weights == Encoding::kHalf ? PixelType::kF16 : PixelType::kF32, biases_);
   }
 }
 

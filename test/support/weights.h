@@ -1,4 +1,4 @@
-// Random weights of any type of convolution or matrix product, and that type's arithmetic in plain loops.
+// Random weights of any type of convolution or GEMM, and that type's arithmetic in plain loops.
 #pragma once
 
 #include <xnnpack.h>
@@ -31,7 +31,7 @@ class Weights {
  public:
   /// The kernel lies as [column][depth], or if `depth_first` the other way round within each of the `matrices`.
   /// Its buffers touch a guard page, unless they are for XNNPACK.
-  Weights(Random& random, const GemmType& product, size_t columns, size_t depth, bool depth_first, Library library,
+  Weights(Random& random, const GemmType& gemm, size_t columns, size_t depth, bool depth_first, Library library,
           size_t matrices = 1);
 
   /// Leaves nothing but the product, as in batch matrix multiply.

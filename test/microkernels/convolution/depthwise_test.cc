@@ -1,13 +1,13 @@
 #include "operators/convolution/convolution.h"
+#include "test/support/gemm_case.h"
 #include "test/support/operator.h"
-#include "test/support/product_case.h"
 #include "test/support/variants.h"
 
 namespace weebill::test {
 namespace {
 
 /// The operator packs for the kernels, and has no others to choose.
-void check(Random& random, const DepthwiseKernels& kernels, ProductCase c, size_t channels) {
+void check(Random& random, const DepthwiseKernels& kernels, GemmCase c, size_t channels) {
   c.shape = {c.shape.window,
              static_cast<uint32_t>(channels),
              1,
@@ -35,18 +35,18 @@ void check_family(const Family<DepthwiseKernels>& family, const GemmType& type) 
       for (const uint32_t stride : {1, 2}) {
         for (size_t width = 1; width <= 17 * stride && !testing::Test::HasFailure(); ++width, ++turn) {
           const uint32_t pad = size / 2;
-          const ProductCase c{ProductKind::kConvolution,
-                              &type,
-                              {{pad, pad, pad, pad, size, size, stride, stride}, 0, 0, 0, 0, 0},
-                              1,
-                              random.between(1, size == 3 ? 7 : 4),
-                              width};
+          const GemmCase c{GemmKind::kConvolution,
+                           &type,
+                           {{pad, pad, pad, pad, size, size, stride, stride}, 0, 0, 0, 0, 0},
+                           1,
+                           random.between(1, size == 3 ? 7 : 4),
+                           width};
           check(random, kernels, c, block + turn % block);
         }
       }
     }
     for (size_t i = 0; i < std::max<size_t>(block, 30) && !testing::Test::HasFailure(); ++i) {
-      ProductCase c = ProductCase::draw(random, ProductKind::kConvolution, &type);
+      GemmCase c = GemmCase::draw(random, GemmKind::kConvolution, &type);
       c.batch = 1;
       check(random, kernels, c, 1 + i % block + (i % 8 == 0 ? 4 * block : 0));
     }

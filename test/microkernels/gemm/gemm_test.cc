@@ -1,6 +1,6 @@
 #include "operators/gemm/fully_connected.h"
+#include "test/support/gemm_case.h"
 #include "test/support/operator.h"
-#include "test/support/product_case.h"
 #include "test/support/variants.h"
 
 namespace weebill::test {
@@ -8,7 +8,7 @@ namespace {
 
 /// Checks tiles of every height, and one row more, on a matrix of one size.
 void check_heights(Random& random, const GemmType& type, const TileShape& shape, size_t depth, size_t columns) {
-  ProductCase c = ProductCase::matrix(&type, 1, depth, columns);
+  GemmCase c = GemmCase::matrix(&type, 1, depth, columns);
   c.shape.output_stride += random.pick({0, 1});
   if (type.scales != WeightScales::kPerBlock && random.one_in(4)) c.flags = XNN_FLAG_TRANSPOSE_WEIGHTS;
   const Weights w = c.draw_weights(random);
@@ -42,7 +42,7 @@ void check_tile(Random& random, GemmType type, GemmKernels kernels, const TileSh
 
 TEST(GemmKernels, MatchPlainLoopsOnEveryTileAndRemainder) {
   Random random(1);
-  for (const GemmType* type : types_of(ProductKind::kFullyConnected)) {
+  for (const GemmType* type : types_of(GemmKind::kFullyConnected)) {
     for_each_variant(*type->kernels, [&](const GemmKernels& kernels) {
       for (const TileShape& shape : kernels.shapes) {
         if (shape.columns != 0) check_tile(random, *type, kernels, shape);

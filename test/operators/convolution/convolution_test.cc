@@ -1,21 +1,21 @@
+#include "test/support/gemm_case.h"
 #include "test/support/operator.h"
-#include "test/support/product_case.h"
 
 namespace weebill::test {
 namespace {
 
 constexpr Library kOurs = Library::kWeebill;
-using enum ProductKind;
+using enum GemmKind;
 using gemm_types::kF32;
 
-ProductCase dense(const GemmType* type, const Window& window, uint32_t groups, size_t inputs, size_t outputs,
-                  size_t height, size_t width, size_t batch = 1) {
+GemmCase dense(const GemmType* type, const Window& window, uint32_t groups, size_t inputs, size_t outputs,
+               size_t height, size_t width, size_t batch = 1) {
   return {kConvolution, type,   {window, groups, inputs, outputs, groups * inputs, groups * outputs},
           batch,        height, width};
 }
 
 /// An FP32 convolution of one image with these very numbers.
-std::vector<float> convolve(const ProductCase& c, const std::vector<float>& kernel, float bias,
+std::vector<float> convolve(const GemmCase& c, const std::vector<float>& kernel, float bias,
                             const std::vector<float>& input, float output_min = -INFINITY,
                             float output_max = INFINITY) {
   Random random(1);
@@ -32,8 +32,8 @@ std::vector<float> convolve(const ProductCase& c, const std::vector<float>& kern
   return {outputs.begin(), outputs.end()};
 }
 
-TEST(Convolution, MatchesPlainLoopsAsShapesChange) { check_random_products(kConvolution, 50); }
-TEST(Convolution, NamesBadArgumentsAndSurvivesFailedAllocations) { check_product_failures(kConvolution); }
+TEST(Convolution, MatchesPlainLoopsAsShapesChange) { check_random_gemms(kConvolution, 50); }
+TEST(Convolution, NamesBadArgumentsAndSurvivesFailedAllocations) { check_gemm_failures(kConvolution); }
 
 TEST(Convolution, GivesTheSameBitsOnAnyThreads) {
   Random random(3);
@@ -61,17 +61,17 @@ TEST(Convolution, GivesTheBiasWhereThereIsOnlyPadding) {
 }
 
 TEST(Convolution, PadsAsSameAsks) {
-  ProductCase even = dense(&kF32, {0, 0, 0, 0, 1, 4}, 1, 1, 1, 1, 3);
+  GemmCase even = dense(&kF32, {0, 0, 0, 0, 1, 4}, 1, 1, 1, 1, 3);
   even.flags = XNN_FLAG_TENSORFLOW_SAME_PADDING;
   EXPECT_EQ(convolve(even, {1000, 100, 10, 1}, 0, {1, 2, 3}), (std::vector<float>{123, 1230, 2300}));
-  ProductCase dilated = dense(&kF32, {0, 0, 0, 0, 1, 3, 1, 1, 1, 2}, 1, 1, 1, 1, 4);
+  GemmCase dilated = dense(&kF32, {0, 0, 0, 0, 1, 3, 1, 1, 1, 2}, 1, 1, 1, 1, 4);
   dilated.flags = even.flags;
   EXPECT_EQ(convolve(dilated, {100, 10, 1}, 0, {1, 2, 3, 4}), (std::vector<float>{13, 24, 130, 240}));
 }
 
 TEST(Convolution, NeverReadsThePixelsThatItsStrideSkips) {
   for (const size_t outputs : {1, 2}) {
-    const ProductCase c = dense(&kF32, {0, 0, 0, 0, 1, 1, 1, 3}, 1, 1, outputs, 1, 6);
+    const GemmCase c = dense(&kF32, {0, 0, 0, 0, 1, 1, 1, 3}, 1, 1, outputs, 1, 6);
     const std::vector<float> result = convolve(c, {2, 2}, 0, {1, NAN, NAN, 4, NAN, NAN});
     EXPECT_EQ(result.front(), 2);
     EXPECT_EQ(result.back(), 8);
@@ -81,7 +81,7 @@ TEST(Convolution, NeverReadsThePixelsThatItsStrideSkips) {
 TEST(Convolution, CarriesNanThroughTheClampAndNoFurther) {
   Random random(5);
   for (size_t i = 0; i < 40; ++i) {
-    const ProductCase c = ProductCase::draw(random, kConvolution, types_of(kConvolution)[i % 2]);
+    const GemmCase c = GemmCase::draw(random, kConvolution, types_of(kConvolution)[i % 2]);
     Weights w = c.draw_weights(random);
     w.arguments.output_min = 0;
     w.arguments.output_max = i < 4 ? 0 : 6;
@@ -102,7 +102,7 @@ TEST(Convolution, FlushesDenormalsAndRestoresTheCallersMode) {
 
 TEST(Convolution, RefusesAKernelThatDoesNotFitAndThenARun) {
   Random random(6);
-  ProductCase c = dense(&kF32, {0, 0, 0, 0, 3, 3, 1, 1, 9, 9}, 1, 2, 2, 19, 19);
+  GemmCase c = dense(&kF32, {0, 0, 0, 0, 3, 3, 1, 1, 9, 9}, 1, 2, 2, 19, 19);
   const Weights w = c.draw_weights(random);
   const Trial trial = c.draw_trial(random, w);
   ScopedOperator op;
@@ -119,7 +119,7 @@ TEST(Convolution, IsExactAtUnusualScales) {
   Random random(7);
   for (const float ratio : {300.0F, 1e-12F, 1e20F}) {
     for (const uint32_t groups : {1, 20}) {
-      const ProductCase c = dense(&gemm_types::kQs8, {0, 0, 0, 0, 1, 2}, groups, 1, 20 / groups, 2, 9);
+      const GemmCase c = dense(&gemm_types::kQs8, {0, 0, 0, 0, 1, 2}, groups, 1, 20 / groups, 2, 9);
       Weights w = c.draw_weights(random);
       w.arguments.output.scale = w.arguments.input.scale * w.tensor_scale / ratio;
       ScopedOperator op;
@@ -154,7 +154,7 @@ TEST(Convolution, ReachesPast32Bits) {
 TEST(Convolution, ConvertsFp32WeightsForFp16) {
   Random random(8);
   for (size_t i = 0; i < 20; ++i) {
-    ProductCase c = ProductCase::draw(random, i % 2 == 0 ? kConvolution : kDeconvolution, &gemm_types::kF16);
+    GemmCase c = GemmCase::draw(random, i % 2 == 0 ? kConvolution : kDeconvolution, &gemm_types::kF16);
     Weights w = c.draw_weights(random);
     const auto widened = [](const void* halves, size_t count) {
       std::vector<float> floats(halves == nullptr ? 0 : count);
@@ -191,12 +191,12 @@ TEST(Convolution, IsFusedWithNothing) {
   EXPECT_EQ(output, 6);
 }
 
-TEST(PlanarConvolution, MatchesPlainLoopsAsShapesChange) { check_random_products(kPlanar, 30); }
-TEST(PlanarConvolution, NamesBadArgumentsAndSurvivesFailedAllocations) { check_product_failures(kPlanar); }
+TEST(PlanarConvolution, MatchesPlainLoopsAsShapesChange) { check_random_gemms(kPlanar, 30); }
+TEST(PlanarConvolution, NamesBadArgumentsAndSurvivesFailedAllocations) { check_gemm_failures(kPlanar); }
 
 TEST(PlanarConvolution, GivesTheSameBitsOnAnyThreads) {
   Random random(9);
-  ProductCase c = dense(&kF32, {}, 1, 9, 13, 31, 45, 3);
+  GemmCase c = dense(&kF32, {}, 1, 9, 13, 31, 45, 3);
   c.kind = kPlanar;
   check_gemm(random, c, true);
 }

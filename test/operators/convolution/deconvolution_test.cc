@@ -1,13 +1,13 @@
+#include "test/support/gemm_case.h"
 #include "test/support/operator.h"
-#include "test/support/product_case.h"
 
 namespace weebill::test {
 namespace {
 
-using enum ProductKind;
+using enum GemmKind;
 
-TEST(Deconvolution, MatchesPlainLoopsAsShapesAndAdjustmentsChange) { check_random_products(kDeconvolution, 30); }
-TEST(Deconvolution, NamesBadArgumentsAndSurvivesFailedAllocations) { check_product_failures(kDeconvolution); }
+TEST(Deconvolution, MatchesPlainLoopsAsShapesAndAdjustmentsChange) { check_random_gemms(kDeconvolution, 30); }
+TEST(Deconvolution, NamesBadArgumentsAndSurvivesFailedAllocations) { check_gemm_failures(kDeconvolution); }
 
 TEST(Deconvolution, GivesTheSameBitsOnAnyThreads) {
   Random random(1);
@@ -29,7 +29,7 @@ TEST(Deconvolution, IgnoresTheSameFlag) {
 
 TEST(Deconvolution, RefusesAnOutputCroppedToNothing) {
   Random random(3);
-  const ProductCase c{kDeconvolution, &gemm_types::kF32, {{2, 0, 1, 0, 3, 3, 2, 2}, 1, 1, 1, 1, 1}};
+  const GemmCase c{kDeconvolution, &gemm_types::kF32, {{2, 0, 1, 0, 3, 3, 2, 2}, 1, 1, 1, 1, 1}};
   EXPECT_TRUE(refused(c.prepare(Library::kWeebill, c.draw_weights(random), ScopedOperator().out()),
                       "the padding of 2 and 1 takes the whole output height of 3"));
 }

@@ -1,20 +1,20 @@
+#include "test/support/gemm_case.h"
 #include "test/support/operator.h"
-#include "test/support/product_case.h"
 
 namespace weebill::test {
 namespace {
 
 constexpr Library kOurs = Library::kWeebill;
-using enum ProductKind;
+using enum GemmKind;
 
-TEST(FullyConnected, MatchesPlainLoopsAsShapesChange) { check_random_products(kFullyConnected, 20); }
-TEST(FullyConnected, NamesBadArgumentsAndSurvivesFailedAllocations) { check_product_failures(kFullyConnected); }
+TEST(FullyConnected, MatchesPlainLoopsAsShapesChange) { check_random_gemms(kFullyConnected, 20); }
+TEST(FullyConnected, NamesBadArgumentsAndSurvivesFailedAllocations) { check_gemm_failures(kFullyConnected); }
 
 TEST(FullyConnected, GivesTheSameBitsOnAnyThreads) {
   Random random(1);
   for (const GemmType* type : types_of(kFullyConnected)) {
-    check_gemm(random, ProductCase::matrix(type, random.pick({1, 5}), 320, 330), true);
-    check_gemm(random, ProductCase::matrix(type, 301, 32, 37), true);
+    check_gemm(random, GemmCase::matrix(type, random.pick({1, 5}), 320, 330), true);
+    check_gemm(random, GemmCase::matrix(type, 301, 32, 37), true);
   }
 }
 
@@ -22,10 +22,10 @@ TEST(FullyConnected, TakesALongDepthInPieces) {
   Random random(2);
   for (const GemmType* type : types_of(kFullyConnected)) {
     const size_t depth = type->is_staged() ? 3008 : 17001;
-    check_gemm(random, ProductCase::matrix(type, 13, depth, type->is_staged() ? 35 : 17));
+    check_gemm(random, GemmCase::matrix(type, 13, depth, type->is_staged() ? 35 : 17));
   }
-  check_gemm(random, ProductCase::matrix(&gemm_types::kQu8, 70, 2801, 90), true);
-  check_gemm(random, ProductCase::matrix(&gemm_types::kQd8F32Qb4w, 1, 33024, 3));
+  check_gemm(random, GemmCase::matrix(&gemm_types::kQu8, 70, 2801, 90), true);
+  check_gemm(random, GemmCase::matrix(&gemm_types::kQd8F32Qb4w, 1, 33024, 3));
 }
 
 TEST(FullyConnected, SumsFullBytesWithoutSaturating) {
@@ -60,7 +60,7 @@ TEST(FullyConnected, GivesTheBiasOfAChannelWhoseScaleIsZero) {
 
 TEST(FullyConnected, NamesABadBlockSizeOrScale) {
   Random random(3);
-  const ProductCase c = ProductCase::matrix(&gemm_types::kQd8F32Qb4w, 1, 96, 2);
+  const GemmCase c = GemmCase::matrix(&gemm_types::kQd8F32Qb4w, 1, 96, 2);
   Weights w = c.draw_weights(random);
   for (const size_t block : {0, 16, 64}) {
     w.arguments.block_size = block;

@@ -1,14 +1,14 @@
 #include "test/support/allocator.h"
 #include "test/support/batch_case.h"
+#include "test/support/gemm_case.h"
 #include "test/support/operator.h"
-#include "test/support/product_case.h"
 #include "test/support/sizes.h"
 
 namespace weebill::test {
 namespace {
 
 constexpr Library kOurs = Library::kWeebill;
-constexpr ProductKind kDynamic = ProductKind::kDynamicFullyConnected;
+constexpr GemmKind kDynamic = GemmKind::kDynamicFullyConnected;
 using gemm_types::kF32;
 
 TEST(BatchMatrixMultiply, MatchesPlainLoopsAndSurvivesFailedAllocations) {
@@ -55,8 +55,8 @@ TEST(BatchMatrixMultiply, NamesBadArguments) {
                       xnn_status_unsupported_parameter));
 }
 
-TEST(DynamicFullyConnected, MatchesPlainLoopsAsShapesChange) { check_random_products(kDynamic, 30); }
-TEST(DynamicFullyConnected, NamesBadArgumentsAndSurvivesFailedAllocations) { check_product_failures(kDynamic); }
+TEST(DynamicFullyConnected, MatchesPlainLoopsAsShapesChange) { check_random_gemms(kDynamic, 30); }
+TEST(DynamicFullyConnected, NamesBadArgumentsAndSurvivesFailedAllocations) { check_gemm_failures(kDynamic); }
 
 TEST(DynamicFullyConnected, ReadsItsWeightsInEveryRun) {
   const float input = 3;

@@ -5,15 +5,15 @@
 #include <tuple>
 
 #include "test/support/allocator.h"
+#include "test/support/gemm_case.h"
 #include "test/support/operator.h"
-#include "test/support/product_case.h"
 
 namespace weebill::test {
 namespace {
 
 constexpr Library kOurs = Library::kWeebill;
 constexpr auto kHard = xnn_weights_cache_finalization_kind_hard;
-using enum ProductKind;
+using enum GemmKind;
 using ScopedCache = std::unique_ptr<xnn_weights_cache_provider, decltype(&xnn_delete_weights_cache)>;
 
 ScopedCache make_cache() {
@@ -57,10 +57,10 @@ struct CallersCache {
 void check_sharing(xnn_weights_cache_t cache, const std::function<size_t()>& size,
                    const std::function<void()>& finalize) {
   Random random(1);
-  std::vector<std::tuple<ProductCase, Weights, std::shared_ptr<ScopedOperator>>> all;
-  for (const ProductKind kind : {kConvolution, kConvolution, kConvolution, kDeconvolution, kPlanar, kFullyConnected}) {
+  std::vector<std::tuple<GemmCase, Weights, std::shared_ptr<ScopedOperator>>> all;
+  for (const GemmKind kind : {kConvolution, kConvolution, kConvolution, kDeconvolution, kPlanar, kFullyConnected}) {
     for (const GemmType* type : types_of(kind)) {
-      const ProductCase c = ProductCase::draw(random, kind, type);
+      const GemmCase c = GemmCase::draw(random, kind, type);
       Weights w = c.draw_weights(random);
       w.arguments.weights_cache = cache;
       const size_t before = size();
@@ -96,7 +96,7 @@ TEST(WeightsCache, MayBeTheCallersOwn) {
 TEST(WeightsCache, KeysTellOneKernelsPackingsApart) {
   Random random(2);
   CallersCache cache;
-  ProductCase c = ProductCase::matrix(&gemm_types::kQs8, 1, 8, 8);
+  GemmCase c = GemmCase::matrix(&gemm_types::kQs8, 1, 8, 8);
   Weights w = c.draw_weights(random);
   w.arguments.weights_cache = &cache.provider;
   ASSERT_SUCCESS(c.create(kOurs, w, ScopedOperator().out()));

@@ -1,6 +1,6 @@
 // Batch matrix multiply, dynamic fully connected and attention.
 #include "bench/operators/cases.h"
-#include "bench/operators/product_operands.h"
+#include "bench/operators/gemm_operands.h"
 
 namespace weebill::bench {
 namespace {
@@ -22,14 +22,14 @@ void batch_multiply(Workload& w, size_t batch, size_t m, size_t k, size_t n, uin
   XNN_FLOAT_CALL(T, w, xnn_reshape_batch_matrix_multiply_nc, w.op, 1, &batch, &batch, m, k, n, &w.workspace_size,
                  &w.workspace_alignment, w.pool)
   const T* a = w.input<T>(batch * m * k);
-  const T* b = ProductOperands{w, batch * n, k}.weights<T>();
+  const T* b = GemmOperands{w, batch * n, k}.weights<T>();
   T* output = w.output<T>(batch * m * n);
   XNN_FLOAT_CALL(T, w, xnn_setup_batch_matrix_multiply_nc, w.op, w.workspace(), a, b, output)
   w.flops = 2.0 * static_cast<double>(batch * m * k * n);
 }
 
 void quantized_batch_multiply(Workload& w, size_t batch, size_t m, size_t k, size_t n) {
-  const ProductOperands b{w, batch * n, k};
+  const GemmOperands b{w, batch * n, k};
   const auto* weights = b.weights<int8_t>();
   XNN_CALL(w.library, xnn_create_batch_matrix_multiply_nc_qd8_f32_qc8w, batch, k, n, weights, b.channel_scales(), 0,
            &w.op);
@@ -46,7 +46,7 @@ void dynamic_fully_connected(Workload& w, size_t rows, size_t inputs, size_t out
   XNN_FLOAT_CALL(T, w, xnn_reshape_dynamic_fully_connected_nc, w.op, rows, inputs, outputs, inputs, outputs,
                  &w.workspace_size, &w.workspace_alignment, w.pool)
   const T* input = w.input<T>(rows * inputs);
-  const T* weights = ProductOperands{w, outputs, inputs}.weights<T>();
+  const T* weights = GemmOperands{w, outputs, inputs}.weights<T>();
   const T* bias = w.input<T>(outputs);
   T* output = w.output<T>(rows * outputs);
   XNN_FLOAT_CALL(T, w, xnn_setup_dynamic_fully_connected_nc, w.op, w.workspace(), input, weights, bias, output)

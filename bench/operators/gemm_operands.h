@@ -17,7 +17,7 @@ inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 inline constexpr float kInputScale = 1.0F / 64;
 inline constexpr float kOutputScale = 1.0F / 32;
 
-struct ProductOperands {
+struct GemmOperands {
   /// FP32 or FP16, or integers over their whole range.
   template <class T>
   const T* weights() const {

@@ -1,19 +1,19 @@
 #include <weebill.h>
 
 #include "test/support/batch_case.h"
+#include "test/support/gemm_case.h"
 #include "test/support/operator.h"
-#include "test/support/product_case.h"
 
 namespace weebill::test {
 namespace {
 
-using enum ProductKind;
+using enum GemmKind;
 using enum Library;
 
 /// XNNPACK rounds FP16 sums at every step.
 constexpr double kHalfSlack = 3e-2;
 
-Outcome run_on(Library library, ProductCase c, uint64_t seed, bool is_spoiled) {
+Outcome run_on(Library library, GemmCase c, uint64_t seed, bool is_spoiled) {
   Random random(seed);
   Weights w = c.draw_weights(random, library);
   const Trial trial = c.draw_trial(random, w, library);
@@ -31,7 +31,7 @@ Outcome run_on(Library library, ProductCase c, uint64_t seed, bool is_spoiled) {
 }
 
 /// XNNPACK pads by a negative amount where SAME needs none, and can't pack all transposed 4-bit weights.
-bool defeats_xnnpack(const ProductCase& c) {
+bool defeats_xnnpack(const GemmCase& c) {
   if (c.type->weights == Encoding::kNibble) return c.flags != 0 && (!c.type->is_dynamic() || c.shape.depth() % 2 != 0);
   const Window& w = c.shape.window;
   return (c.flags & XNN_FLAG_TENSORFLOW_SAME_PADDING) != 0 &&
@@ -39,11 +39,11 @@ bool defeats_xnnpack(const ProductCase& c) {
           (c.output_width() - 1) * w.stride_width + (w.width - 1) * w.dilation_width + 1 < c.width);
 }
 
-void compare(ProductKind kind, size_t count) {
+void compare(GemmKind kind, size_t count) {
   if (!load_xnnpack()) GTEST_SKIP() << "no XNNPACK";
   Random random(1);
   for (size_t i = 0; i < count * types_of(kind).size(); ++i) {
-    const ProductCase c = ProductCase::draw(random, kind, types_of(kind)[i / count]);
+    const GemmCase c = GemmCase::draw(random, kind, types_of(kind)[i / count]);
     const bool is_spoiled = random.one_in(4);
     SCOPED_TRACE(c.describe() + (is_spoiled ? ", spoiled" : ""));
     const Outcome ours = run_on(kWeebill, c, i, is_spoiled);
@@ -57,10 +57,10 @@ void compare(ProductKind kind, size_t count) {
   }
 }
 
-TEST(ProductsBesideXnnpack, Convolution) { compare(kConvolution, 100); }
-TEST(ProductsBesideXnnpack, Deconvolution) { compare(kDeconvolution, 60); }
-TEST(ProductsBesideXnnpack, FullyConnected) { compare(kFullyConnected, 60); }
-TEST(ProductsBesideXnnpack, DynamicFullyConnected) { compare(kDynamicFullyConnected, 60); }
+TEST(GemmBesideXnnpack, Convolution) { compare(kConvolution, 100); }
+TEST(GemmBesideXnnpack, Deconvolution) { compare(kDeconvolution, 60); }
+TEST(GemmBesideXnnpack, FullyConnected) { compare(kFullyConnected, 60); }
+TEST(GemmBesideXnnpack, DynamicFullyConnected) { compare(kDynamicFullyConnected, 60); }
 
 template <class Case>
 void compare_batches(void (*spoil)(Random&, Case&)) {
@@ -80,12 +80,12 @@ void compare_batches(void (*spoil)(Random&, Case&)) {
   }
 }
 
-TEST(ProductsBesideXnnpack, BatchMatrixMultiply) {
+TEST(GemmBesideXnnpack, BatchMatrixMultiply) {
   compare_batches<MultiplyCase>(
       [](Random& random, MultiplyCase& c) { *random.pick({&c.m, &c.reshape_k, &c.reshape_n}) = 0; });
 }
 
-TEST(ProductsBesideXnnpack, Attention) {
+TEST(GemmBesideXnnpack, Attention) {
   compare_batches<AttentionCase>([](Random& random, AttentionCase& c) {
     AttentionShape& shape = c.shape;
     if (random.one_in(3)) {

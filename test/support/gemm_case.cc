@@ -1,4 +1,4 @@
-#include "test/support/product_case.h"
+#include "test/support/gemm_case.h"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 namespace weebill::test {
 namespace {
 
-using enum ProductKind;
+using enum GemmKind;
 
 /// From NHWC order to NCHW.
 std::vector<double> to_planes(const std::vector<double>& values, size_t pixels, size_t channels) {
@@ -43,12 +43,12 @@ Window draw_window(Random& random, bool same_padding) {
 
 }  // namespace
 
-ProductCase ProductCase::matrix(const GemmType* type, size_t rows, size_t depth, size_t columns) {
+GemmCase GemmCase::matrix(const GemmType* type, size_t rows, size_t depth, size_t columns) {
   return {kFullyConnected, type, {{}, 1, depth, columns, depth, columns}, rows};
 }
 
-ProductCase ProductCase::draw(Random& random, ProductKind kind, const GemmType* type) {
-  ProductCase c = matrix(type, 1, random.between(1, 70), random.between(1, 70));
+GemmCase GemmCase::draw(Random& random, GemmKind kind, const GemmType* type) {
+  GemmCase c = matrix(type, 1, random.between(1, 70), random.between(1, 70));
   ConvolutionShape& shape = c.shape;
   c.kind = kind;
   if (type->scales == WeightScales::kPerBlock) {
@@ -75,7 +75,7 @@ ProductCase ProductCase::draw(Random& random, ProductKind kind, const GemmType* 
   return c;
 }
 
-void ProductCase::draw_images(Random& random) {
+void GemmCase::draw_images(Random& random) {
   batch = random.between(1, is_matrix() ? 20 : 2);
   if (is_matrix()) return;
   const Window& window = shape.window;
@@ -89,7 +89,7 @@ void ProductCase::draw_images(Random& random) {
   while (output_width() == 0) width += random.between(1, 9);
 }
 
-Refusal ProductCase::spoil(Random& random, Weights& w) {
+Refusal GemmCase::spoil(Random& random, Weights& w) {
   GemmArguments& arguments = w.arguments;
   const auto zero = [](auto& value, const char* phrase) {
     value = 0;
@@ -154,7 +154,7 @@ Refusal ProductCase::spoil(Random& random, Weights& w) {
   }
 }
 
-std::string ProductCase::describe() const {
+std::string GemmCase::describe() const {
   const Window& w = shape.window;
   const auto types = types_of(kFullyConnected);
   std::string text = "kind, type, flags, window, groups, channels, strides and images:";
@@ -187,8 +187,8 @@ std::string ProductCase::describe() const {
   return text;
 }
 
-ProductCase::Axis ProductCase::axis(size_t input, size_t taps, size_t stride, size_t dilation, size_t before,
-                                    size_t after, size_t adjustment) const {
+GemmCase::Axis GemmCase::axis(size_t input, size_t taps, size_t stride, size_t dilation, size_t before, size_t after,
+                              size_t adjustment) const {
   const size_t reach = (taps - 1) * dilation + 1;
   size_t output = before + input + after < reach ? 0 : (before + input + after - reach) / stride + 1;
   if (kind == kDeconvolution) {
@@ -208,24 +208,24 @@ ProductCase::Axis ProductCase::axis(size_t input, size_t taps, size_t stride, si
   return {output, sources};
 }
 
-ProductCase::Axis ProductCase::vertical() const {
+GemmCase::Axis GemmCase::vertical() const {
   const Window& w = shape.window;
   return axis(height, w.height, w.stride_height, w.dilation_height, w.pad_top, w.pad_bottom, adjustment_height);
 }
 
-ProductCase::Axis ProductCase::horizontal() const {
+GemmCase::Axis GemmCase::horizontal() const {
   const Window& w = shape.window;
   return axis(width, w.width, w.stride_width, w.dilation_width, w.pad_left, w.pad_right, adjustment_width);
 }
 
-Weights ProductCase::draw_weights(Random& random, Library library) const {
+Weights GemmCase::draw_weights(Random& random, Library library) const {
   static_assert(XNN_FLAG_DEPTHWISE_CONVOLUTION == XNN_FLAG_TRANSPOSE_WEIGHTS);
   Weights w(random, *type, shape.output_channels(), shape.depth(), (flags & XNN_FLAG_TRANSPOSE_WEIGHTS) != 0, library);
   w.arguments.flags = flags;
   return w;
 }
 
-Trial ProductCase::draw_trial(Random& random, const Weights& w, Library library) const {
+Trial GemmCase::draw_trial(Random& random, const Weights& w, Library library) const {
   const auto tensor = [&](Encoding encoding, bool is_planar, size_t pixels, size_t channels, size_t stride) {
     return is_planar ? Pixels(pixel_type(encoding), batch, pixels * channels, pixels * stride, random.edge(), library)
                      : Pixels(pixel_type(encoding), batch * pixels, channels, stride, random.edge(), library);
@@ -240,7 +240,7 @@ Trial ProductCase::draw_trial(Random& random, const Weights& w, Library library)
   return trial;
 }
 
-std::vector<double> ProductCase::expected(const Weights& w, const Trial& trial) const {
+std::vector<double> GemmCase::expected(const Weights& w, const Trial& trial) const {
   const Axis rows = vertical();
   const Axis columns = horizontal();
   const Window& window = shape.window;
@@ -269,13 +269,13 @@ std::vector<double> ProductCase::expected(const Weights& w, const Trial& trial) 
   return kind == kPlanar ? to_planes(outputs, pixels, shape.output_channels()) : outputs;
 }
 
-testing::AssertionResult ProductCase::is_right(const Weights& w, const Trial& trial) const {
+testing::AssertionResult GemmCase::is_right(const Weights& w, const Trial& trial) const {
   const std::vector<double> outputs = expected(w, trial);
   testing::AssertionResult result = trial.output.holds(outputs, w.tolerance(outputs));
   return result ? result : result << "\n" << describe();
 }
 
-void check_run(const ProductCase& c, xnn_operator_t op, const Weights& w, const Trial& trial, bool threaded) {
+void check_run(const GemmCase& c, xnn_operator_t op, const Weights& w, const Trial& trial, bool threaded) {
   ASSERT_SUCCESS(c.reshape(Library::kWeebill, op)) << c.describe();
   ASSERT_SUCCESS(c.setup(Library::kWeebill, op, w, trial));
   ASSERT_TRUE(threaded ? runs_alike_on_any_threads(op, trial.output.bytes()) : succeeded(xnn_run_operator(op, nullptr)))
@@ -283,17 +283,17 @@ void check_run(const ProductCase& c, xnn_operator_t op, const Weights& w, const 
   ASSERT_TRUE(c.is_right(w, trial));
 }
 
-void check_gemm(Random& random, const ProductCase& c, bool threaded) {
+void check_gemm(Random& random, const GemmCase& c, bool threaded) {
   const Weights w = c.draw_weights(random);
   ScopedOperator op;
   ASSERT_SUCCESS(c.create(Library::kWeebill, w, op.out())) << c.describe();
   check_run(c, op, w, c.draw_trial(random, w), threaded);
 }
 
-void check_random_products(ProductKind kind, size_t count) {
+void check_random_gemms(GemmKind kind, size_t count) {
   Random random(1);
   for (size_t i = 0; i < count * types_of(kind).size() && !testing::Test::HasFailure(); ++i) {
-    ProductCase c = ProductCase::draw(random, kind, types_of(kind)[i / count]);
+    GemmCase c = GemmCase::draw(random, kind, types_of(kind)[i / count]);
     const Weights w = c.draw_weights(random);
     ScopedOperator op;
     ASSERT_SUCCESS(c.create(Library::kWeebill, w, op.out())) << c.describe();
@@ -304,14 +304,14 @@ void check_random_products(ProductKind kind, size_t count) {
   }
 }
 
-void check_product_failures(ProductKind kind) {
+void check_gemm_failures(GemmKind kind) {
   constexpr Library kOurs = Library::kWeebill;
   Random random(2);
   for (size_t i = 0; i < 25 * types_of(kind).size(); ++i) {
-    ProductCase c = ProductCase::draw(random, kind, types_of(kind)[i / 25]);
+    GemmCase c = GemmCase::draw(random, kind, types_of(kind)[i / 25]);
     Weights w = c.draw_weights(random);
     if (i % 5 == 0) fail_each_allocation([&] { return c.prepare(kOurs, w, ScopedOperator().out()); });
-    ProductCase huge = c;
+    GemmCase huge = c;
     huge.batch = SIZE_MAX / 2 + 1;
     EXPECT_TRUE(refused(huge.prepare(kOurs, w, ScopedOperator().out()), "overflows")) << c.describe();
     const Refusal refusal = c.spoil(random, w);

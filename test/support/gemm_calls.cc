@@ -1,12 +1,12 @@
-// The calls of the C API that a ProductCase stands for.
+// The calls of the C API that a GemmCase stands for.
 #include <cstdlib>
 
-#include "test/support/product_case.h"
+#include "test/support/gemm_case.h"
 
 namespace weebill::test {
 namespace {
 
-using enum ProductKind;
+using enum GemmKind;
 
 /// Passes the quantization only to a function that takes it.
 template <class Setup, class... Arguments>
@@ -26,14 +26,14 @@ xnn_status call_setup(Setup setup, const Trial& trial, Arguments... arguments) {
 #define WEEBILL_IF_TYPE(Type, ...) \
   if (type == &gemm_types::Type) return WEEBILL_CALL(__VA_ARGS__);
 
-std::span<const GemmType* const> types_of(ProductKind kind) {
+std::span<const GemmType* const> types_of(GemmKind kind) {
 #define WEEBILL_LIST(Type, ...) &gemm_types::Type,
   static constexpr const GemmType* kTypes[] = {WEEBILL_FULLY_CONNECTED_TYPES(WEEBILL_LIST)};
   constexpr size_t kCounts[] = {7, 6, 2, std::size(kTypes), 2};
   return {kTypes, kCounts[static_cast<size_t>(kind)]};
 }
 
-xnn_status ProductCase::create(Library library, const Weights& w, xnn_operator_t* op) const {
+xnn_status GemmCase::create(Library library, const Weights& w, xnn_operator_t* op) const {
   const auto call = [&](auto function, auto... typed) {
     const Window& v = shape.window;
     return function(v.pad_top, v.pad_right, v.pad_bottom, v.pad_left, v.height, v.width, v.stride_height,
@@ -68,7 +68,7 @@ xnn_status ProductCase::create(Library library, const Weights& w, xnn_operator_t
   std::abort();
 }
 
-xnn_status ProductCase::reshape(Library library, xnn_operator_t op, std::vector<std::byte>* workspace) const {
+xnn_status GemmCase::reshape(Library library, xnn_operator_t op, std::vector<std::byte>* workspace) const {
   size_t bytes = 0;
   size_t alignment = 1;
   size_t new_height = 1;
@@ -111,8 +111,8 @@ xnn_status ProductCase::reshape(Library library, xnn_operator_t op, std::vector<
   return status;
 }
 
-xnn_status ProductCase::setup(Library library, xnn_operator_t op, const Weights& w, const Trial& trial,
-                              void* workspace) const {
+xnn_status GemmCase::setup(Library library, xnn_operator_t op, const Weights& w, const Trial& trial,
+                           void* workspace) const {
   if (kind == kConvolution) {
 #define WEEBILL_CALL(name, ...) call_setup(XNN(library, xnn_setup_convolution2d_nhwc_##name), trial, op, workspace)
     WEEBILL_CONVOLUTION_TYPES(WEEBILL_IF_TYPE)
@@ -139,7 +139,7 @@ xnn_status ProductCase::setup(Library library, xnn_operator_t op, const Weights&
   std::abort();
 }
 
-xnn_status ProductCase::prepare(Library library, const Weights& w, xnn_operator_t* op) const {
+xnn_status GemmCase::prepare(Library library, const Weights& w, xnn_operator_t* op) const {
   const xnn_status status = create(library, w, op);
   return status != xnn_status_success ? status : reshape(library, *op);
 }

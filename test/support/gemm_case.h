@@ -14,9 +14,9 @@
 namespace weebill::test {
 
 /// A fully connected operator counts as a 1×1 convolution of images that have one pixel.
-enum class ProductKind : uint8_t { kConvolution, kDeconvolution, kPlanar, kFullyConnected, kDynamicFullyConnected };
+enum class GemmKind : uint8_t { kConvolution, kDeconvolution, kPlanar, kFullyConnected, kDynamicFullyConnected };
 
-std::span<const GemmType* const> types_of(ProductKind kind);
+std::span<const GemmType* const> types_of(GemmKind kind);
 
 /// The tensors of one run.
 struct Trial {
@@ -26,8 +26,8 @@ struct Trial {
   Guarded<xnn_quantization_params> quantization;
 };
 
-struct ProductCase {
-  ProductKind kind;
+struct GemmCase {
+  GemmKind kind;
   const GemmType* type;
   ConvolutionShape shape;
   size_t batch = 1;
@@ -37,8 +37,8 @@ struct ProductCase {
   uint32_t adjustment_height = 0;
   uint32_t adjustment_width = 0;
 
-  static ProductCase draw(Random& random, ProductKind kind, const GemmType* type);
-  static ProductCase matrix(const GemmType* type, size_t rows, size_t depth, size_t columns);
+  static GemmCase draw(Random& random, GemmKind kind, const GemmType* type);
+  static GemmCase matrix(const GemmType* type, size_t rows, size_t depth, size_t columns);
   /// Gives it another batch of images, which the window fits.
   void draw_images(Random& random);
   /// Makes one argument invalid, here or in the weights.
@@ -68,8 +68,8 @@ struct ProductCase {
     std::vector<size_t> sources;
   };
 
-  bool is_matrix() const { return kind >= ProductKind::kFullyConnected; }
-  bool has_planar_input() const { return kind == ProductKind::kPlanar && (flags & XNN_FLAG_INPUT_NHWC) == 0; }
+  bool is_matrix() const { return kind >= GemmKind::kFullyConnected; }
+  bool has_planar_input() const { return kind == GemmKind::kPlanar && (flags & XNN_FLAG_INPUT_NHWC) == 0; }
   Axis axis(size_t input, size_t taps, size_t stride, size_t dilation, size_t before, size_t after,
             size_t adjustment) const;
   Axis vertical() const;
@@ -77,13 +77,13 @@ struct ProductCase {
 };
 
 /// Checks a set-up operator, or a whole case from create to run, against plain loops.
-void check_run(const ProductCase& c, xnn_operator_t op, const Weights& w, const Trial& trial, bool threaded = false);
-void check_gemm(Random& random, const ProductCase& c, bool threaded = false);
+void check_run(const GemmCase& c, xnn_operator_t op, const Weights& w, const Trial& trial, bool threaded = false);
+void check_gemm(Random& random, const GemmCase& c, bool threaded = false);
 
 /// Checks `count` random operators of each of the kind's types, each on several shapes in turn.
-void check_random_products(ProductKind kind, size_t count);
+void check_random_gemms(GemmKind kind, size_t count);
 
 /// Checks that each of the kind's types names its bad arguments, and survives each failed allocation.
-void check_product_failures(ProductKind kind);
+void check_gemm_failures(GemmKind kind);
 
 }  // namespace weebill::test
