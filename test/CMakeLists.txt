@@ -1,4 +1,6 @@
 find_package(GTest REQUIRED)
+# Its header defines GTEST_HAS_PTHREAD by itself, and once precompiled, clashes with a definition on the command line.
+set_property(TARGET GTest::gtest PROPERTY INTERFACE_COMPILE_OPTIONS "")
 
 # A sanitizer's runtime refuses the way in which XNNPACK is loaded.
 if(NOT WEEBILL_SANITIZERS)

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/arithmetic.h"
 #include "bench/operators/cases.h"
 
 namespace weebill::bench {

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "base/arithmetic.h"
 #include "bench/support/workload.h"
 
 namespace weebill::bench {

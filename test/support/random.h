@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/arithmetic.h"
 #include "common/half.h"
 #include "test/support/guarded.h"
 
