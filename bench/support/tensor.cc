@@ -10,6 +10,8 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "base/arithmetic.h"
+
 namespace weebill::bench {
 namespace {
 
