@@ -40,7 +40,7 @@ inline constexpr int kUnread = -1;
 // clang-format on
 
 enum class Element : uint8_t {
-  kNone,
+  kNone = 0,
 #define WEEBILL_ENUMERATE(element, name, ...) element = weebill_type_##name,
   WEEBILL_ELEMENTS(WEEBILL_ENUMERATE)
 #undef WEEBILL_ENUMERATE

@@ -49,6 +49,12 @@ class Builder : public Network {
     multiply_with(features);
   }
 
+  Network with_classifier() {
+    mean();
+    pointwise(kClasses);
+    return *this;
+  }
+
  private:
   void elementwise(Layer::Kind kind, size_t tensor) {
     layers.push_back({kind, tensor, last_tensor(), shape(tensor), shape(tensor)});
@@ -71,9 +77,7 @@ Network mobilenet_v1(size_t resolution, double width) {
       net.pointwise(round_channels(stage.channels * width), kRelu6);
     }
   }
-  net.mean();
-  net.pointwise(kClasses);
-  return net;
+  return net.with_classifier();
 }
 
 Network mobilenet_v2(size_t resolution, double width) {
@@ -95,9 +99,7 @@ Network mobilenet_v2(size_t resolution, double width) {
     }
   }
   net.pointwise(round_channels(1280 * std::max(width, 1.0)), kRelu6);
-  net.mean();
-  net.pointwise(kClasses);
-  return net;
+  return net.with_classifier();
 }
 
 Network mobilenet_v3_large(size_t resolution, double width) {

@@ -1,15 +1,13 @@
 #include <functional>
-#include <numeric>
 #include <vector>
 
 #include "bench/operators/cases.h"
+#include "bench/support/shape.h"
 
 namespace weebill::bench {
 namespace {
 
 using Sizes = std::vector<size_t>;
-
-size_t product(const Sizes& sizes) { return std::accumulate(sizes.begin(), sizes.end(), size_t{1}, std::multiplies()); }
 
 /// Sets up on tensors that must agree exactly.
 void bind(Workload& w, xnn_status (*setup)(xnn_operator_t, const void*, void*), Element element, size_t inputs,
@@ -22,17 +20,14 @@ void transpose(Workload& w, Element element, const Sizes& shape, const Sizes& or
   const auto prepare = [&](auto create, auto reshape, auto setup) {
     check(w.library, "create", create(0, &w.op));
     check(w.library, "reshape", reshape(w.op, shape.size(), shape.data(), order.data(), w.pool));
-    bind(w, setup, element, product(shape), product(shape));
+    bind(w, setup, element, elements_in(shape), elements_in(shape));
   };
   if (element == Element::kFloat) {
-    prepare(XNN(w.library, xnn_create_transpose_nd_x32), XNN(w.library, xnn_reshape_transpose_nd_x32),
-            XNN(w.library, xnn_setup_transpose_nd_x32));
+    prepare(XNN_STAGES(w.library, transpose_nd_x32));
   } else if (element == Element::kHalf) {
-    prepare(XNN(w.library, xnn_create_transpose_nd_x16), XNN(w.library, xnn_reshape_transpose_nd_x16),
-            XNN(w.library, xnn_setup_transpose_nd_x16));
+    prepare(XNN_STAGES(w.library, transpose_nd_x16));
   } else {
-    prepare(XNN(w.library, xnn_create_transpose_nd_x8), XNN(w.library, xnn_reshape_transpose_nd_x8),
-            XNN(w.library, xnn_setup_transpose_nd_x8));
+    prepare(XNN_STAGES(w.library, transpose_nd_x8));
   }
 }
 
@@ -45,7 +40,7 @@ void copy_x32(Workload& w, size_t rows, size_t channels, size_t output_stride) {
 void slice_x32(Workload& w, const Sizes& shape, const Sizes& offsets, const Sizes& sizes) {
   XNN_CALL(w.library, xnn_create_slice_nd_x32, 0, &w.op);
   XNN_CALL(w.library, xnn_reshape_slice_nd_x32, w.op, shape.size(), shape.data(), offsets.data(), sizes.data(), w.pool);
-  bind(w, XNN(w.library, xnn_setup_slice_nd_x32), Element::kFloat, product(shape), product(sizes));
+  bind(w, XNN(w.library, xnn_setup_slice_nd_x32), Element::kFloat, elements_in(shape), elements_in(sizes));
 }
 
 void pad(Workload& w, Element element, const Sizes& shape, const Sizes& before, const Sizes& after) {
@@ -55,14 +50,12 @@ void pad(Workload& w, Element element, const Sizes& shape, const Sizes& before, 
   const auto prepare = [&](auto create, auto reshape, auto setup) {
     check(w.library, "create", create(&value, 0, &w.op));
     check(w.library, "reshape", reshape(w.op, shape.size(), shape.data(), before.data(), after.data(), w.pool));
-    bind(w, setup, element, product(shape), outputs);
+    bind(w, setup, element, elements_in(shape), outputs);
   };
   if (element == Element::kFloat) {
-    prepare(XNN(w.library, xnn_create_constant_pad_nd_x32), XNN(w.library, xnn_reshape_constant_pad_nd_x32),
-            XNN(w.library, xnn_setup_constant_pad_nd_x32));
+    prepare(XNN_STAGES(w.library, constant_pad_nd_x32));
   } else {
-    prepare(XNN(w.library, xnn_create_constant_pad_nd_x8), XNN(w.library, xnn_reshape_constant_pad_nd_x8),
-            XNN(w.library, xnn_setup_constant_pad_nd_x8));
+    prepare(XNN_STAGES(w.library, constant_pad_nd_x8));
   }
 }
 
@@ -73,11 +66,9 @@ void shuffle(Workload& w, Element element, size_t pixels, size_t groups, size_t 
     bind(w, setup, element, pixels * channels, pixels * channels);
   };
   if (element == Element::kFloat) {
-    prepare(XNN(w.library, xnn_create_channel_shuffle_nc_x32), XNN(w.library, xnn_reshape_channel_shuffle_nc_x32),
-            XNN(w.library, xnn_setup_channel_shuffle_nc_x32));
+    prepare(XNN_STAGES(w.library, channel_shuffle_nc_x32));
   } else {
-    prepare(XNN(w.library, xnn_create_channel_shuffle_nc_x8), XNN(w.library, xnn_reshape_channel_shuffle_nc_x8),
-            XNN(w.library, xnn_setup_channel_shuffle_nc_x8));
+    prepare(XNN_STAGES(w.library, channel_shuffle_nc_x8));
   }
 }
 
@@ -90,15 +81,11 @@ void move_blocks_x32(Workload& w, Blocks direction, size_t side, size_t channels
     bind(w, setup, Element::kFloat, side * side * channels, side * side * channels);
   };
   if (direction == Blocks::kToSpace) {
-    prepare(XNN(w.library, xnn_create_depth_to_space_nhwc_x32), XNN(w.library, xnn_reshape_depth_to_space_nhwc_x32),
-            XNN(w.library, xnn_setup_depth_to_space_nhwc_x32));
+    prepare(XNN_STAGES(w.library, depth_to_space_nhwc_x32));
   } else if (direction == Blocks::kPlanesToSpace) {
-    prepare(XNN(w.library, xnn_create_depth_to_space_nchw2nhwc_x32),
-            XNN(w.library, xnn_reshape_depth_to_space_nchw2nhwc_x32),
-            XNN(w.library, xnn_setup_depth_to_space_nchw2nhwc_x32));
+    prepare(XNN_STAGES(w.library, depth_to_space_nchw2nhwc_x32));
   } else {
-    prepare(XNN(w.library, xnn_create_space_to_depth_nhwc_x32), XNN(w.library, xnn_reshape_space_to_depth_nhwc_x32),
-            XNN(w.library, xnn_setup_space_to_depth_nhwc_x32));
+    prepare(XNN_STAGES(w.library, space_to_depth_nhwc_x32));
   }
 }
 

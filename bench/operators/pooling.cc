@@ -41,45 +41,31 @@ void average_pool(Workload& w, Pool p, auto create, auto reshape, auto setup, au
 }
 
 void max_f32(Workload& w, Pool p) {
-  max_pool<float>(w, p, XNN(w.library, xnn_create_max_pooling2d_nhwc_f32),
-                  XNN(w.library, xnn_reshape_max_pooling2d_nhwc_f32), XNN(w.library, xnn_setup_max_pooling2d_nhwc_f32),
-                  -INFINITY, INFINITY);
+  max_pool<float>(w, p, XNN_STAGES(w.library, max_pooling2d_nhwc_f32), -INFINITY, INFINITY);
 }
 
 void max_f16(Workload& w, Pool p) {
-  max_pool<Half>(w, p, XNN(w.library, xnn_create_max_pooling2d_nhwc_f16),
-                 XNN(w.library, xnn_reshape_max_pooling2d_nhwc_f16), XNN(w.library, xnn_setup_max_pooling2d_nhwc_f16),
-                 -INFINITY, INFINITY);
+  max_pool<Half>(w, p, XNN_STAGES(w.library, max_pooling2d_nhwc_f16), -INFINITY, INFINITY);
 }
 
 void max_s8(Workload& w, Pool p) {
-  max_pool<int8_t>(w, p, XNN(w.library, xnn_create_max_pooling2d_nhwc_s8),
-                   XNN(w.library, xnn_reshape_max_pooling2d_nhwc_s8), XNN(w.library, xnn_setup_max_pooling2d_nhwc_s8),
-                   INT8_MIN, INT8_MAX);
+  max_pool<int8_t>(w, p, XNN_STAGES(w.library, max_pooling2d_nhwc_s8), INT8_MIN, INT8_MAX);
 }
 
 void max_u8(Workload& w, Pool p) {
-  max_pool<uint8_t>(w, p, XNN(w.library, xnn_create_max_pooling2d_nhwc_u8),
-                    XNN(w.library, xnn_reshape_max_pooling2d_nhwc_u8), XNN(w.library, xnn_setup_max_pooling2d_nhwc_u8),
-                    0, UINT8_MAX);
+  max_pool<uint8_t>(w, p, XNN_STAGES(w.library, max_pooling2d_nhwc_u8), 0, UINT8_MAX);
 }
 
 void average_f32(Workload& w, Pool p) {
-  average_pool<float>(w, p, XNN(w.library, xnn_create_average_pooling2d_nhwc_f32),
-                      XNN(w.library, xnn_reshape_average_pooling2d_nhwc_f32),
-                      XNN(w.library, xnn_setup_average_pooling2d_nhwc_f32), -INFINITY, INFINITY);
+  average_pool<float>(w, p, XNN_STAGES(w.library, average_pooling2d_nhwc_f32), -INFINITY, INFINITY);
 }
 
 void average_f16(Workload& w, Pool p) {
-  average_pool<Half>(w, p, XNN(w.library, xnn_create_average_pooling2d_nhwc_f16),
-                     XNN(w.library, xnn_reshape_average_pooling2d_nhwc_f16),
-                     XNN(w.library, xnn_setup_average_pooling2d_nhwc_f16), -INFINITY, INFINITY);
+  average_pool<Half>(w, p, XNN_STAGES(w.library, average_pooling2d_nhwc_f16), -INFINITY, INFINITY);
 }
 
 void average_qu8(Workload& w, Pool p) {
-  average_pool<uint8_t>(w, p, XNN(w.library, xnn_create_average_pooling2d_nhwc_qu8),
-                        XNN(w.library, xnn_reshape_average_pooling2d_nhwc_qu8),
-                        XNN(w.library, xnn_setup_average_pooling2d_nhwc_qu8), 128, 0.5F, 120, 0.4F, 0, UINT8_MAX);
+  average_pool<uint8_t>(w, p, XNN_STAGES(w.library, average_pooling2d_nhwc_qu8), 128, 0.5F, 120, 0.4F, 0, UINT8_MAX);
 }
 
 void argmax(Workload& w, size_t side, size_t channels, uint32_t window) {

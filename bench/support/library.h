@@ -29,3 +29,7 @@ auto* entry_point(Library library, const char* name) {
 
 /// `library`'s version of a function: XNN(library, xnn_run_operator)(op, pool).
 #define XNN(library, function) ::weebill::entry_point<&(function)>(library, #function)
+
+/// An operator's create, reshape and setup, as three arguments: XNN_STAGES(library, softmax_nc_f32).
+#define XNN_STAGES(library, name) \
+  XNN(library, xnn_create_##name), XNN(library, xnn_reshape_##name), XNN(library, xnn_setup_##name)

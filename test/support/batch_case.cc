@@ -2,16 +2,12 @@
 
 #include <algorithm>
 #include <functional>
-#include <numeric>
 
+#include "bench/support/shape.h"
 #include "test/support/operator.h"
 
 namespace weebill::test {
 namespace {
-
-size_t product_of(const std::vector<size_t>& dims) {
-  return std::accumulate(dims.begin(), dims.end(), size_t{1}, std::multiplies());
-}
 
 Pixels tensor_of(PixelType type, const std::vector<double>& values, Random& random, Library library) {
   Pixels tensor(type, 1, values.size(), values.size(), random.edge(), library);
@@ -71,7 +67,7 @@ MultiplyCase MultiplyCase::draw(Random& random) {
 
 Outcome MultiplyCase::run(Library library, uint64_t seed, bool threaded, xnn_operator_t op) const {
   Random random(seed);
-  const size_t count_b = std::max<size_t>(product_of(dims_b), 1);
+  const size_t count_b = std::max<size_t>(elements_in(dims_b), 1);
   Weights w(random, *type, count_b * n, k, (flags & XNN_FLAG_TRANSPOSE_B) == 0, library, count_b);
   w.drop_bias_and_clamp();
   const bool is_half = type == &gemm_types::kF16;
@@ -96,10 +92,10 @@ Outcome MultiplyCase::run(Library library, uint64_t seed, bool threaded, xnn_ope
 
   std::vector<size_t> dims(dims_a.size());
   for (size_t axis = 0; axis < dims.size(); ++axis) dims[axis] = dims_a[axis] == 1 ? dims_b[axis] : dims_a[axis];
-  const std::vector<double> a = random_values(random, pixel_type(type->input), product_of(dims_a) * m * k);
-  const Guarded quantization(w.draw_quantization(random, product_of(dims_a) * m));
+  const std::vector<double> a = random_values(random, pixel_type(type->input), elements_in(dims_a) * m * k);
+  const Guarded quantization(w.draw_quantization(random, elements_in(dims_a) * m));
   Outcome outcome{xnn_status_success};
-  for (size_t row = 0; row < product_of(dims) * m; ++row) {
+  for (size_t row = 0; row < elements_in(dims) * m; ++row) {
     const auto matrix_in = [&](const std::vector<size_t>& own) {
       size_t matrix = 0;
       for (size_t axis = dims.size(), rest = row / m, stride = 1; axis-- > 0; rest /= dims[axis], stride *= own[axis]) {
@@ -116,7 +112,7 @@ Outcome MultiplyCase::run(Library library, uint64_t seed, bool threaded, xnn_ope
   }
 
   const Pixels input = tensor_of(pixel_type(type->input), a, random, library);
-  const Pixels output(pixel_type(type->output), product_of(dims) * m, n, n);
+  const Pixels output(pixel_type(type->output), elements_in(dims) * m, n, n);
   const Guarded<std::byte> workspace = asked.allocate(library);
   const auto setup = [&](auto function) {
     return function(op, workspace.data(), AnyPointer{input.data()}, is_constant ? AnyPointer{} : w.kernel(),

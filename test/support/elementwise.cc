@@ -4,6 +4,7 @@
 #include <bit>
 #include <cfloat>
 #include <cmath>
+#include <utility>
 
 #include "microkernels/elementwise/unary.h"
 
@@ -105,6 +106,14 @@ double integer_unary(xnn_unary_operator operation, const xnn_unary_params& param
   }
 }
 
+const std::pair<xnn_unary_operator, double (*)(double)> kInCLibrary[] = {
+    {xnn_unary_abs, std::fabs},         {xnn_unary_bankers_rounding, std::nearbyint},
+    {xnn_unary_ceiling, std::ceil},     {xnn_unary_exp, std::exp},
+    {xnn_unary_floor, std::floor},      {xnn_unary_log, std::log},
+    {xnn_unary_square_root, std::sqrt}, {xnn_unary_tanh, std::tanh},
+    {xnn_unary_cube_root, std::cbrt},   {xnn_unary_cosine, std::cos},
+    {xnn_unary_sine, std::sin}};
+
 double real_unary(xnn_unary_operator operation, const xnn_unary_params& params, double x) {
   if (std::isnan(x)) return x;
   if (operation >= kUnarySilu) {
@@ -114,47 +123,28 @@ double real_unary(xnn_unary_operator operation, const xnn_unary_params& params, 
                                                           : narrow * (narrow * narrow * 0.0713548163F + 1.59576912F)}));
     return gate < FLT_MIN ? 0 : x * gate;
   }
+  for (const auto& [listed, function] : kInCLibrary) {
+    if (listed == operation) return function(x);
+  }
   switch (operation) {
     case xnn_unary_clamp:
       return std::clamp<double>(x, params.clamp.min, params.clamp.max);
-    case xnn_unary_abs:
-      return std::abs(x);
-    case xnn_unary_bankers_rounding:
-      return std::nearbyint(x);
-    case xnn_unary_ceiling:
-      return std::ceil(x);
     case xnn_unary_elu:
       return x < 0 ? params.elu.alpha * std::expm1(x) : x;
-    case xnn_unary_exp:
-      return std::exp(x);
-    case xnn_unary_floor:
-      return std::floor(x);
     case xnn_unary_gelu:
       return std::isinf(x) ? std::max(x, 0.0) : x * std::erfc(-x / std::sqrt(2.0)) / 2;
     case xnn_unary_hardswish:
       return x <= -3 ? 0 : x * std::min(x + 3, 6.0) / 6;
     case xnn_unary_leaky_relu:
       return x < 0 ? x * params.leaky_relu.negative_slope : x;
-    case xnn_unary_log:
-      return std::log(x);
     case xnn_unary_negate:
       return -x;
     case xnn_unary_sigmoid:
       return 1 / (1 + std::exp(-x));
     case xnn_unary_square:
       return x * x;
-    case xnn_unary_square_root:
-      return std::sqrt(x);
     case xnn_unary_reciprocal_square_root:
       return 1 / std::sqrt(x);
-    case xnn_unary_tanh:
-      return std::tanh(x);
-    case xnn_unary_cube_root:
-      return std::cbrt(x);
-    case xnn_unary_cosine:
-      return std::cos(x);
-    case xnn_unary_sine:
-      return std::sin(x);
     case xnn_unary_sign:
       return x == 0 ? 0 : std::copysign(1, x);
     default:

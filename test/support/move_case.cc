@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-#include <numeric>
+
+#include "bench/support/shape.h"
 
 namespace weebill::test {
 namespace {
@@ -17,8 +18,6 @@ template <class Function>
 Function for_width(size_t bytes, std::initializer_list<Function> functions) {
   return functions.begin()[std::min<size_t>(std::countr_zero(bytes), functions.size() - 1)];
 }
-
-size_t product(const Sizes& sizes) { return std::accumulate(sizes.begin(), sizes.end(), size_t{1}, std::multiplies()); }
 
 bool has_strides(MoveKind kind) { return kind == MoveKind::kCopy || kind == MoveKind::kShuffle; }
 
@@ -92,7 +91,7 @@ MoveCase MoveCase::draw(Random& random, MoveKind kind) {
   if (has_strides(kind)) {
     c.shape = {random.between(1, 9), random.between(1, 70)};
     if (kind == MoveKind::kShuffle) c.shape.insert(c.shape.begin() + 1, random.between(2, 18));
-    const size_t row = product(c.shape) / c.shape[0];
+    const size_t row = elements_in(c.shape) / c.shape[0];
     c.first = {row + sometimes(5), row + sometimes(5)};
   } else if (kind >= MoveKind::kDepthToSpace) {
     const size_t block = random.between(2, 4);
@@ -128,7 +127,7 @@ Refusal MoveCase::spoil(Random& random) {
       shape[choice - 1] = 3 - choice;
       return {choice == 2 ? "groups is 1" : "group_channels is 0"};
     }
-    first[choice % 2] = product(shape) / shape[0] - 1;
+    first[choice % 2] = elements_in(shape) / shape[0] - 1;
     return {choice % 2 == 0 ? "input_stride is" : "output_stride is"};
   }
   if (kind >= MoveKind::kDepthToSpace) {
@@ -171,13 +170,13 @@ std::string MoveCase::describe() const {
 }
 
 size_t MoveCase::input_bytes() const {
-  const size_t count = product(shape);
+  const size_t count = elements_in(shape);
   return (has_strides(kind) && count != 0 ? (shape[0] - 1) * first[0] + count / shape[0] : count) * element_bytes;
 }
 
 std::vector<uint8_t> MoveCase::expected(const uint8_t* input) const {
   const Sizes lengths = output_shape(*this);
-  const size_t count = product(lengths);
+  const size_t count = elements_in(lengths);
   if (count == 0) return {};
   const size_t row = has_strides(kind) ? count / shape[0] : count;
   const size_t stride = has_strides(kind) ? first[1] : count;

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <span>
 #include <string_view>
+#include <type_traits>
 
 #include "bench/support/library.h"
 
@@ -28,6 +29,20 @@ class ScopedOperator {
   Library library_;
   xnn_operator_t op_ = nullptr;
 };
+
+/// Passes for a pointer to any type.
+struct AnyPointer {
+  const void* address;
+
+  template <class T>
+  operator T*() const {
+    return static_cast<T*>(const_cast<void*>(address));
+  }
+};
+
+/// Whether a function that sets up an operator takes more than an input and an output.
+template <class Setup>
+constexpr bool kTakesWorkspace = !std::is_invocable_v<Setup, xnn_operator_t, AnyPointer, AnyPointer>;
 
 /// A pool that lives as long as the program. NULL for one thread.
 pthreadpool_t pool_of(size_t threads);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "test/support/operator.h"
+
 namespace weebill::test {
 namespace {
 
@@ -71,6 +73,17 @@ double pooled(const PoolingCase& c, const std::vector<double>& taps) {
   const double scale = double{c.input_scale} / c.output_scale / static_cast<double>(c.window.taps());
   return sum == 0 ? c.output_zero_point
                   : std::nearbyint(static_cast<float>(sum) * static_cast<float>(scale)) + c.output_zero_point;
+}
+
+/// visit(create, reshape, setup), with the functions of a kind that takes no indices.
+xnn_status with_stages(PoolingKind kind, Library library, auto visit) {
+  if (kind == kMaxF32) return visit(XNN_STAGES(library, max_pooling2d_nhwc_f32));
+  if (kind == kMaxF16) return visit(XNN_STAGES(library, max_pooling2d_nhwc_f16));
+  if (kind == kMaxS8) return visit(XNN_STAGES(library, max_pooling2d_nhwc_s8));
+  if (kind == kMaxU8) return visit(XNN_STAGES(library, max_pooling2d_nhwc_u8));
+  if (kind == kAverageF32) return visit(XNN_STAGES(library, average_pooling2d_nhwc_f32));
+  if (kind == kAverageF16) return visit(XNN_STAGES(library, average_pooling2d_nhwc_f16));
+  return visit(XNN_STAGES(library, average_pooling2d_nhwc_qu8));
 }
 
 }  // namespace
@@ -283,57 +296,35 @@ xnn_status PoolingCase::reshape(Library library, xnn_operator_t op, Plan& plan) 
     return function(op, batch.size, batch.height, batch.width, batch.channels, batch.input_stride, batch.output_stride,
                     workspace..., &plan.height, &plan.width, nullptr);
   };
-  switch (kind) {
-    case kMaxF32:
-      return call(XNN(library, xnn_reshape_max_pooling2d_nhwc_f32));
-    case kMaxF16:
-      return call(XNN(library, xnn_reshape_max_pooling2d_nhwc_f16));
-    case kMaxS8:
-      return call(XNN(library, xnn_reshape_max_pooling2d_nhwc_s8));
-    case kMaxU8:
-      return call(XNN(library, xnn_reshape_max_pooling2d_nhwc_u8));
-    case kAverageF32:
-      return call(XNN(library, xnn_reshape_average_pooling2d_nhwc_f32), &plan.workspace_size,
-                  &plan.workspace_alignment);
-    case kAverageF16:
-      return call(XNN(library, xnn_reshape_average_pooling2d_nhwc_f16), &plan.workspace_size,
-                  &plan.workspace_alignment);
-    case kAverageQu8:
-      return call(XNN(library, xnn_reshape_average_pooling2d_nhwc_qu8), &plan.workspace_size,
-                  &plan.workspace_alignment);
-    case kArgmax:
-      return call(XNN(library, xnn_reshape_argmax_pooling2d_nhwc_f32), &plan.workspace_size, &plan.workspace_alignment);
-    case kUnpool:
-      return XNN(library, xnn_reshape_unpooling2d_nhwc_x32)(op, batch.size, batch.height, batch.width, &plan.height,
-                                                            &plan.width, nullptr);
+  if (kind == kUnpool) {
+    return XNN(library, xnn_reshape_unpooling2d_nhwc_x32)(op, batch.size, batch.height, batch.width, &plan.height,
+                                                          &plan.width, nullptr);
   }
-  std::abort();
+  if (kind == kArgmax) {
+    return call(XNN(library, xnn_reshape_argmax_pooling2d_nhwc_f32), &plan.workspace_size, &plan.workspace_alignment);
+  }
+  return with_stages(kind, library, [&](auto, auto function, auto setup_function) {
+    if constexpr (kTakesWorkspace<decltype(setup_function)>) {
+      return call(function, &plan.workspace_size, &plan.workspace_alignment);
+    } else {
+      return call(function);
+    }
+  });
 }
 
 xnn_status PoolingCase::setup(Library library, xnn_operator_t op, void* workspace, const void* input, void* output,
                               uint32_t* index) const {
-  switch (kind) {
-    case kMaxF32:
-      return XNN(library, xnn_setup_max_pooling2d_nhwc_f32)(op, at<float>(input), at<float>(output));
-    case kMaxF16:
-      return XNN(library, xnn_setup_max_pooling2d_nhwc_f16)(op, input, output);
-    case kMaxS8:
-      return XNN(library, xnn_setup_max_pooling2d_nhwc_s8)(op, at<int8_t>(input), at<int8_t>(output));
-    case kMaxU8:
-      return XNN(library, xnn_setup_max_pooling2d_nhwc_u8)(op, at<uint8_t>(input), at<uint8_t>(output));
-    case kAverageF32:
-      return XNN(library, xnn_setup_average_pooling2d_nhwc_f32)(op, workspace, at<float>(input), at<float>(output));
-    case kAverageF16:
-      return XNN(library, xnn_setup_average_pooling2d_nhwc_f16)(op, workspace, input, output);
-    case kAverageQu8:
-      return XNN(library, xnn_setup_average_pooling2d_nhwc_qu8)(op, workspace, at<uint8_t>(input), at<uint8_t>(output));
-    case kArgmax:
-      return XNN(library, xnn_setup_argmax_pooling2d_nhwc_f32)(op, workspace, at<float>(input), at<float>(output),
-                                                               index);
-    case kUnpool:
-      return XNN(library, xnn_setup_unpooling2d_nhwc_x32)(op, input, index, output);
+  if (kind == kUnpool) return XNN(library, xnn_setup_unpooling2d_nhwc_x32)(op, input, index, output);
+  if (kind == kArgmax) {
+    return XNN(library, xnn_setup_argmax_pooling2d_nhwc_f32)(op, workspace, at<float>(input), at<float>(output), index);
   }
-  std::abort();
+  return with_stages(kind, library, [&](auto, auto, auto function) {
+    if constexpr (kTakesWorkspace<decltype(function)>) {
+      return function(op, workspace, AnyPointer{input}, AnyPointer{output});
+    } else {
+      return function(op, AnyPointer{input}, AnyPointer{output});
+    }
+  });
 }
 
 xnn_status PoolingCase::prepare(Library library, xnn_operator_t* op, Plan& plan) const {

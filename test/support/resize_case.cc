@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
+
+#include "test/support/operator.h"
 
 namespace weebill::test {
 namespace {
@@ -23,6 +24,16 @@ double position(size_t index, size_t input, size_t output, uint32_t flags) {
 Pixels tensor_of(const ResizeCase& c, size_t pixels, size_t stride, Edge edge, Library library) {
   if (c.is_planar()) return {c.type(), c.batch.size, pixels * c.batch.channels, pixels * stride, edge, library};
   return {c.type(), c.batch.size * pixels, c.batch.channels, stride, edge, library};
+}
+
+/// visit(create, reshape, setup), with that kind's functions.
+xnn_status with_stages(ResizeKind kind, Library library, auto visit) {
+  if (kind == kF32) return visit(XNN_STAGES(library, resize_bilinear2d_nhwc_f32));
+  if (kind == kF16) return visit(XNN_STAGES(library, resize_bilinear2d_nhwc_f16));
+  if (kind == kS8) return visit(XNN_STAGES(library, resize_bilinear2d_nhwc_s8));
+  if (kind == kU8) return visit(XNN_STAGES(library, resize_bilinear2d_nhwc_u8));
+  if (kind == kNchwF32) return visit(XNN_STAGES(library, resize_bilinear2d_nchw_f32));
+  return visit(XNN_STAGES(library, resize_bilinear2d_nchw_f16));
 }
 
 }  // namespace
@@ -115,63 +126,34 @@ Pixels ResizeCase::output_tensor(Edge edge) const {
 }
 
 xnn_status ResizeCase::create(Library library, xnn_operator_t* op) const {
-  switch (kind) {
-    case kF32:
-      return XNN(library, xnn_create_resize_bilinear2d_nhwc_f32)(output_height, output_width, flags, op);
-    case kF16:
-      return XNN(library, xnn_create_resize_bilinear2d_nhwc_f16)(output_height, output_width, flags, op);
-    case kS8:
-      return XNN(library, xnn_create_resize_bilinear2d_nhwc_s8)(output_height, output_width, flags, op);
-    case kU8:
-      return XNN(library, xnn_create_resize_bilinear2d_nhwc_u8)(output_height, output_width, flags, op);
-    case kNchwF32:
-      return XNN(library, xnn_create_resize_bilinear2d_nchw_f32)(output_height, output_width, flags, op);
-    case kNchwF16:
-      return XNN(library, xnn_create_resize_bilinear2d_nchw_f16)(output_height, output_width, flags, op);
-  }
-  std::abort();
+  return with_stages(kind, library,
+                     [&](auto function, auto, auto) { return function(output_height, output_width, flags, op); });
 }
 
 xnn_status ResizeCase::reshape(Library library, xnn_operator_t op) const {
-  size_t workspace_size = 0;
-  size_t workspace_alignment = 0;
-  const auto call = [&](auto function, auto... workspace) {
-    return function(op, batch.size, batch.height, batch.width, batch.channels, batch.input_stride, batch.output_stride,
-                    workspace..., nullptr);
-  };
-  switch (kind) {
-    case kF32:
-      return call(XNN(library, xnn_reshape_resize_bilinear2d_nhwc_f32), &workspace_size, &workspace_alignment);
-    case kF16:
-      return call(XNN(library, xnn_reshape_resize_bilinear2d_nhwc_f16), &workspace_size, &workspace_alignment);
-    case kS8:
-      return call(XNN(library, xnn_reshape_resize_bilinear2d_nhwc_s8), &workspace_size, &workspace_alignment);
-    case kU8:
-      return call(XNN(library, xnn_reshape_resize_bilinear2d_nhwc_u8), &workspace_size, &workspace_alignment);
-    case kNchwF32:
-      return call(XNN(library, xnn_reshape_resize_bilinear2d_nchw_f32));
-    case kNchwF16:
-      return call(XNN(library, xnn_reshape_resize_bilinear2d_nchw_f16));
-  }
-  std::abort();
+  return with_stages(kind, library, [&](auto, auto function, auto setup_function) {
+    const auto call = [&](auto... workspace) {
+      return function(op, batch.size, batch.height, batch.width, batch.channels, batch.input_stride,
+                      batch.output_stride, workspace..., nullptr);
+    };
+    if constexpr (kTakesWorkspace<decltype(setup_function)>) {
+      size_t workspace_size = 0;
+      size_t workspace_alignment = 0;
+      return call(&workspace_size, &workspace_alignment);
+    } else {
+      return call();
+    }
+  });
 }
 
 xnn_status ResizeCase::setup(Library library, xnn_operator_t op, const void* input, void* output) const {
-  switch (kind) {
-    case kF32:
-      return XNN(library, xnn_setup_resize_bilinear2d_nhwc_f32)(op, nullptr, at<float>(input), at<float>(output));
-    case kF16:
-      return XNN(library, xnn_setup_resize_bilinear2d_nhwc_f16)(op, nullptr, input, output);
-    case kS8:
-      return XNN(library, xnn_setup_resize_bilinear2d_nhwc_s8)(op, nullptr, at<int8_t>(input), at<int8_t>(output));
-    case kU8:
-      return XNN(library, xnn_setup_resize_bilinear2d_nhwc_u8)(op, nullptr, at<uint8_t>(input), at<uint8_t>(output));
-    case kNchwF32:
-      return XNN(library, xnn_setup_resize_bilinear2d_nchw_f32)(op, at<float>(input), at<float>(output));
-    case kNchwF16:
-      return XNN(library, xnn_setup_resize_bilinear2d_nchw_f16)(op, input, output);
-  }
-  std::abort();
+  return with_stages(kind, library, [&](auto, auto, auto function) {
+    if constexpr (kTakesWorkspace<decltype(function)>) {
+      return function(op, nullptr, AnyPointer{input}, AnyPointer{output});
+    } else {
+      return function(op, AnyPointer{input}, AnyPointer{output});
+    }
+  });
 }
 
 xnn_status ResizeCase::prepare(Library library, xnn_operator_t* op) const {

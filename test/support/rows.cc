@@ -1,6 +1,7 @@
 #include "test/support/rows.h"
 
 #include "base/status.h"
+#include "test/support/operator.h"
 
 namespace weebill::test {
 
@@ -46,41 +47,28 @@ xnn_status prepare_unary(Library library, xnn_unary_operator operation, const xn
 
 xnn_status prepare_softmax(Library library, const Rows& rows, const AnyTensor& input, const AnyTensor& output,
                            xnn_operator_t* op) {
-  const auto reshape = [&](auto* function) {
-    return function(*op, rows.channels, rows.input_stride, rows.output_stride, rows.count, nullptr);
+  const auto prepare = [&](auto create, auto reshape, auto setup, auto... quantization) -> xnn_status {
+    WEEBILL_TRY(create(quantization..., 0, op));
+    WEEBILL_TRY(reshape(*op, rows.channels, rows.input_stride, rows.output_stride, rows.count, nullptr));
+    return setup(*op, AnyPointer{input.data()}, AnyPointer{output.data()});
   };
-  if (input.encoding().datatype == xnn_datatype_fp32) {
-    WEEBILL_TRY(XNN(library, xnn_create_softmax_nc_f32)(0, op));
-    WEEBILL_TRY(reshape(XNN(library, xnn_reshape_softmax_nc_f32)));
-    return XNN(library, xnn_setup_softmax_nc_f32)(*op, at<float>(input.data()), at<float>(output.data()));
-  }
-  if (input.encoding().datatype == xnn_datatype_fp16) {
-    WEEBILL_TRY(XNN(library, xnn_create_softmax_nc_f16)(0, op));
-    WEEBILL_TRY(reshape(XNN(library, xnn_reshape_softmax_nc_f16)));
-    return XNN(library, xnn_setup_softmax_nc_f16)(*op, input.data(), output.data());
-  }
+  const Encoding& from = input.encoding();
+  if (from.datatype == xnn_datatype_fp32) return prepare(XNN_STAGES(library, softmax_nc_f32));
+  if (from.datatype == xnn_datatype_fp16) return prepare(XNN_STAGES(library, softmax_nc_f16));
   const xnn_quantization_params to = output.encoding().quantization;
-  WEEBILL_TRY(
-      XNN(library, xnn_create_softmax_nc_qu8)(input.encoding().quantization.scale, to.zero_point, to.scale, 0, op));
-  WEEBILL_TRY(reshape(XNN(library, xnn_reshape_softmax_nc_qu8)));
-  return XNN(library, xnn_setup_softmax_nc_qu8)(*op, at<uint8_t>(input.data()), at<uint8_t>(output.data()));
+  return prepare(XNN_STAGES(library, softmax_nc_qu8), from.quantization.scale, to.zero_point, to.scale);
 }
 
 xnn_status prepare_dynamic_quantization(Library library, const Rows& rows, const AnyTensor& input,
                                         const AnyTensor& output, xnn_quantization_params* quantizations,
                                         xnn_operator_t* op) {
-  const auto reshape = [&](auto* function) {
-    return function(*op, rows.count, rows.channels, rows.input_stride, rows.output_stride, nullptr);
+  const auto prepare = [&](auto create, auto reshape, auto setup) -> xnn_status {
+    WEEBILL_TRY(create(0, op));
+    WEEBILL_TRY(reshape(*op, rows.count, rows.channels, rows.input_stride, rows.output_stride, nullptr));
+    return setup(*op, AnyPointer{input.data()}, at<int8_t>(output.data()), quantizations);
   };
-  if (input.encoding().datatype == xnn_datatype_fp32) {
-    WEEBILL_TRY(XNN(library, xnn_create_convert_nc_f32_qd8)(0, op));
-    WEEBILL_TRY(reshape(XNN(library, xnn_reshape_convert_nc_f32_qd8)));
-    return XNN(library, xnn_setup_convert_nc_f32_qd8)(*op, at<float>(input.data()), at<int8_t>(output.data()),
-                                                      quantizations);
-  }
-  WEEBILL_TRY(XNN(library, xnn_create_convert_nc_f16_qd8)(0, op));
-  WEEBILL_TRY(reshape(XNN(library, xnn_reshape_convert_nc_f16_qd8)));
-  return XNN(library, xnn_setup_convert_nc_f16_qd8)(*op, input.data(), at<int8_t>(output.data()), quantizations);
+  if (input.encoding().datatype == xnn_datatype_fp32) return prepare(XNN_STAGES(library, convert_nc_f32_qd8));
+  return prepare(XNN_STAGES(library, convert_nc_f16_qd8));
 }
 
 }  // namespace weebill::test

@@ -10,19 +10,10 @@
 #include <vector>
 
 #include "operators/gemm/gemm_arguments.h"
+#include "test/support/operator.h"
 #include "test/support/pixels.h"
 
 namespace weebill::test {
-
-/// Passes for a pointer to any type.
-struct AnyPointer {
-  void* address;
-
-  template <class T>
-  operator T*() const {  // NOLINT(google-explicit-constructor)
-    return static_cast<T*>(address);
-  }
-};
 
 PixelType pixel_type(Encoding encoding);
 
@@ -46,9 +37,9 @@ class Weights {
   /// How far a right output may lie from `expected`.
   double tolerance(const std::vector<double>& expected) const;
 
-  AnyPointer kernel() const { return {const_cast<void*>(arguments.kernel)}; }
-  AnyPointer bias() const { return {const_cast<void*>(arguments.bias)}; }
-  AnyPointer scales() const { return {const_cast<void*>(arguments.kernel_scale)}; }
+  AnyPointer kernel() const { return {arguments.kernel}; }
+  AnyPointer bias() const { return {arguments.bias}; }
+  AnyPointer scales() const { return {arguments.kernel_scale}; }
 
   /// A test may change or spoil these before it creates an operator.
   GemmArguments arguments;
