@@ -10,8 +10,6 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "base/arithmetic.h"
-
 namespace weebill::bench {
 namespace {
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <type_traits>
 
+#include "base/arithmetic.h"
 #include "common/half.h"
 
 namespace weebill::bench {
