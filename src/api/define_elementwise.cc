@@ -1,6 +1,9 @@
 // The elementwise nodes.
 #include "api/subgraph.h"
-#include "graph/primitives/elementwise.h"
+#include "graph/primitives/binary.h"
+#include "graph/primitives/quantize_dynamically.h"
+#include "graph/primitives/softmax.h"
+#include "graph/primitives/unary.h"
 
 using namespace weebill;
 using namespace weebill::graph;

@@ -44,5 +44,15 @@ xnn_status xnn_define_unpooling_2d(xnn_subgraph_t subgraph, uint32_t pad_top, ui
 
 xnn_status xnn_define_static_resize_bilinear_2d(xnn_subgraph_t subgraph, size_t new_height, size_t new_width,
                                                 uint32_t input_id, uint32_t output_id, uint32_t flags) {
-  return define(subgraph, kResizeBilinear, {new_height, new_width, flags}, {input_id}, {output_id});
+  using enum ResizeAttributes::Mapping;
+  WEEBILL_TRY(require_nonzero("new_height", new_height));
+  WEEBILL_TRY(require_nonzero("new_width", new_width));
+  if (flags != 0 && flags != XNN_FLAG_ALIGN_CORNERS && flags != XNN_FLAG_TENSORFLOW_LEGACY_MODE)
+    return invalid("flags is %#x, and may ask for aligned corners or the legacy mode, but no more", flags);
+  const int64_t sizes[] = {static_cast<int64_t>(new_height), static_cast<int64_t>(new_width)};
+  ValueId sizes_id = kNoValue;
+  WEEBILL_TRY(define_list(subgraph, sizes, sizes_id));
+  const auto mapping = flags == 0 ? kHalfPixel : flags == XNN_FLAG_ALIGN_CORNERS ? kAlignCorners : kAsymmetric;
+  return define(subgraph, graph::kResize, {{2, {-3, -2}}, ResizeAttributes::Filter::kLinear, mapping},
+                {input_id, kNoValue, kNoValue, sizes_id}, {output_id});
 }

@@ -4,8 +4,11 @@
 
 #include "api/subgraph.h"
 #include "graph/primitives/concatenate.h"
-#include "graph/primitives/move.h"
+#include "graph/primitives/depth_to_space.h"
+#include "graph/primitives/pad.h"
 #include "graph/primitives/reshape.h"
+#include "graph/primitives/slice.h"
+#include "graph/primitives/transpose.h"
 
 using namespace weebill;
 using namespace weebill::graph;
@@ -58,17 +61,29 @@ xnn_status xnn_define_static_slice(xnn_subgraph_t subgraph, size_t num_dims, con
                                    uint32_t input_id, uint32_t output_id, uint32_t /*flags*/) {
   WEEBILL_TRY(require_axes("offsets", num_dims, offsets));
   WEEBILL_TRY(require_axes("sizes", num_dims, sizes));
-  SliceAttributes slice{num_dims, {}, {}};
-  std::copy_n(offsets, num_dims, slice.offsets);
-  std::copy_n(sizes, num_dims, slice.sizes);
-  return define(subgraph, kSlice, slice, {input_id}, {output_id});
+  WEEBILL_TRY(require_nonzero("num_dims", num_dims));
+  SliceAttributes slice{{num_dims, {}}, SliceAttributes::Bounds::kChecked};
+  int64_t starts[XNN_MAX_TENSOR_DIMS];
+  int64_t ends[XNN_MAX_TENSOR_DIMS];
+  for (size_t axis = 0; axis < num_dims; ++axis) {
+    if (!(CheckedSize(offsets[axis]) + sizes[axis]).fits() || offsets[axis] + sizes[axis] >= PTRDIFF_MAX)
+      return invalid("the offset and the size of axis %zu overflow", axis);
+    slice.axes.axes[axis] = static_cast<int64_t>(axis);
+    starts[axis] = static_cast<int64_t>(offsets[axis]);
+    // A size of 0 takes the rest of the axis.
+    ends[axis] = sizes[axis] == 0 ? INT64_MAX : static_cast<int64_t>(offsets[axis] + sizes[axis]);
+  }
+  ValueId inputs[3] = {input_id};
+  WEEBILL_TRY(define_list(subgraph, {starts, num_dims}, inputs[1]));
+  WEEBILL_TRY(define_list(subgraph, {ends, num_dims}, inputs[2]));
+  return define(subgraph, kSlice, slice, inputs, {output_id});
 }
 
 xnn_status xnn_define_static_constant_pad(xnn_subgraph_t subgraph, const size_t* pre_paddings,
                                           const size_t* post_paddings, float padding_value, uint32_t input_id,
                                           uint32_t output_id, uint32_t /*flags*/) {
   const Value* input = find_value(subgraph, input_id);
-  PadAttributes pad{input == nullptr ? 0 : static_cast<uint32_t>(input->shape.rank), padding_value, {}, {}};
+  PadAttributes pad{input == nullptr ? 0 : static_cast<uint32_t>(input->shape.least_rank()), padding_value, {}, {}};
   WEEBILL_TRY(require_axes("pre_paddings", pad.rank, pre_paddings));
   WEEBILL_TRY(require_axes("post_paddings", pad.rank, post_paddings));
   std::copy_n(pre_paddings, pad.rank, pad.before);

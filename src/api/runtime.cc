@@ -112,7 +112,7 @@ xnn_status xnn_get_external_value_shape(xnn_runtime_t runtime, uint32_t external
   WEEBILL_TRY(require_external(runtime, external_id));
   WEEBILL_TRY(require_pointer("num_dims", num_dims));
   WEEBILL_TRY(require_pointer("dims", dims));
-  const Shape& shape = runtime->value(external_id).shape;
+  const Shape& shape = runtime->value(external_id).shape.settled();
   WEEBILL_TRY(require_axes("the value's shape", shape.rank, dims));
   *num_dims = shape.rank;
   std::ranges::copy(shape, dims);

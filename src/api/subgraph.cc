@@ -56,14 +56,15 @@ Status describe(xnn_datatype datatype, size_t num_dims, const size_t* dims, Valu
 
 template <class Scale>
 Status describe_scales(const Scale* scales, size_t channel_dim, Value& value) {
-  if (channel_dim >= value.shape.rank) {
-    return invalid("channel_dim is %zu, outside the %zu dimensions", channel_dim, value.shape.rank);
+  if (channel_dim >= value.shape.settled().rank) {
+    return invalid("channel_dim is %zu, outside the %zu dimensions", channel_dim, value.shape.settled().rank);
   }
   WEEBILL_TRY(require_pointer("scale", scales));
   value.type.axis = channel_dim;
   value.type.scales = scales;
   const size_t block_size = value.type.block_size;
-  for (size_t index = block_size == 0 ? value.shape[channel_dim] : value.shape.elements() / block_size; index-- > 0;) {
+  for (size_t index = block_size == 0 ? value.shape.settled()[channel_dim] : value.shape.elements() / block_size;
+       index-- > 0;) {
     if constexpr (std::is_same_v<Scale, float>) {
       WEEBILL_TRY(require_scale("a channel's scale", scales[index]));
     } else {
@@ -112,6 +113,13 @@ Status weebill::require_axes(const char* name, size_t count, const void* list) {
                 XNN_MAX_TENSOR_DIMS);
   }
   return count == 0 ? kSuccess : require_pointer(name, list);
+}
+
+Status weebill::define_list(xnn_subgraph_t subgraph, std::span<const int64_t> numbers, ValueId& id) {
+  WEEBILL_TRY(require_pointer("subgraph", subgraph));
+  WEEBILL_TRY(subgraph->graph.add_constant({Element::kInt64}, {numbers.size()}, id));
+  std::ranges::copy(numbers, at<int64_t>(subgraph->graph.values[id].data));
+  return kSuccess;
 }
 
 const Value* weebill::find_value(xnn_subgraph_t subgraph, uint32_t id) {

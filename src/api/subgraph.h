@@ -25,6 +25,9 @@ Status define(xnn_subgraph_t subgraph, const graph::OpWith<Attributes>& op,
   return subgraph->graph.add_node(op, attributes, inputs, outputs, clamp);
 }
 
+/// A constant for an op that takes as an input what the C API gives as arguments.
+[[nodiscard]] Status define_list(xnn_subgraph_t subgraph, std::span<const int64_t> numbers, graph::ValueId& id);
+
 /// NULL if there is no such value, which define() will then report.
 const graph::Value* find_value(xnn_subgraph_t subgraph, uint32_t id);
 

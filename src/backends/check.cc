@@ -3,6 +3,8 @@
 #include "backends/partition.h"
 #include "backends/reals.h"
 #include "backends/reference.h"
+#include "graph/primitives/reduce.h"
+#include "graph/primitives/support/gemm_operands.h"
 #include "model/refusal.h"
 
 namespace weebill::backends {
@@ -34,11 +36,9 @@ Status Checker::before(NodeRef node) {
 /// A sum that cancels keeps the rounding errors of its terms, and so the input's size counts a little.
 double Checker::tolerance(NodeRef node, const graph::Type& type, std::span<const double> expected) const {
   if (!type.is_float()) return type.is_quantized_byte() ? 1.001 * type.scale : 0;
-  const bool is_product = node.is(graph::OpKind::kConvolution) || node.is(graph::OpKind::kDeconvolution) ||
-                          node.is(graph::OpKind::kFullyConnected) || node.is(graph::OpKind::kMatrixMultiply);
+  const bool is_product = node->op->packs(graph::kFilter);
   const double share = has_lower_precision_ && is_product ? 2e-2 : type.element == Element::kHalf ? 2e-3 : 1e-4;
-  return share *
-             (largest_finite(expected) + (is_product || node.is(graph::OpKind::kReduce) ? largest_input_ / 100 : 0)) +
+  return share * (largest_finite(expected) + (is_product || node.is(graph::kReduce) ? largest_input_ / 100 : 0)) +
          1e-37;
 }
 

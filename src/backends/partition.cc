@@ -22,11 +22,10 @@ class Partition {
     tensors_.resize(excerpt.graph.values.size());
     for (size_t index = 0; index < range.size(); ++index) {
       const NodeRef node = excerpt.graph[index];
-      const CatalogEntry& entry = catalog_entry(*node->op);
-      NodeParts& parts = parts_.emplace_back(NodeParts{entry.attributes_of(node)});
+      NodeParts& parts = parts_.emplace_back(NodeParts{stored_attributes(node)});
       for (const ValueId id : node.operands())
         parts.operands.push_back(id == graph::kNoValue ? nullptr : &tensors_[id]);
-      parts.node = {entry.name.data(),     parts.attributes.size(), parts.attributes.data(),
+      parts.node = {node->op->name,        parts.attributes.size(), parts.attributes.data(),
                     node->clamp.min,       node->clamp.max,         node->input_count,
                     parts.operands.data(), node->output_count,      parts.operands.data() + node->input_count};
       nodes.push_back(&parts.node);
@@ -128,13 +127,19 @@ struct StandIn {
 Partition& inside(NodeRef node) { return *node.attributes<StandIn>().partition; }
 
 class PartitionStep final : public graph::Step {
-  Status setup(NodeRef node) override { return inside(node).setup(node); }
-  Status run(NodeRef node, const Threads& /*threads*/) override { return inside(node).run(); }
+  Status setup(graph::ShapedNode node) override { return inside(node).setup(node); }
+  Status run(graph::ShapedNode node, const Threads& /*threads*/) override { return inside(node).run(); }
 };
 
-constinit const graph::OpWith<StandIn> kPartition{{"plug-in", graph::OpKind::kOther, [](NodeRef) { return kSuccess; },
-                                                   [](NodeRef node) { return inside(node).infer(node); },
-                                                   graph::lower_to<PartitionStep>}};
+Status infer_partition(graph::RankedNode node) { return inside(node).infer(node); }
+
+constinit const graph::Primitive<"plug-in", StandIn> kPartition({
+    .outputs = graph::Op::kAnyOutputs,
+    .traits = graph::kIsVariadic,
+    .check = [](NodeRef) { return kSuccess; },
+    .infer = infer_partition,
+    .lower = graph::lower_to<PartitionStep>,
+});
 
 /// A plug-in gets only nodes whose shapes follow from their inputs' shapes.
 bool can_leave_host(NodeRef node) {
@@ -204,7 +209,7 @@ Partitions partition(graph::Graph& graph, const Plugins& plugins, bool has_fallb
   return partitions;
 }
 
-bool is_partition(NodeRef node) { return node->op == &kPartition; }
+bool is_partition(NodeRef node) { return node.is(kPartition); }
 const char* plugin_name(NodeRef node) { return inside(node).name(); }
 
 NodeRef enter_partition(NodeRef node) {

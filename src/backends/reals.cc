@@ -15,14 +15,7 @@ std::vector<double> read_reals(const graph::Value& value) {
 }
 
 void write_reals(std::span<const double> reals, const graph::Value& value, graph::Clamp clamp) {
-  const graph::Type& type = value.type;
-  const auto [min, max] = type.stored(clamp);
-  for (size_t index = 0; index < reals.size(); ++index) {
-    const double number = type.scaling == graph::Scaling::kNone
-                              ? reals[index]
-                              : std::nearbyint(reals[index] / type.scale) + type.zero_point;
-    graph::set_number(value, index, std::clamp<double>(number, min, max));
-  }
+  for (size_t index = 0; index < reals.size(); ++index) graph::set_real(value, index, reals[index], clamp);
 }
 
 }  // namespace weebill::backends

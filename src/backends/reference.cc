@@ -16,7 +16,7 @@ Formula find_formula(NodeRef node) {
 }
 
 class FormulaStep final : public graph::Step {
-  Status run(NodeRef node, const Threads& /*threads*/) override {
+  Status run(graph::ShapedNode node, const Threads& /*threads*/) override {
     try {
       write_reals(find_formula(node)(node), node.output(), node->clamp);
       return kSuccess;
@@ -32,15 +32,6 @@ class FormulaStep final : public graph::Step {
 
 graph::Lowering reference_lowering(NodeRef node) {
   return find_formula(node) != nullptr ? graph::lower_to<FormulaStep> : find_move(node);
-}
-
-size_t broadcast_index(const graph::Shape& shape, const graph::Shape& whole, size_t position) {
-  size_t index = 0;
-  for (size_t depth = 0, stride = 1; depth < whole.rank;
-       position /= whole.from_end(depth), stride *= shape.from_end(depth), ++depth) {
-    index += position % whole.from_end(depth) % shape.from_end(depth) * stride;
-  }
-  return index;
 }
 
 }  // namespace weebill::backends

@@ -13,13 +13,11 @@ graph::Lowering reference_lowering(graph::NodeRef node);
 // The parts of it, by family.
 
 /// The real numbers of a node's only output, before its clamp.
-using Formula = std::vector<double> (*)(graph::NodeRef node);
+using Formula = std::vector<double> (*)(graph::ShapedNode node);
 Formula find_layer_formula(graph::NodeRef node);
 Formula find_elementwise_formula(graph::NodeRef node);
 graph::Lowering find_move(graph::NodeRef node);
 
-/// The element of a tensor that broadcasting puts at `position` of one of the shape `whole`.
-size_t broadcast_index(const graph::Shape& shape, const graph::Shape& whole, size_t position);
 void softmax_in_place(std::span<double> row);
 
 }  // namespace weebill::backends

@@ -3,10 +3,12 @@
 
 #include "backends/reals.h"
 #include "backends/reference.h"
-#include "graph/primitives/elementwise.h"
+#include "graph/primitives/binary.h"
 #include "graph/primitives/gates.h"
 #include "graph/primitives/normalize.h"
 #include "graph/primitives/reduce.h"
+#include "graph/primitives/softmax.h"
+#include "graph/primitives/unary.h"
 #include "microkernels/elementwise/unary.h"
 
 namespace weebill::backends {
@@ -99,13 +101,13 @@ double apply(xnn_binary_operator operation, double a, double b) {
   }
 }
 
-Reals unary(NodeRef node) {
+Reals unary(ShapedNode node) {
   Reals reals = read_reals(node.input());
   for (double& x : reals) x = apply(node.attributes<UnaryAttributes>(), x);
   return reals;
 }
 
-Reals binary(NodeRef node) {
+Reals binary(ShapedNode node) {
   const Reals operands[] = {read_reals(node.input(0)), read_reals(node.input(1))};
   Reals result(node.output().shape.elements());
   for (size_t position = 0; position < result.size(); ++position) {
@@ -117,14 +119,14 @@ Reals binary(NodeRef node) {
   return result;
 }
 
-Reals softmax(NodeRef node) {
+Reals softmax(ShapedNode node) {
   Reals reals = read_reals(node.input());
   const size_t width = node.input().shape.from_end(0);
   for (size_t first = 0; first < reals.size(); first += width) softmax_in_place({&reals[first], width});
   return reals;
 }
 
-Reals normalize(NodeRef node) {
+Reals normalize(ShapedNode node) {
   const auto [axis, epsilon, centres] = node.attributes<NormalizeAttributes>();
   const Shape& shape = node.input().shape;
   const size_t width = shape.product(axis + (axis < 0 ? shape.rank : 0), shape.rank);
@@ -142,7 +144,7 @@ Reals normalize(NodeRef node) {
   return reals;
 }
 
-Reals gates(NodeRef node) {
+Reals gates(ShapedNode node) {
   const auto& a = node.attributes<GateAttributes>();
   const size_t units = node.input().shape.from_end(0);
   const Reals sums[] = {read_reals(node.input(1)), read_reals(node.input(node->input_count - 1))};
@@ -163,7 +165,7 @@ Reals gates(NodeRef node) {
   return reals;
 }
 
-Reals reduce(NodeRef node) {
+Reals reduce(ShapedNode node) {
   constexpr std::pair<xnn_binary_operator, double> kSteps[] = {{xnn_binary_add, 0},
                                                                {xnn_binary_add, 0},
                                                                {xnn_binary_maximum, -INFINITY},
@@ -199,11 +201,11 @@ void softmax_in_place(std::span<double> row) {
 Formula find_elementwise_formula(NodeRef node) {
   // Plain integers wrap round, which doubles don't.
   if (!node.output().type.is_float() && !node.output().type.is_quantized_byte()) return nullptr;
-  constexpr std::pair<OpKind, Formula> kFormulas[] = {{OpKind::kUnary, unary},         {OpKind::kBinary, binary},
-                                                      {OpKind::kSoftmax, softmax},     {OpKind::kGates, gates},
-                                                      {OpKind::kNormalize, normalize}, {OpKind::kReduce, reduce}};
-  for (const auto& [kind, formula] : kFormulas) {
-    if (node.is(kind)) return formula;
+  constexpr std::pair<const Op*, Formula> kFormulas[] = {{&graph::kUnary, unary},         {&graph::kBinary, binary},
+                                                         {&graph::kSoftmax, softmax},     {&graph::kGates, gates},
+                                                         {&graph::kNormalize, normalize}, {&graph::kReduce, reduce}};
+  for (const auto& [op, formula] : kFormulas) {
+    if (node->op == op) return formula;
   }
   return nullptr;
 }

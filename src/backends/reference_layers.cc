@@ -16,7 +16,7 @@ using namespace graph;
 using Reals = std::vector<double>;
 
 /// An output that holds the bias. An integer one is in the units of the product's sums.
-Reals biased_output(NodeRef node) {
+Reals biased_output(ShapedNode node) {
   Reals output(node.output().shape.elements());
   if (!node.has_input(kBias)) return output;
   Value stored = node.input(kBias);
@@ -51,7 +51,7 @@ void for_each_tap(const Window& w, uint32_t flags, const Shape& large, const Sha
   }
 }
 
-Reals convolve(NodeRef node) {
+Reals convolve(ShapedNode node) {
   const auto& a = node.attributes<ConvolutionAttributes>();
   const Shape& in = node.input().shape;
   const Shape& out = node.output().shape;
@@ -67,7 +67,7 @@ Reals convolve(NodeRef node) {
       output[target * out[3] + channel] += std::inner_product(inputs, inputs + a.group_input_channels, weights, 0.0);
     }
   };
-  if (node.is(OpKind::kDeconvolution)) {
+  if (node.is(kDeconvolution)) {
     for_each_tap(a.window, 0, out, in, add);
   } else {
     for_each_tap(a.window, a.flags, in, out,
@@ -76,9 +76,9 @@ Reals convolve(NodeRef node) {
   return output;
 }
 
-Reals pool(NodeRef node) {
+Reals pool(ShapedNode node) {
   const PoolingAttributes& a = node.attributes<PoolingAttributes>();
-  const bool averages = node.is(OpKind::kAveragePooling);
+  const bool averages = node.is(kAveragePooling);
   const size_t channels = node.output().shape[3];
   const Reals input = read_reals(node.input());
   Reals output(node.output().shape.elements(), averages ? 0 : -INFINITY);
@@ -107,7 +107,7 @@ struct Matrices {
   size_t columns;
   bool is_transposed = false;
 
-  explicit Matrices(const Value& value)
+  explicit Matrices(RankedValue value)
       : reals(read_reals(value)),
         batch(value.shape.first(subtract_or_zero(value.shape.rank, 2))),
         rows(value.shape.from_end(1)),
@@ -131,10 +131,10 @@ void multiply(const Matrices& a, const Matrices& b, const Shape& batch, Reals& o
   }
 }
 
-Reals matrix_product(NodeRef node) {
+Reals matrix_product(ShapedNode node) {
   Matrices a(node.input());
   Matrices b(node.input(kFilter));
-  if (node.is(OpKind::kFullyConnected)) {
+  if (node.is(kFullyConnected)) {
     if (!node.attributes<FullyConnectedAttributes>().is_transposed) b.transpose();
     a.batch = {};
     a.columns = b.rows;
@@ -147,7 +147,7 @@ Reals matrix_product(NodeRef node) {
   return output;
 }
 
-Reals attention(NodeRef node) {
+Reals attention(ShapedNode node) {
   const Matrices key(node.input(1));
   Shape shape = node.output().shape;
   shape[shape.rank - 1] = key.columns;
@@ -156,7 +156,7 @@ Reals attention(NodeRef node) {
   multiply(weights, key, shape.first(shape.rank - 2), logits);
   const Reals mask = node.has_input(3) ? read_reals(node.input(3)) : Reals();
   for (size_t index = 0; index < logits.size(); ++index) {
-    logits[index] = logits[index] * node.attributes<ProductAttentionAttributes>().scale +
+    logits[index] = logits[index] * node.attributes<AttentionAttributes>().scale +
                     (mask.empty() ? 0 : mask[broadcast_index(node.input(3).shape, shape, index)]);
   }
   for (size_t first = 0; first < logits.size(); first += key.columns) softmax_in_place({&logits[first], key.columns});
@@ -171,10 +171,10 @@ Reals attention(NodeRef node) {
 }  // namespace
 
 Formula find_layer_formula(NodeRef node) {
-  if (node.is(OpKind::kConvolution) || node.is(OpKind::kDeconvolution)) return convolve;
-  if (node.is(OpKind::kMaxPooling) || node.is(OpKind::kAveragePooling)) return pool;
-  if (node.is(OpKind::kFullyConnected) || node.is(OpKind::kMatrixMultiply)) return matrix_product;
-  return node->op == &kProductAttention ? attention : nullptr;
+  if (node.is(kConvolution, kDeconvolution)) return convolve;
+  if (node.is(kMaxPooling, kAveragePooling)) return pool;
+  if (node.is(kFullyConnected, kMatrixMultiply)) return matrix_product;
+  return node.is(kAttention) ? attention : nullptr;
 }
 
 }  // namespace weebill::backends

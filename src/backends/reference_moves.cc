@@ -3,9 +3,10 @@
 #include "backends/reals.h"
 #include "backends/reference.h"
 #include "graph/primitives/concatenate.h"
-#include "graph/primitives/interpolate.h"
-#include "graph/primitives/move.h"
-#include "graph/primitives/select.h"
+#include "graph/primitives/depth_to_space.h"
+#include "graph/primitives/expand.h"
+#include "graph/primitives/pad.h"
+#include "graph/primitives/transpose.h"
 
 namespace weebill::backends {
 
@@ -22,7 +23,7 @@ Shape place_of(size_t position, const Shape& shape) {
 
 /// For each element of `small`, place_in_large(its place) gives its place in `large`, and `kToLarge` the way to copy.
 template <bool kToLarge, class Map>
-void move_elements(const Value& small, const Value& large, Map place_in_large) {
+void move_elements(RankedValue small, RankedValue large, Map place_in_large) {
   const size_t bytes = small.type.bytes();
   for (size_t position = 0; position < small.shape.elements(); ++position) {
     const Shape place = place_in_large(place_of(position, small.shape));
@@ -33,7 +34,7 @@ void move_elements(const Value& small, const Value& large, Map place_in_large) {
   }
 }
 
-void transpose(NodeRef node) {
+void transpose(ShapedNode node) {
   move_elements<false>(node.output(), node.input(), [&](const Shape& place) {
     Shape source = place;
     for (size_t axis = 0; axis < place.rank; ++axis)
@@ -42,7 +43,7 @@ void transpose(NodeRef node) {
   });
 }
 
-void shuffle(NodeRef node) {
+void shuffle(ShapedNode node) {
   const ShuffleAttributes a = node.attributes<ShuffleAttributes>();
   move_elements<false>(node.output(), node.input(), [&](Shape place) {
     place[a.axis] = place[a.axis] % a.groups * (node.input().shape[a.axis] / a.groups) + place[a.axis] / a.groups;
@@ -50,7 +51,7 @@ void shuffle(NodeRef node) {
   });
 }
 
-void pad(NodeRef node) {
+void pad(ShapedNode node) {
   const auto& attributes = node.attributes<PadAttributes>();
   const double fill = attributes.value;
   for (Value rest = node.output(); rest.data != at(node.output().data, node.output().bytes().value());
@@ -63,7 +64,7 @@ void pad(NodeRef node) {
 }
 
 /// Serves both expanding and tiling.
-void repeat(NodeRef node) {
+void repeat(ShapedNode node) {
   const Shape& input = node.input().shape;
   move_elements<false>(node.output(), node.input(), [&](const Shape& place) {
     Shape source = input;
@@ -73,33 +74,33 @@ void repeat(NodeRef node) {
 }
 
 template <bool kJoins>
-void move_parts(NodeRef node) {
-  const Value& whole = kJoins ? node.output() : node.input();
+void move_parts(ShapedNode node) {
+  const RankedValue whole = kJoins ? node.output() : node.input();
   const int64_t listed = node.attributes<AxisAttributes>().axis;
   const auto axis = static_cast<size_t>(listed + (listed < 0 ? whole.shape.rank : 0));
   size_t start = 0;
   for (const ValueId id : kJoins ? node.inputs() : node.outputs()) {
-    move_elements<kJoins>(node.graph().values[id], whole, [&](Shape place) {
+    move_elements<kJoins>(RankedValue(node.graph().values[id]), whole, [&](Shape place) {
       place[axis] += start;
       return place;
     });
-    start += node.graph().values[id].shape[axis];
+    start += node.graph().values[id].shape.settled()[axis];
   }
 }
 
 template <bool kToDepth>
-void move_blocks(NodeRef node) {
+void move_blocks(ShapedNode node) {
   const size_t size = node.attributes<BlockAttributes>().block_size;
-  const Value& spread = kToDepth ? node.input() : node.output();
+  const RankedValue spread = kToDepth ? node.input() : node.output();
   move_elements<kToDepth>(spread, kToDepth ? node.output() : node.input(), [&](const Shape& place) {
     return Shape{place[0], place[1] / size, place[2] / size,
                  (place[1] % size * size + place[2] % size) * spread.shape[3] + place[3]};
   });
 }
 
-template <void (*kMove)(NodeRef)>
+template <void (*kMove)(ShapedNode)>
 class MoveStep final : public Step {
-  Status run(NodeRef node, const Threads& /*threads*/) override {
+  Status run(ShapedNode node, const Threads& /*threads*/) override {
     kMove(node);
     return kSuccess;
   }
@@ -118,9 +119,7 @@ Lowering find_move(NodeRef node) {
                                                        {&kConcatenate, lower_to<MoveStep<move_parts<true>>>},
                                                        {&kSplit, lower_to<MoveStep<move_parts<false>>>},
                                                        {&kSpaceToDepth, lower_to<MoveStep<move_blocks<true>>>},
-                                                       {&kDepthToSpace, lower_to<MoveStep<move_blocks<false>>>},
-                                                       {&kStridedSlice, lower_plain_slice},
-                                                       {&kInterpolate, lower_plain_interpolation}};
+                                                       {&kDepthToSpace, lower_to<MoveStep<move_blocks<false>>>}};
   for (const auto& [op, lowering] : kMoves) {
     if (node->op == op) return lowering;
   }

@@ -43,15 +43,15 @@ Value& Tensor::value() const {
 
 size_t Tensor::rank() const {
   if (!shape().has_rank()) unsupported("the rank of an input is not known before the model runs");
-  return shape().rank;
+  return shape().least_rank();
 }
 
 int64_t Tensor::size(int64_t axis) const {
   size_t resolved = 0;
   require(graph::resolve_axis(axis, rank(), resolved));
-  if (shape()[resolved] == kUnknown)
+  if (shape().size(axis) == kUnknown)
     unsupported("the size of an input, ", shape().text().c_str(), ", is not known before the model runs");
-  return static_cast<int64_t>(shape()[resolved]);
+  return static_cast<int64_t>(shape().size(axis));
 }
 
 std::optional<Integers> Tensor::integers() const {
@@ -81,7 +81,9 @@ Tensor Builder::add_value(Scope& scope, const Value& value) {
   return {scope, id};
 }
 
-Tensor Builder::input(const Type& type, const Shape& shape) { return add_value(*scope_, Value::input(type, shape)); }
+Tensor Builder::input(const Type& type, const PartialShape& shape) {
+  return add_value(*scope_, Value::input(type, shape));
+}
 Tensor Builder::state(const Type& type, const Shape& shape) {
   return add_value(*scope_, {type, shape, Source::kState});
 }
@@ -164,7 +166,8 @@ ValueId Builder::borrow(Scope& scope, Tensor tensor) {
   if (!tensor || tensor.scope_ == &scope) return tensor.id();
   const auto [place, is_new] = scope.borrowed.try_emplace(tensor);
   if (is_new) {
-    const Shape shape = scope.hides_sizes ? Shape::unknown(tensor.shape().rank) : tensor.shape();
+    const PartialShape shape =
+        scope.hides_sizes && tensor.shape().has_rank() ? Shape::unknown(tensor.rank()) : tensor.shape();
     place->second = add_value(scope, tensor.is_constant() ? tensor.value() : Value::input(tensor.type(), shape)).id();
     if (!tensor.is_constant()) scope.captured.push_back(tensor);
   }
@@ -176,7 +179,7 @@ std::pair<std::vector<ValueId>, std::vector<ValueId>> Builder::prepare(const Ten
   if (std::exchange(scope_->origin, origin_) != origin_) require(scope_->graph.origins.push(model_.operators[origin_]));
   std::pair<std::vector<ValueId>, std::vector<ValueId>> ids;
   for (const Tensor input : inputs) ids.first.push_back(borrow(*scope_, input));
-  for (const Type& type : types) ids.second.push_back(add_value(*scope_, {type, Shape::unknown()}).id());
+  for (const Type& type : types) ids.second.push_back(add_value(*scope_, {type, PartialShape::unranked()}).id());
   return ids;
 }
 
@@ -185,7 +188,7 @@ Tensors Builder::complete() {
   require(node.infer());
   Tensors outputs;
   for (const ValueId id : node.outputs()) outputs.emplace_back(*scope_, id);
-  if (!node.is(graph::OpKind::kDequantize)) fold(node);
+  if (!node.is(graph::kDequantize)) fold(node);
   return outputs;
 }
 

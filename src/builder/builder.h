@@ -13,6 +13,7 @@ namespace weebill::builder {
 
 using graph::Clamp;
 using graph::kUnknown;
+using graph::PartialShape;
 using graph::Scaling;
 using graph::Shape;
 using graph::Type;
@@ -40,7 +41,7 @@ class Tensor {
   Type type() const { return value().type; }
   Element element() const { return type().element; }
   /// As far as it is known.
-  Shape shape() const { return value().shape; }
+  PartialShape shape() const { return value().shape; }
   bool is_constant() const { return value().is_constant(); }
   /// These two refuse what is not known before the model runs. A negative axis counts from the end.
   size_t rank() const;
@@ -98,7 +99,7 @@ class Builder {
   }
 
   /// The known sizes of an input are the only ones that it takes.
-  Tensor input(const Type& type, const Shape& shape);
+  Tensor input(const Type& type, const PartialShape& shape);
   Tensor state(const Type& type, const Shape& shape);
   void save(Tensor value, Tensor state);
   Tensor output(Tensor value);

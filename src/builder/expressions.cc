@@ -2,14 +2,19 @@
 
 #include <numeric>
 
-#include "graph/primitives/along_axis.h"
+#include "graph/primitives/binary.h"
 #include "graph/primitives/concatenate.h"
-#include "graph/primitives/elementwise.h"
-#include "graph/primitives/indices.h"
+#include "graph/primitives/cumulative_sum.h"
+#include "graph/primitives/expand.h"
 #include "graph/primitives/matrix_multiply.h"
-#include "graph/primitives/move.h"
+#include "graph/primitives/pad.h"
+#include "graph/primitives/range.h"
 #include "graph/primitives/reshape.h"
+#include "graph/primitives/shape_of.h"
+#include "graph/primitives/softmax.h"
 #include "graph/primitives/support/numbers.h"
+#include "graph/primitives/transpose.h"
+#include "graph/primitives/unary.h"
 
 namespace weebill::builder {
 namespace {
@@ -52,28 +57,27 @@ Tensor clamp(Tensor x, Clamp range) {
   return range.max == INFINITY ? x : minimum(x, range.max);
 }
 
-Tensor binary(General operation, Operand a, Operand b) {
-  constexpr std::pair<General, xnn_binary_operator> kVectorized[] = {
-      {General::kAdd, xnn_binary_add},           {General::kSubtract, xnn_binary_subtract},
-      {General::kMultiply, xnn_binary_multiply}, {General::kDivide, xnn_binary_divide},
-      {General::kMaximum, xnn_binary_maximum},   {General::kMinimum, xnn_binary_minimum}};
+Tensor binary(Elementwise operation, Operand a, Operand b) {
+  constexpr std::pair<Elementwise, xnn_binary_operator> kVectorized[] = {
+      {Elementwise::kAdd, xnn_binary_add},           {Elementwise::kSubtract, xnn_binary_subtract},
+      {Elementwise::kMultiply, xnn_binary_multiply}, {Elementwise::kDivide, xnn_binary_divide},
+      {Elementwise::kMaximum, xnn_binary_maximum},   {Elementwise::kMinimum, xnn_binary_minimum}};
   const Tensors inputs = {a.beside(b), b.beside(a)};
   for (const auto& [general, vectorized] : kVectorized) {
     if (general == operation && inputs[0].type().is_float()) return apply(graph::kBinary, vectorized, inputs);
   }
-  return apply(graph::kGeneral, operation, inputs,
-               operation >= General::kEqual ? Type{Element::kBool} : inputs[0].type());
+  return apply(graph::kGenericElementwise, operation, inputs,
+               operation >= Elementwise::kEqual ? Type{Element::kBool} : inputs[0].type());
 }
 
 Tensor power(Tensor x, Operand exponent) {
-  const bool is_scalar =
-      !exponent.tensor || exponent.tensor.shape().rank <= (x.shape().has_rank() ? x.shape().rank : 0);
+  const bool is_scalar = !exponent.tensor || exponent.tensor.shape().least_rank() <= x.shape().least_rank();
   const double number = !is_scalar ? NAN : exponent.tensor ? exponent.tensor.number().value_or(NAN) : exponent.number;
   if (number == 1) return x;
   if (number == 2) return unary(xnn_unary_square, x);
   if (number == 3) return unary(xnn_unary_square, x) * x;
   if (number == 0.5 && x.type().is_float()) return unary(xnn_unary_square_root, x);
-  return binary(General::kPower, x, exponent);
+  return binary(Elementwise::kPower, x, exponent);
 }
 
 Tensor log_of_one_plus(Tensor x) {
@@ -87,14 +91,14 @@ Tensor prelu(Tensor x, Tensor slope) {
 
 Tensor where(Tensor condition, Operand a, Operand b) {
   const Tensor first = a.beside(b);
-  return apply(graph::kGeneral, General::kWhere, {condition, first, b.beside(a)}, first.type());
+  return apply(graph::kGenericElementwise, Elementwise::kWhere, {condition, first, b.beside(a)}, first.type());
 }
 
 Tensor cast(Tensor x, Element element) {
   const Type type{element};
   if (x.type() == type) return x;
   if (x.type().is_float() && type.is_float()) return apply(graph::kUnary, {xnn_unary_convert, {}}, {x}, type);
-  return apply(graph::kGeneral, General::kCast, {x}, type);
+  return apply(graph::kGenericElementwise, Elementwise::kCast, {x}, type);
 }
 
 Tensor reinterpret(Tensor x, const Type& type) {
@@ -128,9 +132,8 @@ graph::AxisList axis_list(const Integers& axes) {
 Tensor shape_of(Tensor x) { return apply(graph::kShapeOf, {}, {x}, Type{Element::kInt64}); }
 
 Tensor size_of(Tensor x, int64_t axis) {
-  size_t resolved = 0;
-  if (x.shape().has_rank()) require(graph::resolve_axis(axis, x.rank(), resolved));
-  if (x.shape().has_rank() && x.shape()[resolved] != kUnknown) return x.builder().list({x.size(axis)});
+  if (size_t resolved = 0; x.shape().has_rank()) require(graph::resolve_axis(axis, x.rank(), resolved));
+  if (x.shape().size(axis) != kUnknown) return x.builder().list({x.size(axis)});
   return slice(shape_of(x), 0, axis, axis == -1 || axis == INT64_MAX ? INT64_MAX : axis + 1);
 }
 
@@ -159,7 +162,7 @@ Tensor transpose(Tensor x, const Integers& order) {
   graph::TransposeAttributes attributes{order.size(), {}};
   std::ranges::transform(order, attributes.order,
                          [&](int64_t axis) { return static_cast<size_t>(axis) + (axis < 0 ? order.size() : 0); });
-  if (order.empty() && x.shape().rank == 0) return x;
+  if (order.empty() && x.shape().has_rank(0)) return x;
   if (const Tensor integers = x.builder().integers_of(x)) {
     // Quantized weights stay integers, for the passes to find.
     Type type = integers.type();
@@ -191,9 +194,9 @@ Tensor slice(Tensor x, int64_t axis, int64_t start, int64_t end, int64_t step) {
   return slice(x, builder.list({start}), builder.list({end}), builder.list({axis}), builder.list({step}));
 }
 
-Tensor slice(Tensor x, Tensor starts, Tensor ends, Tensor axes, Tensor steps) {
+Tensor slice(Tensor x, Tensor starts, Tensor ends, Tensor axes, Tensor steps, graph::SliceAttributes::Bounds bounds) {
   const graph::AxisList list = take_axes(axes, starts.shape().elements());
-  return apply(graph::kStridedSlice, list, {x, starts, ends, axes, steps});
+  return apply(graph::kSlice, {list, bounds}, {x, starts, ends, axes, steps});
 }
 
 Tensor pick(Tensor x, int64_t axis, int64_t index) { return squeeze(slice(x, axis, index, index + 1), {axis}); }
@@ -265,8 +268,7 @@ Tensor reduce(Reduction operation, Tensor x, Tensor axes, bool keeps_axes, bool 
 }
 
 Tensor softmax(Tensor x, int64_t axis) {
-  if (axis == -1 || (x.shape().has_rank() && static_cast<size_t>(axis) + 1 == x.rank()))
-    return apply(graph::kSoftmax, {}, {x});
+  if (x.shape().is_last_axis(axis)) return apply(graph::kSoftmax, {}, {x});
   const Tensor wide = cast(x, Element::kFloat);
   const Tensor weights = unary(xnn_unary_exp, wide - reduce(Reduction::kMaximum, wide, {axis}));
   return cast(weights / reduce(Reduction::kSum, weights, {axis}), x.element());
@@ -298,7 +300,7 @@ Tensor matrix_multiply(Tensor a, Tensor b) {
     return reduce(Reduction::kSum, expand_dims(a, {-1}) * expand_dims(b, {-3}), {-2}, false);
   }
   const bool is_weights =
-      (b.is_constant() || b.builder().integers_of(b)) && b.shape().rank == 2 && b.shape().elements() != 0;
+      (b.is_constant() || b.builder().integers_of(b)) && b.shape().has_rank(2) && b.shape().elements() != 0;
   return is_weights ? fully_connect(a, b, {}, true) : apply(graph::kMatrixMultiply, {false}, {a, b});
 }
 

@@ -5,12 +5,13 @@
 
 #include "builder/builder.h"
 #include "graph/primitives/generic_elementwise.h"
+#include "graph/primitives/pad_with_border.h"
 #include "graph/primitives/reduce.h"
-#include "graph/primitives/select.h"
+#include "graph/primitives/slice.h"
 
 namespace weebill::builder {
 
-using graph::General;
+using graph::Elementwise;
 using graph::Reduction;
 
 /// One tensor or several.
@@ -42,15 +43,15 @@ struct Operand {
 Tensor unary(xnn_unary_operator operation, Tensor x, float parameter = 0);
 Tensor clamp(Tensor x, Clamp range);
 /// It takes a vector kernel where there is one. A comparison gives bools.
-Tensor binary(General operation, Operand a, Operand b);
-inline Tensor operator+(Operand a, Operand b) { return binary(General::kAdd, a, b); }
-inline Tensor operator-(Operand a, Operand b) { return binary(General::kSubtract, a, b); }
-inline Tensor operator*(Operand a, Operand b) { return binary(General::kMultiply, a, b); }
-inline Tensor operator/(Operand a, Operand b) { return binary(General::kDivide, a, b); }
-inline Tensor maximum(Operand a, Operand b) { return binary(General::kMaximum, a, b); }
-inline Tensor minimum(Operand a, Operand b) { return binary(General::kMinimum, a, b); }
-inline Tensor less(Operand a, Operand b) { return binary(General::kLess, a, b); }
-inline Tensor equal(Operand a, Operand b) { return binary(General::kEqual, a, b); }
+Tensor binary(Elementwise operation, Operand a, Operand b);
+inline Tensor operator+(Operand a, Operand b) { return binary(Elementwise::kAdd, a, b); }
+inline Tensor operator-(Operand a, Operand b) { return binary(Elementwise::kSubtract, a, b); }
+inline Tensor operator*(Operand a, Operand b) { return binary(Elementwise::kMultiply, a, b); }
+inline Tensor operator/(Operand a, Operand b) { return binary(Elementwise::kDivide, a, b); }
+inline Tensor maximum(Operand a, Operand b) { return binary(Elementwise::kMaximum, a, b); }
+inline Tensor minimum(Operand a, Operand b) { return binary(Elementwise::kMinimum, a, b); }
+inline Tensor less(Operand a, Operand b) { return binary(Elementwise::kLess, a, b); }
+inline Tensor equal(Operand a, Operand b) { return binary(Elementwise::kEqual, a, b); }
 Tensor power(Tensor x, Operand exponent);
 /// Accurate for a small x too.
 Tensor log_of_one_plus(Tensor x);
@@ -82,7 +83,8 @@ Tensor transpose(Tensor x, const Integers& order);
 /// Swaps the last two axes.
 Tensor transpose_matrices(Tensor x);
 Tensor slice(Tensor x, int64_t axis, int64_t start, int64_t end = INT64_MAX, int64_t step = 1);
-Tensor slice(Tensor x, Tensor starts, Tensor ends, Tensor axes = {}, Tensor steps = {});
+Tensor slice(Tensor x, Tensor starts, Tensor ends, Tensor axes = {}, Tensor steps = {},
+             graph::SliceAttributes::Bounds bounds = {});
 /// The slice at `index`, without that axis.
 Tensor pick(Tensor x, int64_t axis, int64_t index);
 Tensor concatenate(const Tensors& parts, int64_t axis = 0);

@@ -1,5 +1,4 @@
 #include "builder/recurrent.h"
-
 #include "graph/primitives/control_flow.h"
 #include "graph/primitives/gates.h"
 #include "graph/primitives/normalize.h"
@@ -7,8 +6,8 @@
 namespace weebill::builder {
 namespace {
 
-Shape without_first_axis(const Shape& shape) {
-  return shape.has_rank() && shape.rank != 0 ? Shape(std::span(shape).subspan(1)) : Shape::unknown();
+PartialShape without_first_axis(const PartialShape& shape) {
+  return shape.least_rank() != 0 ? Shape(std::span(*shape.ranked()).subspan(1)) : PartialShape::unranked();
 }
 
 }  // namespace

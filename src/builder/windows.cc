@@ -1,9 +1,8 @@
 #include "builder/windows.h"
-
-#include <numeric>
-
 #include "graph/primitives/convolution.h"
 #include "graph/primitives/pooling.h"
+
+#include <numeric>
 
 namespace weebill::builder {
 namespace {
@@ -59,7 +58,7 @@ Sliding as_one_row(Sliding sliding) {
 Tensor pad_as_same(Tensor x, Sliding& sliding) {
   const Sliding::Same same = std::exchange(sliding.same, Sliding::Same::kNo);
   for (int64_t index = 1; const Axis& axis : sliding.axes) {
-    const Tensor overhang = binary(General::kModulus, size_of(x, index) - 1, static_cast<double>(axis.stride));
+    const Tensor overhang = binary(Elementwise::kModulus, size_of(x, index) - 1, static_cast<double>(axis.stride));
     const Tensor total = maximum(static_cast<double>(axis.reach() - 1) - overhang, 0);
     const Tensor before = (total + (same == Sliding::Same::kMoreBefore ? 1 : 0)) / 2;
     x = pad(x, concatenate({before, total - before}), {}, graph::Border::kConstant, x.builder().list({index++}));
@@ -106,7 +105,7 @@ void Sliding::validate() const {
 
 void Sliding::settle(Tensor x) {
   validate();
-  const Shape shape = x.shape().has_rank() ? x.shape() : Shape::unknown(axes.size() + 2);
+  const Shape shape = x.shape().assuming_rank(axes.size() + 2);
   if (shape.rank != axes.size() + 2)
     refuse("the input is ", shape.text().c_str(), ", and the window has ", axes.size(), " axes");
   if (same == Same::kNo) return;
@@ -159,7 +158,7 @@ Tensor convolve(Tensor x, Tensor filter, Tensor bias, Sliding sliding, int64_t g
 
 Tensor convolve_depthwise(Tensor x, Tensor filter, Tensor bias, Sliding sliding) {
   sliding.settle(x);
-  const int64_t channels = x.shape().has_rank() && x.shape()[3] != kUnknown ? x.size(3) : filter.size(3);
+  const int64_t channels = x.shape().size(3) != kUnknown ? x.size(3) : filter.size(3);
   if (channels == 0 || channels > UINT32_MAX || filter.size(3) % channels != 0)
     refuse("its filter has ", filter.size(3), " channels, and its input ", channels);
   return apply(graph::kConvolution,

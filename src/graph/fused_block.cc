@@ -21,9 +21,9 @@ constexpr size_t kStripBytes = size_t{64} << 10;
 /// The 8-bit depthwise kernels make this many lines at once.
 constexpr size_t kIntegerLines = 4;
 
-size_t line_bytes_of(const Value& value) { return value.shape[2] * value.shape[3] * value.type.bytes(); }
+size_t line_bytes_of(RankedValue value) { return value.shape[2] * value.shape[3] * value.type.bytes(); }
 
-std::byte* line_of(const Value& value, size_t image, size_t line) {
+std::byte* line_of(RankedValue value, size_t image, size_t line) {
   return at(value.data, (image * value.shape[1] + line) * line_bytes_of(value));
 }
 
@@ -41,8 +41,8 @@ size_t FusedBlock::plan(Graph& graph, size_t first, std::span<const Owned<Step>>
 void FusedBlock::gather(Graph& graph, size_t first, std::span<const Owned<Step>> steps) {
   ring_reader_ = 0;
   for (count_ = 0; count_ < kMaxNodes && (count_ == 0 || stages_[count_ - 1].node->joins_next); ++count_) {
-    const NodeRef node = graph[first + count_];
-    if (node.output().timing != Timing::kRun || has_empty_outputs(node)) return;
+    if (graph[first + count_].output().timing != Timing::kRun || has_empty_outputs(graph[first + count_])) return;
+    const ShapedNode node(graph[first + count_]);
     const StripRule rule = steps[first + count_]->strip_rule(node);
     if (rule.kind == Kind::kNever || rule.kind == (count_ == 0 ? Kind::kElementwise : Kind::kWindow)) return;
     if (rule.kind == Kind::kDepthwise && count_ != 0) {

@@ -27,7 +27,7 @@ class FusedBlock {
 
  private:
   struct Stage {
-    NodeRef node;
+    ShapedNode node{NodeRef()};
     const Step* step;
     StripRule rule;
     /// Which input comes from the stage before.

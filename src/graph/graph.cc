@@ -17,6 +17,16 @@ Status require_defined(const Graph& graph, const char* role, size_t index, Value
   return invalid("%s %zu is value %u, which is not defined", role, index, id);
 }
 
+Status require_arity(const Node& node) {
+  const Op& op = *node.op;
+  size_t fewest = 0;
+  size_t most = 0;
+  for (; most < Op::kMostInputs && op.inputs[most] != 0; ++most) fewest = op.can_lack(most) ? fewest : most + 1;
+  const bool fits = node.input_count >= fewest && (node.input_count <= most || op.has(kIsVariadic)) &&
+                    node.output_count != 0 && (node.output_count == op.outputs || op.outputs == Op::kAnyOutputs);
+  return fits ? kSuccess : invalid("it has %u inputs and %u outputs", node.input_count, node.output_count);
+}
+
 }  // namespace
 
 Status Graph::copy_from(const Graph& other) {
@@ -37,6 +47,12 @@ Status Graph::add_value(const Value& value, ValueId& id) {
   WEEBILL_TRY(values.push(value));
   id = values.size() - 1;
   return kSuccess;
+}
+
+Status Graph::add_constant(const Type& type, const Shape& shape, ValueId& id) {
+  Value value{type, shape, Source::kConstant};
+  WEEBILL_TRY(value.allocate());
+  return add_value(value, id);
 }
 
 Status Graph::store_attributes(Node& node, std::span<const std::byte> attributes) {
@@ -95,6 +111,7 @@ Status Graph::require_within_limit(CheckedSize bytes) const {
 }
 
 Status NodeRef::check() const {
+  WEEBILL_TRY(require_arity(*node_));
   for (size_t index = 0; const ValueId id : inputs()) {
     if (id != kNoValue || !node_->op->can_lack(index)) WEEBILL_TRY(require_defined(*graph_, "input", index, id));
     ++index;
@@ -107,23 +124,25 @@ Status NodeRef::check() const {
 Status NodeRef::infer() const {
   const Op& op = *node_->op;
   if (op.input_rank != 0) {
-    Shape& shape = input().shape;
-    if (!shape.has_rank()) shape = Shape::unknown(op.input_rank);
+    const Shape shape = input().shape.assuming_rank(op.input_rank);
+    input().shape = shape;
     if (shape.rank != op.input_rank) {
       return invalid("the input is %s, and must have %d dimensions", shape.text().c_str(), op.input_rank);
     }
   }
   bool has_ranks = true;
   for_each_input([&](size_t index, ValueId) { has_ranks &= input(index).shape.has_rank(); });
-  if (!has_ranks && !op.has(kTakesUnknownRank)) {
-    for (const ValueId id : outputs()) graph_->values[id].shape = Shape::unknown();
-    return kSuccess;
+  if (op.infer.without_ranks != nullptr) {
+    WEEBILL_TRY(op.infer.without_ranks(*this));
+  } else if (has_ranks) {
+    WEEBILL_TRY(op.infer.with_ranks(RankedNode(*this)));
+  } else {
+    for (const ValueId id : outputs()) graph_->values[id].shape = PartialShape::unranked();
   }
-  WEEBILL_TRY(op.infer(*this));
   for (const ValueId id : outputs()) {
     const Value& value = graph_->values[id];
     if (!value.shape.is_known()) continue;
-    if (!value.shape.is_addressable() || !value.bytes().fits()) {
+    if (!value.shape.settled().is_addressable() || !value.bytes().fits()) {
       return invalid("the size of the output, %s, overflows", value.shape.text().c_str());
     }
     WEEBILL_TRY(graph_->require_within_limit(value.bytes()));

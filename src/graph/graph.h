@@ -59,8 +59,9 @@ class Graph {
 
   [[nodiscard]] Status copy_from(const Graph& other);
   [[nodiscard]] Status add_value(const Value& value, ValueId& id);
+  /// A constant with room for its contents.
+  [[nodiscard]] Status add_constant(const Type& type, const Shape& shape, ValueId& id);
 
-  /// The caller gives the op as many operands as it takes.
   template <class Attributes>
   [[nodiscard]] Status add_node(const OpWith<Attributes>& op, const Attributes& attributes, Operands inputs,
                                 Operands outputs, Clamp clamp = {}) {
@@ -108,8 +109,13 @@ class NodeRef {
   Node* operator->() const { return node_; }
   Node& operator*() const { return *node_; }
   Graph& graph() const { return *graph_; }
-  /// False for no node.
-  bool is(OpKind kind) const { return node_ != nullptr && node_->op->kind == kind; }
+
+  /// Whether it is one of these ops. False for no node, here and in has().
+  template <class... Ops>
+  WEEBILL_INLINE bool is(const Ops&... /*ops*/) const {
+    return node_ != nullptr && ((node_->op->name == Ops::kName.text) || ...);
+  }
+  bool has(OpTraits trait) const { return node_ != nullptr && node_->op->has(trait); }
 
   std::span<ValueId> inputs() const { return {&graph_->operands_[node_->first_operand], node_->input_count}; }
   std::span<ValueId> outputs() const { return {inputs().data() + node_->input_count, node_->output_count}; }
@@ -126,15 +132,22 @@ class NodeRef {
     }
   }
 
+  /// Its attributes if it is that op, or else NULL.
+  template <OpName kName, class Attributes>
+  WEEBILL_INLINE Attributes* as(const Primitive<kName, Attributes>& op) const {
+    return is(op) ? &attributes<Attributes>() : nullptr;
+  }
+  /// For a node that is known to have these. It traps on any other.
   template <class Attributes>
   Attributes& attributes() const {
+    if (node_->op->attributes_tag != &kAttributesTag<Attributes>) __builtin_trap();
     return *at<Attributes>(attribute_words().data());
   }
   std::span<uint64_t> attribute_words() const {
     return {graph_->attribute_words_.begin() + node_->first_word, node_->word_count};
   }
 
-  /// Refuses operands that are undefined, a bad clamp, and whatever the op's own check does.
+  /// Refuses operands that are too many, too few or undefined, a bad clamp, and whatever the op's own check does.
   [[nodiscard]] Status check() const;
   /// Applies the op's shape rule, and refuses sizes that overflow.
   [[nodiscard]] Status infer() const;
@@ -144,6 +157,22 @@ class NodeRef {
  private:
   Graph* graph_ = nullptr;
   Node* node_ = nullptr;
+};
+
+/// A node whose inputs all have their ranks, as most shape rules see it.
+class RankedNode : public NodeRef {
+ public:
+  explicit RankedNode(NodeRef node) : NodeRef(node) {}
+  RankedValue input(size_t index = 0) const { return RankedValue(NodeRef::input(index)); }
+};
+
+/// A node after its shape rule, with all its sizes known, as steps see it.
+class ShapedNode : public RankedNode {
+ public:
+  explicit ShapedNode(NodeRef node) : RankedNode(node) {}
+  RankedValue output(size_t index = 0) const { return RankedValue(NodeRef::output(index)); }
+  /// For an op that has kSizesOutputsInRun.
+  Value& unsized_output(size_t index = 0) const { return NodeRef::output(index); }
 };
 
 inline NodeRef Graph::operator[](size_t node) { return {*this, nodes[node]}; }

@@ -19,8 +19,7 @@ class Planner {
     }
     for (size_t time = 0; time < units.size(); ++time) trace(units[time], time);
     for (const ExecutionUnit& unit : units) {
-      if (!steps.empty() && graph_[unit.nodes.begin].is(OpKind::kConcatenate))
-        nest_parts(graph_[unit.nodes.begin], steps);
+      if (!steps.empty() && graph_[unit.nodes.begin].is(kConcatenate)) nest_parts(graph_[unit.nodes.begin], steps);
     }
     for (size_t time = 0; time < units.size(); ++time) WEEBILL_TRY(place(units[time], time));
     for (ValueId id = 0; id < lives_.size(); ++id) plan_.places[id] = plan_.places[lives_[id].root];
@@ -86,15 +85,14 @@ class Planner {
   /// Has the parts that nothing else needs written into the whole. A whole with such parts is itself no part.
   void nest_parts(NodeRef node, std::span<const Owned<Step>> steps) {
     const ValueId whole = node.outputs()[0];
-    const Shape& shape = node.output().shape;
+    if (!lives_[whole].wants_arena) return;
+    const Shape& shape = node.output().shape.settled();
     size_t axis = 0;
-    if (!lives_[whole].wants_arena ||
-        resolve_axis(node.attributes<AxisAttributes>().axis, shape.rank, axis) != kSuccess)
-      return;
+    if (resolve_axis(node.attributes<AxisAttributes>().axis, shape.rank, axis) != kSuccess) return;
     size_t offset = 0;
     node.for_each_input([&](size_t input, ValueId id) {
       Life& part = life(id);
-      const Value& value = node.input(input);
+      const RankedValue value(node.input(input));
       const auto can_spread = [&] {
         return axis + 1 == shape.rank && part.root == id && part.writer != kNoNode &&
                steps[part.writer]->spread_output(shape[axis]);

@@ -123,7 +123,7 @@ Status Runtime::reshape() {
     WEEBILL_TRY(node.infer());
     if (has_empty_outputs(node)) return kSuccess;
     if (waits_for_weights(node)) WEEBILL_TRY(create_step(node, settings_.without_cache(), step));
-    return step->reshape(node);
+    return step->reshape(ShapedNode(node));
   };
   for (size_t index = 0; index < steps_.size(); ++index) {
     const NodeRef node = graph_[index];
@@ -200,7 +200,7 @@ Status Runtime::setup() {
       const NodeRef node = graph_[index];
       WEEBILL_TRY(node.named(require_bound(node)));
       if (unit.is_free || node.output().timing == Timing::kDataDependent || has_empty_outputs(node)) continue;
-      WEEBILL_TRY(node.named(steps_[index]->setup(node)));
+      WEEBILL_TRY(node.named(steps_[index]->setup(ShapedNode(node))));
     }
   }
   workspace_generation_ = workspace_->generation();
@@ -247,7 +247,7 @@ Status Runtime::run_unit(const ExecutionUnit& unit, const FusedBlock* block, con
     WEEBILL_TRY(node.named(evaluate(node, settings_, threads, steps_[first])));
     WEEBILL_TRY(count_memory(node, used_bytes_));
   } else if (!has_empty_outputs(node)) {
-    WEEBILL_TRY(node.named(steps_[first]->run(node, threads)));
+    WEEBILL_TRY(node.named(steps_[first]->run(ShapedNode(node), threads)));
   }
   if (settings_.profiles) {
     const auto elapsed = static_cast<double>(nanoseconds_now() - start);
@@ -264,7 +264,7 @@ const char* Runtime::kernel(size_t index) const {
 
 double Runtime::multiply_adds(size_t index) {
   const bool has_run = state_ == State::kReady && steps_[index] != nullptr && graph_[index].output().data != nullptr;
-  return has_run ? steps_[index]->multiply_adds(graph_[index]) : 0;
+  return has_run ? steps_[index]->multiply_adds(ShapedNode(graph_[index])) : 0;
 }
 
 void Runtime::reset_state() { workspace_->clear_state(); }

@@ -1,6 +1,5 @@
 #include "graph/schedule.h"
-
-#include "graph/primitives/elementwise.h"
+#include "graph/primitives/unary.h"
 
 namespace weebill::graph {
 namespace {

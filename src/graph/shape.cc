@@ -44,7 +44,6 @@ bool Shape::is_addressable() const {
 }
 
 Shape::Text Shape::text() const {
-  if (!has_rank()) return {"[...]"};
   Text text{"["};
   size_t length = 1;
   for (size_t axis = 0; axis < rank; ++axis) {
@@ -57,9 +56,28 @@ Shape::Text Shape::text() const {
   return text;
 }
 
-bool shapes_differ(const Shape& a, const Shape& b) {
-  if (!a.has_rank() || !b.has_rank()) return false;
-  return !std::ranges::equal(a, b, [](size_t x, size_t y) { return !sizes_differ(x, y); });
+PartialShape PartialShape::unranked() {
+  PartialShape shape = Shape();
+  shape.has_rank_ = false;
+  return shape;
+}
+
+size_t PartialShape::size(int64_t axis) const {
+  return axis > last_axis() || axis < -1 - last_axis() ? kUnknown : shape_[axis < 0 ? axis + shape_.rank : axis];
+}
+
+bool shapes_differ(const PartialShape& a, const PartialShape& b) {
+  return a.has_rank() && b.has_rank() &&
+         !std::ranges::equal(*a.ranked(), *b.ranked(), [](size_t x, size_t y) { return !sizes_differ(x, y); });
+}
+
+PartialShape common_shape(const PartialShape& a, const PartialShape& b) {
+  if (!a.has_rank() || !b.has_rank(a.least_rank())) return PartialShape::unranked();
+  Shape shape = *a.ranked();
+  for (size_t axis = 0; axis < shape.rank; ++axis) {
+    if (shape[axis] != (*b.ranked())[axis]) shape[axis] = kUnknown;
+  }
+  return shape;
 }
 
 Status broadcast(const Shape& a, const Shape& b, Shape& result) {
@@ -74,6 +92,15 @@ Status broadcast(const Shape& a, const Shape& b, Shape& result) {
   }
   result = shape;
   return kSuccess;
+}
+
+size_t broadcast_index(const Shape& shape, const Shape& whole, size_t position) {
+  size_t index = 0;
+  for (size_t depth = 0, stride = 1; depth < whole.rank;
+       position /= whole.from_end(depth), stride *= shape.from_end(depth), ++depth) {
+    index += position % whole.from_end(depth) % shape.from_end(depth) * stride;
+  }
+  return index;
 }
 
 Status resolve_axis(int64_t axis, size_t rank, size_t& resolved) {

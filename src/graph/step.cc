@@ -46,9 +46,9 @@ Status evaluate(NodeRef node, const Settings& settings, const Threads& threads, 
     if (has_empty_outputs(node)) return kSuccess;
   }
   if (step == nullptr || waits_for_weights(node)) WEEBILL_TRY(create_step(node, settings.without_cache(), step));
-  WEEBILL_TRY(step->reshape(node));
-  WEEBILL_TRY(step->setup(node));
-  return step->run(node, threads);
+  WEEBILL_TRY(step->reshape(ShapedNode(node)));
+  WEEBILL_TRY(step->setup(ShapedNode(node)));
+  return step->run(ShapedNode(node), threads);
 }
 
 Status try_to_fold(NodeRef node, size_t& budget, bool& is_folded) {

@@ -86,22 +86,22 @@ class Step {
   virtual ~Step() = default;
 
   virtual Status create(NodeRef /*node*/, const Settings& /*settings*/) { return kSuccess; }
-  virtual Status reshape(NodeRef /*node*/) { return kSuccess; }
-  virtual Status setup(NodeRef /*node*/) { return kSuccess; }
+  virtual Status reshape(ShapedNode /*node*/) { return kSuccess; }
+  virtual Status setup(ShapedNode /*node*/) { return kSuccess; }
   /// It can fail only on what the inputs hold, or if it sizes its outputs in the run.
-  virtual Status run(NodeRef node, const Threads& threads) = 0;
+  virtual Status run(ShapedNode node, const Threads& threads) = 0;
 
   /// For profiles: the family of kernels that does the work, and its multiply-adds with the current shapes.
   virtual const char* kernel() const { return nullptr; }
-  virtual double multiply_adds(NodeRef /*node*/) const { return 0; }
+  virtual double multiply_adds(ShapedNode /*node*/) const { return 0; }
 
   /// Until the next reshape(), has it write the innermost rows of its output `stride` elements apart, and nothing
   /// between them. False if it can't.
   virtual bool spread_output(size_t /*stride*/) { return false; }
 
   // For fused blocks, on NHWC tensors. The strip's input stands in for input number `operand`.
-  virtual StripRule strip_rule(NodeRef /*node*/) const { return {}; }
-  virtual void run_strip(NodeRef /*node*/, size_t /*operand*/, const Strip& /*strip*/) const {}
+  virtual StripRule strip_rule(ShapedNode /*node*/) const { return {}; }
+  virtual void run_strip(ShapedNode /*node*/, size_t /*operand*/, const Strip& /*strip*/) const {}
 
   // As for operators.
   static void* operator new(size_t) = delete;
@@ -114,20 +114,20 @@ class OperatorStep : public Step {
  public:
   OperatorStep() { op_.lift_api_limits(); }
 
-  Status setup(NodeRef node) override {
+  Status setup(ShapedNode node) override {
     if constexpr (requires(const void* input, void* output) { op_.setup(input, output); }) {
       return op_.setup(node.input().data, node.output().data);
     }
     return kSuccess;
   }
 
-  bool spread_output([[maybe_unused]] size_t stride) final {
+  bool spread_output([[maybe_unused]] size_t stride) override {
     constexpr bool kCanSpread = requires(Operator op) { op.spread_output(size_t{}); };
     if constexpr (kCanSpread) op_.spread_output(stride);
     return kCanSpread;
   }
 
-  Status run(NodeRef /*node*/, const Threads& threads) final {
+  Status run(ShapedNode /*node*/, const Threads& threads) override {
     if (!op_.is_empty()) op_.run(threads);
     return kSuccess;
   }

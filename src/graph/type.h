@@ -38,6 +38,7 @@ struct Type {
 
   size_t bits() const;
   size_t bytes() const { return bits() / 8; }
+  bool is_real() const { return facts(element).kind == NumberKind::kFloat; }
   /// FP32 or FP16, which have kernels.
   bool is_float() const { return element == Element::kFloat || element == Element::kHalf; }
   bool is_quantized_byte() const { return scaling == Scaling::kPerTensor && bits() == 8; }

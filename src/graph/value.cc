@@ -1,21 +1,28 @@
 #include "graph/value.h"
 
+#include <utility>
+
 namespace weebill::graph {
 
-Value Value::input(const Type& type, const Shape& shape) {
+Value Value::input(const Type& type, const PartialShape& shape) {
   Value value{type, shape, Source::kInput};
   value.has_fixed_rank = shape.has_rank();
-  for (size_t axis = 0; shape.has_rank() && axis < shape.rank; ++axis)
-    value.fixed_axes |= shape[axis] == kUnknown ? 0 : 1 << axis;
+  for (int axis = 0; std::cmp_less(axis, shape.least_rank()); ++axis)
+    value.fixed_axes |= shape.size(axis) == kUnknown ? 0 : 1 << axis;
   return value;
 }
 
-Shape Value::allowed_shape() const {
-  Shape allowed = Shape::unknown(has_fixed_rank ? shape.rank : kUnknown);
-  for (size_t axis = 0; has_fixed_rank && axis < shape.rank; ++axis) {
-    if ((fixed_axes >> axis & 1) != 0) allowed[axis] = shape[axis];
+PartialShape Value::allowed_shape() const {
+  if (!has_fixed_rank) return PartialShape::unranked();
+  Shape allowed = shape.settled();
+  for (size_t axis = 0; axis < allowed.rank; ++axis) {
+    if ((fixed_axes >> axis & 1) == 0) allowed[axis] = kUnknown;
   }
   return allowed;
+}
+
+size_t Value::quantization_count() const {
+  return shape.settled().product(0, subtract_or_zero(shape.settled().rank, type.axis));
 }
 
 CheckedSize Value::bytes() const {

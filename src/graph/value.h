@@ -34,11 +34,11 @@ enum class Timing : uint8_t {
 /// A dense tensor.
 struct alignas(kCacheLineBytes) Value {
   Value() = default;
-  Value(const Type& of_type, const Shape& of_shape, Source from = Source::kNode)
+  Value(const Type& of_type, const PartialShape& of_shape, Source from = Source::kNode)
       : type(of_type), source(from), shape(of_shape) {}
 
   /// An input that takes only the known sizes of `shape`.
-  static Value input(const Type& type, const Shape& shape);
+  static Value input(const Type& type, const PartialShape& shape);
 
   Type type;
   Source source = Source::kNode;
@@ -57,21 +57,33 @@ struct alignas(kCacheLineBytes) Value {
 
   /// That of a node's output is overwritten by the node's shape rule. It comes last because most passes read only the
   /// cache line above.
-  Shape shape;
+  PartialShape shape = Shape();
 
   bool is_constant() const { return source == Source::kConstant; }
   /// Whether something other than a node needs it.
   bool is_kept() const { return is_output || saved_to != kNoValue; }
   /// What every shape of an input has in common.
-  Shape allowed_shape() const;
+  PartialShape allowed_shape() const;
 
   /// These need a known shape. A dynamically quantized tensor is followed by its scales, and its bytes count them.
   CheckedSize bytes() const;
-  size_t quantization_count() const { return shape.product(0, subtract_or_zero(shape.rank, type.axis)); }
+  size_t quantization_count() const;
   xnn_quantization_params* quantizations() const;
 
   /// Points `data` at enough `storage` for the shape.
   [[nodiscard]] Status allocate();
+};
+
+/// A value whose rank is settled, as shape rules and steps see it.
+struct RankedValue {
+  explicit RankedValue(Value& of) : value(of), type(of.type), shape(of.shape.settled()), data(of.data) {}
+  operator Value&() const { return value; }  // NOLINT(google-explicit-constructor)
+  CheckedSize bytes() const { return value.bytes(); }
+
+  Value& value;
+  const Type& type;
+  const Shape& shape;
+  void* const& data;
 };
 
 }  // namespace weebill::graph

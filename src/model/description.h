@@ -9,6 +9,6 @@
 namespace weebill {
 
 /// It has no names.
-weebill_tensor describe(const graph::Type& type, const graph::Shape& shape);
+weebill_tensor describe(const graph::Type& type, const graph::PartialShape& shape);
 
 }  // namespace weebill

@@ -23,7 +23,7 @@ void free_unread_constants(graph::Graph& graph) {
 
 void require_bounded(const graph::Graph& graph, const graph::Value& value) {
   if (!value.shape.has_rank()) return;
-  graph::Shape smallest = value.shape;
+  graph::Shape smallest = *value.shape.ranked();
   std::replace(smallest.sizes, smallest.sizes + smallest.rank, graph::kUnknown, size_t{1});
   if (!smallest.is_addressable()) refuse("the shape ", value.shape.text().c_str(), " overflows");
   require(graph.require_within_limit(graph::Value(value.type, smallest).bytes()));

@@ -23,7 +23,7 @@ struct Port {
   std::string name;
   graph::ValueId id = graph::kNoValue;
   /// As the file declares it.
-  graph::Shape shape = graph::Shape::unknown();
+  graph::PartialShape shape = graph::PartialShape::unranked();
   /// For each axis, the name of its size, or nothing.
   std::vector<std::string> symbols = {};
   std::string alias = {};

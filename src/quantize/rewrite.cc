@@ -1,14 +1,8 @@
 #include "quantize/rewrite.h"
 
-#include "graph/primitives/concatenate.h"
 #include "graph/primitives/convolution.h"
-#include "graph/primitives/elementwise.h"
-#include "graph/primitives/interpolate.h"
-#include "graph/primitives/move.h"
-#include "graph/primitives/pooling.h"
-#include "graph/primitives/reduce.h"
-#include "graph/primitives/select.h"
 #include "graph/primitives/support/gemm_operands.h"
+#include "graph/primitives/unary.h"
 #include "microkernels/elementwise/unary.h"
 #include "model/refusal.h"
 #include "quantize/weights.h"
@@ -19,61 +13,17 @@ namespace {
 
 using namespace graph;
 
-enum class Form : uint8_t {
-  kFloat,
-  /// It has weights, and is worth quantizing its input for.
-  kProduct,
-  /// These two are worth it only on inputs that are integers already. The first gives its output a range of its own,
-  /// and the second only picks among its inputs' elements.
-  kComputes,
-  kSelects,
-};
+using enum Quantization;
 
-bool is_clamp(NodeRef node) {
-  return node.is(OpKind::kUnary) && node.attributes<UnaryAttributes>().operation == xnn_unary_clamp;
+bool is_clamp(NodeRef node) { return is_unary(node, xnn_unary_clamp); }
+
+/// kNever for a node that the quantizer leaves alone.
+Quantization possible_form(NodeRef node, Element element) {
+  const Quantization form = node->op->quantization(node, element);
+  return form == kIfAsked || (form == kWeighted && !has_plain_weights(node)) ? kNever : form;
 }
 
-Form possible_form(NodeRef node, Element element) {
-  if (has_plain_weights(node)) return Form::kProduct;
-  const auto is_one_of = [](auto wanted, std::initializer_list<decltype(wanted)> list) {
-    return std::ranges::count(list, wanted) != 0;
-  };
-  const auto either = [](bool condition, Form form) { return condition ? form : Form::kFloat; };
-  switch (node->op->kind) {
-    case OpKind::kUnary:
-      // Other functions span too many orders of magnitude for 8 bits.
-      return either(is_one_of(node.attributes<UnaryAttributes>().operation,
-                              {xnn_unary_clamp, xnn_unary_abs, xnn_unary_elu, xnn_unary_gelu, xnn_unary_hardswish,
-                               xnn_unary_leaky_relu, xnn_unary_negate, xnn_unary_sigmoid, xnn_unary_tanh, kUnarySilu,
-                               kUnaryTanhGelu}),
-                    Form::kComputes);
-    case OpKind::kBinary:
-      return either(
-          is_one_of(node.attributes<xnn_binary_operator>(), {xnn_binary_add, xnn_binary_subtract, xnn_binary_multiply}),
-          Form::kComputes);
-    case OpKind::kReduce:
-      return either(node.attributes<ReduceAttributes>().operation <= Reduction::kMean, Form::kComputes);
-    case OpKind::kAveragePooling: {
-      const auto& [window, flags] = node.attributes<PoolingAttributes>();
-      return either(element == Element::kUint8 &&
-                        (flags | window.pad_top | window.pad_right | window.pad_bottom | window.pad_left) == 0,
-                    Form::kComputes);
-    }
-    case OpKind::kPad:
-      return either(node.attributes<PadAttributes>().value == 0, Form::kSelects);
-    case OpKind::kResize: {
-      const auto& attributes = node.attributes<InterpolateAttributes>();
-      return either(attributes.filter == InterpolateAttributes::Filter::kNearest &&
-                        attributes.mapping != InterpolateAttributes::Mapping::kCrop,
-                    Form::kSelects);
-    }
-    default:
-      return either((node->op->has(kIsView) && !node.is(OpKind::kReinterpret)) ||
-                        is_one_of(node->op, {&kMaxPooling, &kTranspose, &kShuffle, &kConcatenate, &kSplit,
-                                             &kStridedSlice, &kDepthToSpace, &kSpaceToDepth}),
-                    Form::kSelects);
-  }
-}
+bool only_picks(Quantization form) { return form == kSelects || form == kJoins; }
 
 class Rewriter {
  public:
@@ -97,7 +47,7 @@ class Rewriter {
  private:
   struct Facts {
     /// Of the node that writes it.
-    Form form = Form::kFloat;
+    Quantization form = kNever;
     std::vector<NodeRef> readers;
 
     // What the new graph has of it so far. Its real numbers keep their id.
@@ -110,21 +60,20 @@ class Rewriter {
            node.input(input).type == Type{Element::kFloat};
   }
 
-  Form form_of(NodeRef node) const { return facts_[node.outputs()[0]].form; }
+  Quantization form_of(NodeRef node) const { return facts_[node.outputs()[0]].form; }
 
   void choose_form(NodeRef node) {
     node.for_each_input([&](size_t, ValueId id) { facts_[id].readers.push_back(node); });
-    Form form =
+    Quantization form =
         node.output().type == Type{Element::kFloat} && !options_.kept_float.contains(source_.origins[node->number].name)
             ? possible_form(node, options_.element)
-            : Form::kFloat;
-    const bool needs_range = form != Form::kSelects || node.is(OpKind::kConcatenate);
+            : kNever;
+    const bool needs_range = form != kSelects;
     bool fits = holds_data(node, 0) && (!needs_range || statistics_[node.outputs()[0]].is_usable());
     node.for_each_input([&](size_t input, ValueId id) {
-      if (holds_data(node, input))
-        fits &= form == Form::kProduct ? statistics_[id].is_usable() : facts_[id].form != Form::kFloat;
+      if (holds_data(node, input)) fits &= form == kWeighted ? statistics_[id].is_usable() : facts_[id].form != kNever;
     });
-    for (const ValueId id : node.outputs()) facts_[id].form = fits ? form : Form::kFloat;
+    for (const ValueId id : node.outputs()) facts_[id].form = fits ? form : kNever;
   }
 
   Interval range_of(ValueId id) const {
@@ -136,9 +85,8 @@ class Rewriter {
   /// What a clamp or a selection leaves out needs no steps, and the parts of a concatenation then share one type.
   void choose_range(NodeRef node) {
     const ValueId output = node.outputs()[0];
-    if (form_of(node) == Form::kProduct) choose_gains(node);
-    if (node->output_count != 1 ||
-        !(form_of(node) == Form::kSelects || (form_of(node) == Form::kComputes && is_clamp(node))))
+    if (form_of(node) == kWeighted) choose_gains(node);
+    if (node->output_count != 1 || !(only_picks(form_of(node)) || (form_of(node) == kComputes && is_clamp(node))))
       return;
     if (!result_.borrowed_ranges.contains(output) && !statistics_[output].is_usable()) return;
     node.for_each_input([&](size_t input, ValueId id) {
@@ -154,7 +102,7 @@ class Rewriter {
     constexpr float kSmallestShare = 1.0F / 256;
     const ValueId id = node.outputs()[0];
     const auto takes_gains = [&](NodeRef reader) {
-      return form_of(reader) == Form::kProduct && reader.is(OpKind::kConvolution) &&
+      return form_of(reader) == kWeighted && reader.is(kConvolution) &&
              reader.attributes<ConvolutionAttributes>().group_input_channels == 1;
     };
     if (node.output().is_kept() || node->clamp.min > 0 || node->clamp.max < 0 ||
@@ -195,25 +143,22 @@ class Rewriter {
   }
 
   void add(NodeRef node) {
-    const Form form = form_of(node);
+    const Quantization form = form_of(node);
     std::vector<ValueId> inputs(node.inputs().begin(), node.inputs().end());
     node.for_each_input([&](size_t input, ValueId id) {
-      inputs[input] = form != Form::kFloat && holds_data(node, input) ? integers_of(node, id) : reals_of(node, id);
+      inputs[input] = form != kNever && holds_data(node, input) ? integers_of(node, id) : reals_of(node, id);
     });
-    if (form == Form::kFloat)
-      return require(graph_.add_node_like(node, inputs, {node.outputs().data(), node->output_count}));
+    if (form == kNever) return require(graph_.add_node_like(node, inputs, {node.outputs().data(), node->output_count}));
 
     const ValueId first = node.outputs()[0];
     const Type input_type = graph_.values[inputs[0]].type;
-    const Type type = form == Form::kSelects && !node.is(OpKind::kConcatenate)
-                          ? input_type
-                          : type_for(range_of(first), options_.element);
-    if (form == Form::kProduct) {
+    const Type type = form == kSelects ? input_type : type_for(range_of(first), options_.element);
+    if (form == kWeighted) {
       inputs.resize(3);
       std::tie(inputs[kFilter], inputs[kBias]) = quantize_weights(
           node, {input_type, gains_of(node.inputs()[0]), gains_of(first), statistics_[node.inputs()[0]]}, target_);
     }
-    for (size_t part = 0; node.is(OpKind::kConcatenate) && part < inputs.size(); ++part) {
+    for (size_t part = 0; form == kJoins && part < inputs.size(); ++part) {
       if (const ValueId given = inputs[part]; graph_.values[given].type != type)
         convert(node, given, inputs[part] = add_like(node.inputs()[part], type));
     }
@@ -223,7 +168,7 @@ class Rewriter {
     } else {
       for (const ValueId id : node.outputs()) outputs.push_back(add_like(id, type));
       require(graph_.add_node_like(node, inputs, outputs));
-      if (form != Form::kSelects) result_.layers[first] = graph_.nodes.size() - 1;
+      if (!only_picks(form)) result_.layers[first] = graph_.nodes.size() - 1;
     }
     for (size_t index = 0; const ValueId id : node.outputs()) {
       facts_[id].integers = outputs[index++];

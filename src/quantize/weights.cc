@@ -25,9 +25,9 @@ struct Layout {
   uint8_t output_axis;
 
   explicit Layout(NodeRef node) : elements(node.input(kFilter).shape.elements()) {
-    if (node.is(OpKind::kFullyConnected)) {
+    if (node.is(kFullyConnected)) {
       output_axis = node.attributes<FullyConnectedAttributes>().is_transposed ? 1 : 0;
-      group_outputs = outputs = node.input(kFilter).shape[output_axis];
+      group_outputs = outputs = node.input(kFilter).shape.size(output_axis);
       group_inputs = elements / outputs;
     } else {
       const auto& a = node.attributes<ConvolutionAttributes>();
@@ -51,10 +51,8 @@ struct Layout {
 double gain(std::span<const float> gains, size_t channel) { return gains.empty() ? 1 : gains[channel]; }
 
 ValueId add_constant(Graph& graph, const Type& type, const Shape& shape) {
-  Value value{type, shape, Source::kConstant};
-  require(value.allocate());
   ValueId id = kNoValue;
-  require(graph.add_value(value, id));
+  require(graph.add_constant(type, shape, id));
   return id;
 }
 
@@ -75,8 +73,6 @@ Type type_for(Interval range, Element element) {
 }
 
 bool has_plain_weights(NodeRef node) {
-  if (!node.is(OpKind::kConvolution) && !node.is(OpKind::kDeconvolution) && !node.is(OpKind::kFullyConnected))
-    return false;
   const auto is_plain = [&](size_t input) {
     const Value& value = node.input(input);
     return value.is_constant() && value.type == Type{Element::kFloat} && value.shape.elements() != 0 &&
@@ -85,8 +81,7 @@ bool has_plain_weights(NodeRef node) {
   };
   if (!is_plain(kFilter) || (node.has_input(kBias) && !is_plain(kBias))) return false;
   const Layout layout(node);
-  return layout.output_axis < node.input(kFilter).shape.rank &&
-         node.input(kFilter).shape[layout.output_axis] == layout.outputs;
+  return node.input(kFilter).shape.size(layout.output_axis) == layout.outputs;
 }
 
 std::pair<ValueId, ValueId> quantize_weights(NodeRef node, const ProductPlan& plan, Model& model) {
@@ -125,8 +120,8 @@ std::pair<ValueId, ValueId> quantize_weights(NodeRef node, const ProductPlan& pl
   }
 
   // Rounding the weights shifts the outputs' means, and the bias takes that back.
-  const bool corrects = !node.is(OpKind::kDeconvolution) && plan.input_statistics.channels().size() == layout.inputs();
-  const ValueId filter = add_constant(model.graph, type, node.input(kFilter).shape);
+  const bool corrects = !node.is(kDeconvolution) && plan.input_statistics.channels().size() == layout.inputs();
+  const ValueId filter = add_constant(model.graph, type, node.input(kFilter).shape.settled());
   for (size_t element = 0; element < weights.size(); ++element) {
     const size_t channel = layout.output_of(element);
     const double scale = scales[channel % scales.size()];

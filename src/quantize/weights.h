@@ -10,7 +10,7 @@ namespace weebill::quantize {
 /// The 8-bit type that spans `range`.
 graph::Type type_for(Interval range, Element element);
 
-/// A convolution, a deconvolution or a fully connected node, whose weights are FP32 constants, all finite.
+/// Whether the weights of a node that has some are FP32 constants, all finite.
 bool has_plain_weights(graph::NodeRef node);
 
 /// What a product's tensors become. A channel of either is multiplied by its gain, if there are gains.

@@ -1,13 +1,17 @@
 // What the graph carries for model formats, and the subgraph API can't express.
 #include <numeric>
 
+#include "graph/primitives/binary.h"
 #include "graph/primitives/control_flow.h"
 #include "graph/primitives/convolution.h"
-#include "graph/primitives/elementwise.h"
-#include "graph/primitives/indices.h"
-#include "graph/primitives/move.h"
+#include "graph/primitives/pad.h"
+#include "graph/primitives/range.h"
 #include "graph/primitives/reduce.h"
 #include "graph/primitives/reshape.h"
+#include "graph/primitives/shape_of.h"
+#include "graph/primitives/slice.h"
+#include "graph/primitives/transpose.h"
+#include "graph/primitives/unary.h"
 #include "graph/runtime.h"
 #include "test/support/allocator.h"
 #include "test/support/operator.h"
@@ -118,7 +122,7 @@ TEST(Shapes, MayDependOnData) {
   ASSERT_SUCCESS(run(runtime));
   EXPECT_EQ(contents<int64_t>(runtime.value(y)), std::vector<int64_t>({10, 7}));
   last = 3;
-  EXPECT_TRUE(refused(runtime.invoke(), "node 1 (reshape): the shape [3] can't become [?, 2]"));
+  EXPECT_TRUE(refused(runtime.invoke(), "node 1 (reshape_to): the shape [3] can't become [?, 2]"));
   last = -2;
   ASSERT_SUCCESS(runtime.invoke());
   EXPECT_EQ(runtime.value(y).shape, Shape({2, 2}));
@@ -173,7 +177,10 @@ TEST(RankEight, IsTransposedBroadcastSlicedPaddedAndReduced) {
   const ValueId reversed = graph.node(kTranspose, {8, {7, 6, 5, 4, 3, 2, 1, 0}}, {x});
   const ValueId doubled = graph.output(graph.node(
       kBinary, xnn_binary_multiply, {reversed, graph.constant(kFloat, {2, 1, 2, 1, 2, 1, 2, 1}, factors.data())}));
-  const ValueId corner = graph.node(kSlice, {8, {1, 1, 1, 1, 1, 1, 1, 0}, {}}, {doubled});
+  int64_t starts[] = {1, 1, 1, 1, 1, 1, 1, 0};
+  int64_t ends[] = {2, 2, 2, 2, 2, 2, 2, 2};
+  const ValueId corner =
+      graph.node(kSlice, {}, {doubled, graph.constant(kInt64, {8}, starts), graph.constant(kInt64, {8}, ends)});
   const ValueId padded = graph.node(kPad, {8, 1, {1, 0, 1, 0, 1, 0, 1, 0}, {0, 1, 0, 1, 0, 1, 0, 0}}, {corner});
   const ValueId sums = graph.output(graph.node(kReduce, {{4, {0, 2, 4, 6}}, Reduction::kSum, 0}, {padded}));
   Runtime runtime;

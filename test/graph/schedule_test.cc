@@ -55,7 +55,7 @@ TEST(Definitions, NameTheNodeAndLeaveNoTrace) {
   EXPECT_TRUE(refused(negate(net, 77, y), "node 1 (unary): input 0 is value 77, which is not defined"));
   EXPECT_TRUE(refused(negate(net, x, kNoId), "output 0"));
   EXPECT_TRUE(refused(negate(net, x, half), "node 1 (unary): it can't go from the types or scales FP32 to FP16"));
-  EXPECT_TRUE(refused(DEFINE(net, xnn_define_fully_connected, 1, 0, x, x, kNoId, y, 0), "node 1 (fully connected)"));
+  EXPECT_TRUE(refused(DEFINE(net, xnn_define_fully_connected, 1, 0, x, x, kNoId, y, 0), "node 1 (fully_connected)"));
   EXPECT_TRUE(refused(DEFINE(net, xnn_define_static_transpose, 2, twice.data(), x, y, 0), "must list axis 0 once"));
   EXPECT_TRUE(
       refused(DEFINE(net, xnn_define_convolution_2d, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 1, x, x, kNoId, y, 0),

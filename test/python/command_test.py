@@ -140,7 +140,7 @@ def test_names_stay_text(command, tmp_path, hostile):
 
 def test_inspect(command, hostile):
     report = json.loads(command("inspect", "m.onnx", "--shape", "7,5", "--json").stdout)
-    assert (report["operators"], report["nodes"]) == ({"MatMul": 1, "Relu": 1}, {"fully connected": 1})
+    assert (report["operators"], report["nodes"]) == ({"MatMul": 1, "Relu": 1}, {"fully_connected": 1})
     assert (report["flops"], report["weight_bytes"]) == (2 * 7 * 5 * 6, 4 * 5 * 6)
     assert command("inspect", "m.onnx", "--dot").stdout.count("->") == 2
     assert command("inspect", "m.onnx", "--dot=loaded").stdout.count("->") > 2

@@ -181,7 +181,7 @@ def test_a_narrow_upsampling_is_widened(net, ops, channels, size):
         return net.ConvTranspose(x, net.normal(5, channels, size, size), *bias, strides=[stride] * 2, **attributes)
 
     for y in (upsample(), net.Relu(batch_norm(net, upsample(net.normal(channels)), channels))):
-        assert [op for op in ops(y) if op not in ("transpose", "reshape")] == ["convolution", "depth to space"]
+        assert [op for op in ops(y) if op not in ("transpose", "reshape")] == ["convolution", "depth_to_space"]
     for y in (upsample(channels=5), upsample(stride=1), upsample(pads=[0, 1, 0, 0]), upsample(output_padding=[1, 0])):
         assert "deconvolution" in ops(y)
 
@@ -213,7 +213,7 @@ def test_quantize_pairs_become_integer_ops(net, ops, dtype):
     y = pair(net.Add(pair(net.Relu(net.Conv(x, filter, bias, pads=[1] * 4)), 1 / 16), x), 1 / 8)
     listed = ops(net.Cast(net.Mul(pair(net.MaxPool(y, kernel_shape=[2, 2]), 1 / 8), 8.0), to=6), steps=1)
     first = listed.index("convolution")
-    assert listed[first : first + 3] == ["convolution", "binary", "max pooling"]
+    assert listed[first : first + 3] == ["convolution", "binary", "max_pooling"]
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -83,7 +83,7 @@ xnn_status Net::add(const std::function<xnn_status(Library, xnn_subgraph_t)>& de
 }
 
 Dims Net::dims(Id id) const {
-  const graph::Shape& shape = draft_->graph.values[id].shape;
+  const graph::Shape& shape = draft_->graph.values[id].shape.settled();
   return shape.is_known() ? Dims(shape.begin(), shape.end()) : Dims();
 }
 

@@ -166,8 +166,9 @@ xnn_status weebill_get_output(weebill_session_t session, size_t index, weebill_t
   const graph::Value& value = session->output(index);
   if (data_out != nullptr) *data_out = value.data;
   if (tensor_out == nullptr) return kSuccess;
-  *tensor_out = describe(
-      value.type, value.timing == Timing::kDataDependent && !session->has_run ? graph::Shape::unknown() : value.shape);
+  *tensor_out =
+      describe(value.type, value.timing == Timing::kDataDependent && !session->has_run ? graph::PartialShape::unranked()
+                                                                                       : value.shape);
   tensor_out->name = session->model->output_tensors[index].name;
   tensor_out->alias = session->model->output_tensors[index].alias;
   return kSuccess;

@@ -5,7 +5,7 @@
 #include "formats/native/container.h"
 #include "formats/native/native.h"
 #include "graph/passes/passes.h"
-#include "graph/primitives/elementwise.h"
+#include "graph/primitives/unary.h"
 #include "graph/schedule.h"
 #include "graph/step.h"
 #include "model/catalog.h"
@@ -16,6 +16,7 @@ namespace weebill::formats::native {
 
 namespace {
 
+using graph::PartialShape;
 using graph::Scaling;
 using graph::Shape;
 using graph::Source;
@@ -34,8 +35,8 @@ std::vector<T> copy_of(const flatbuffers::Vector<T>* vector) {
   return items;
 }
 
-Shape shape_of(const flatbuffers::Vector<int64_t>* sizes) {
-  if (sizes == nullptr) return Shape::unknown();
+PartialShape shape_of(const flatbuffers::Vector<int64_t>* sizes) {
+  if (sizes == nullptr) return PartialShape::unranked();
   verify(sizes->size() <= kMaxRank, "a rank");
   Shape shape;
   for (const int64_t size : copy_of(sizes)) shape.push(size < 0 ? graph::kUnknown : graph::to_size(size));
@@ -84,7 +85,7 @@ class Reader {
     return string->str();
   }
 
-  graph::Type type_of(const schema::Value& table, const Shape& shape) {
+  graph::Type type_of(const schema::Value& table, const PartialShape& shape) {
     graph::Type type{facts_of_number(table.element()).element};
     verify(type.bits() >= 8 && type.element != Element::kBFloat16, "a type");
     if (table.scales() == nullptr) return type;
@@ -92,9 +93,7 @@ class Reader {
     spend(scales.size());
     verify(is_valid_quantization(type.element, table.zero_point(), scales), "a quantization");
     if (scales.size() == 1) return {type.element, Scaling::kPerTensor, 0, table.zero_point(), scales[0]};
-    verify(table.source() == schema::Source::Constant && shape.has_rank() && table.axis() < shape.rank &&
-               shape[table.axis()] == scales.size(),
-           "a list of scales");
+    verify(table.source() == schema::Source::Constant && shape.size(table.axis()) == scales.size(), "a list of scales");
     return {type.element, Scaling::kPerChannel, table.axis(), table.zero_point(), 1, 0, scales.data()};
   }
 
@@ -130,7 +129,7 @@ class Reader {
   Value value_of(const schema::Value& table) {
     verify(table.source() <= schema::Source::State, "a value's source");
     const auto source = static_cast<Source>(table.source());
-    const Shape shape = source == Source::kNode ? Shape::unknown() : shape_of(table.shape());
+    const PartialShape shape = source == Source::kNode ? PartialShape::unranked() : shape_of(table.shape());
     Value value = source == Source::kInput ? Value::input(type_of(table, shape), shape)
                                            : Value(type_of(table, shape), shape, source);
     verify(source == Source::kNode || source == Source::kInput || shape.is_known(), "a shape");

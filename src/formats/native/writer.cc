@@ -56,10 +56,11 @@ class Writer {
     return builder_.CreateSharedString(characters.data(), characters.size());
   }
 
-  Offset<flatbuffers::Vector<int64_t>> shape(const graph::Shape& given) {
+  Offset<flatbuffers::Vector<int64_t>> shape(const graph::PartialShape& given) {
     if (!given.has_rank()) return {};
     std::vector<int64_t> sizes;
-    for (const size_t size : given) sizes.push_back(size == graph::kUnknown ? -1 : static_cast<int64_t>(size));
+    for (const size_t size : *given.ranked())
+      sizes.push_back(size == graph::kUnknown ? -1 : static_cast<int64_t>(size));
     return builder_.CreateVector(sizes);
   }
 
@@ -67,7 +68,7 @@ class Writer {
   bool suits_halves(const Value& value) const {
     constexpr size_t kFewestElements = 256;
     if (value.type.element != Element::kFloat || value.shape.elements() < kFewestElements) return false;
-    const bool may_round = halves_ && std::ranges::max(value.shape) != value.shape.elements();
+    const bool may_round = halves_ && std::ranges::max(value.shape.settled()) != value.shape.elements();
     return std::ranges::all_of(std::span(at<float>(value.data), value.shape.elements()), [&](float number) {
       const float rounded = to_float(to_half(number));
       return rounded == number || (may_round && std::isfinite(rounded));
@@ -87,13 +88,13 @@ class Writer {
 
   Offset<schema::Value> put_value(const Value& given, const std::vector<ValueId>& ids) {
     const graph::Type& type = given.type;
-    const auto sizes = shape(given.source == Source::kNode    ? graph::Shape::unknown()
+    const auto sizes = shape(given.source == Source::kNode    ? graph::PartialShape::unranked()
                              : given.source == Source::kInput ? given.allowed_shape()
                                                               : given.shape);
     const auto scales = type.scaling == graph::Scaling::kNone ? 0
                         : type.scales == nullptr
                             ? builder_.CreateVector(&type.scale, 1)
-                            : builder_.CreateVector(at<float>(type.scales), given.shape[type.axis]);
+                            : builder_.CreateVector(at<float>(type.scales), given.shape.size(type.axis));
     const auto [offset, is_halved] = given.is_constant() ? store(given) : std::pair<uint64_t, bool>();
     const auto element = static_cast<uint8_t>(type.element);
     return schema::CreateValue(builder_, element, static_cast<schema::Source>(given.source), sizes, scales,
@@ -107,10 +108,9 @@ class Writer {
         return operands[index] == graph::kNoValue ? graph::kNoValue : ids[operands[index]];
       });
     };
-    const CatalogEntry& entry = catalog_entry(*given->op);
     const graph::Origin& origin = given.graph().origins[given->number];
-    const auto op = text(entry.name);
-    const auto attributes = builder_.CreateVector(entry.attributes_of(given));
+    const auto op = text(given->op->name);
+    const auto attributes = builder_.CreateVector(stored_attributes(given));
     const auto inputs = renumbered(given.inputs());
     const auto outputs = renumbered(given.outputs());
     const auto name = text(origin.name);

@@ -9,12 +9,12 @@ Results of_one(Call& c) {
   return unary(kOperation, c[0]);
 }
 
-template <General kOperation>
+template <Elementwise kOperation>
 Results of_two(Call& c) {
   return binary(kOperation, c[0], c[1]);
 }
 
-Tensor of_all(General operation, const Call& c) {
+Tensor of_all(Elementwise operation, const Call& c) {
   Tensor result = c[0];
   for (size_t index = 1; index < c.inputs.size(); ++index) result = binary(operation, result, c[index]);
   return result;
@@ -64,16 +64,16 @@ constexpr Translation kTranslations[] = {
     {"Sin", of_one<xnn_unary_sine>},
     {"Sqrt", of_one<xnn_unary_square_root>},
     {"Tanh", of_one<xnn_unary_tanh>},
-    {"Add", of_two<General::kAdd>},
-    {"Sub", of_two<General::kSubtract>},
-    {"Mul", of_two<General::kMultiply>},
-    {"Div", of_two<General::kDivide>},
-    {"Equal", of_two<General::kEqual>},
-    {"Less", of_two<General::kLess>},
-    {"LessOrEqual", of_two<General::kLessOrEqual>},
-    {"And", of_two<General::kMinimum>},
-    {"Or", of_two<General::kMaximum>},
-    {"Xor", of_two<General::kNotEqual>},
+    {"Add", of_two<Elementwise::kAdd>},
+    {"Sub", of_two<Elementwise::kSubtract>},
+    {"Mul", of_two<Elementwise::kMultiply>},
+    {"Div", of_two<Elementwise::kDivide>},
+    {"Equal", of_two<Elementwise::kEqual>},
+    {"Less", of_two<Elementwise::kLess>},
+    {"LessOrEqual", of_two<Elementwise::kLessOrEqual>},
+    {"And", of_two<Elementwise::kMinimum>},
+    {"Or", of_two<Elementwise::kMaximum>},
+    {"Xor", of_two<Elementwise::kNotEqual>},
     {"Cast", [](Call& c) -> Results { return cast_to(c, element_of(c.integer("to", 0))); }, kKeepsHalves},
     {"CastLike", [](Call& c) -> Results { return cast_to(c, c[1].element()); }, kKeepsHalves},
     {"Celu",
@@ -81,26 +81,28 @@ constexpr Translation kTranslations[] = {
     {"Clip", clip},
     {"Dropout", dropout},
     {"Elu", [](Call& c) -> Results { return activate("Elu", c[0], c.real("alpha", 1), 0); }},
-    {"Erf", [](Call& c) -> Results { return apply(graph::kGeneral, General::kErf, {c[0]}); }},
+    {"Erf", [](Call& c) -> Results { return apply(graph::kGenericElementwise, Elementwise::kErf, {c[0]}); }},
     {"Gelu",
      [](Call& c) -> Results {
        return unary(c.choice("approximate", {"none", "tanh"}) == 0 ? xnn_unary_gelu : kUnaryTanhGelu, c[0]);
      }},
     {"Greater", [](Call& c) -> Results { return less(c[1], c[0]); }},
-    {"GreaterOrEqual", [](Call& c) -> Results { return binary(General::kLessOrEqual, c[1], c[0]); }},
+    {"GreaterOrEqual", [](Call& c) -> Results { return binary(Elementwise::kLessOrEqual, c[1], c[0]); }},
     {"HardSigmoid",
      [](Call& c) -> Results { return activate("HardSigmoid", c[0], c.real("alpha", 0.2F), c.real("beta", 0.5F)); }},
     {"Identity", [](Call& c) -> Results { return Operand(c[0]).tensor; }},
     {"IsInf", is_infinite},
-    {"IsNaN", [](Call& c) -> Results { return binary(General::kNotEqual, c[0], c[0]); }},
+    {"IsNaN", [](Call& c) -> Results { return binary(Elementwise::kNotEqual, c[0], c[0]); }},
     {"LeakyRelu", [](Call& c) -> Results { return activate("LeakyRelu", c[0], c.real("alpha", 0.01F), 0); }},
-    {"Max", [](Call& c) -> Results { return of_all(General::kMaximum, c); }},
-    {"Min", [](Call& c) -> Results { return of_all(General::kMinimum, c); }},
-    {"Sum", [](Call& c) -> Results { return of_all(General::kAdd, c); }},
-    {"Mean", [](Call& c) -> Results { return of_all(General::kAdd, c) / static_cast<double>(c.inputs.size()); }},
+    {"Max", [](Call& c) -> Results { return of_all(Elementwise::kMaximum, c); }},
+    {"Min", [](Call& c) -> Results { return of_all(Elementwise::kMinimum, c); }},
+    {"Sum", [](Call& c) -> Results { return of_all(Elementwise::kAdd, c); }},
+    {"Mean", [](Call& c) -> Results { return of_all(Elementwise::kAdd, c) / static_cast<double>(c.inputs.size()); }},
     {"Mish", [](Call& c) -> Results { return c[0] * unary(xnn_unary_tanh, softplus(c[0])); }},
     {"Mod",
-     [](Call& c) -> Results { return binary(c.flag("fmod") ? General::kRemainder : General::kModulus, c[0], c[1]); }},
+     [](Call& c) -> Results {
+       return binary(c.flag("fmod") ? Elementwise::kRemainder : Elementwise::kModulus, c[0], c[1]);
+     }},
     {"Not", [](Call& c) -> Results { return equal(c[0], 0); }},
     {"Pow", [](Call& c) -> Results { return power(c[0], c[1]); }},
     {"PRelu", [](Call& c) -> Results { return prelu(c[0], c[1]); }},

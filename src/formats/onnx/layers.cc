@@ -3,7 +3,7 @@
 
 #include "builder/windows.h"
 #include "formats/onnx/call.h"
-#include "graph/primitives/indices.h"
+#include "graph/primitives/max_indices.h"
 #include "graph/primitives/normalize.h"
 
 namespace weebill::formats::onnx {
@@ -100,14 +100,14 @@ Integers axes_from(Tensor x, int64_t first) {
 }
 
 Results gemm(Call& c) {
-  const Tensor a = !c.flag("transA") || c[0].shape().rank == 1 ? c[0]
-                   : c[0].shape().has_rank()                   ? transpose_matrices(c[0])
-                                                               : transpose(c[0], {1, 0});
+  const Tensor a = !c.flag("transA") || c[0].shape().has_rank(1) ? c[0]
+                   : c[0].shape().has_rank()                     ? transpose_matrices(c[0])
+                                                                 : transpose(c[0], {1, 0});
   const float alpha = c.real("alpha", 1);
   const float beta = c.real("beta", 1);
   const bool is_transposed = !c.flag("transB");
-  const bool is_bias = c[2] && alpha == 1 && beta == 1 && c[2].shape().rank == 1 && c[1].shape().is_known() &&
-                       c[1].rank() == 2 && c[2].shape()[0] == c[1].shape()[is_transposed ? 1 : 0];
+  const bool is_bias = c[2] && alpha == 1 && beta == 1 && c[2].shape().has_rank(1) && c[1].shape().is_known() &&
+                       c[1].rank() == 2 && c[2].shape().size(0) == c[1].shape().size(is_transposed ? 1 : 0);
   const bool is_dense = a.type().is_float() && c[1].shape().elements() != 0;
   if (is_dense && is_bias) return fully_connect(a, c[1], c[2], is_transposed);
   Tensor y = is_dense ? fully_connect(a, c[1], {}, is_transposed)
@@ -118,7 +118,7 @@ Results gemm(Call& c) {
 
 /// x × scale + shift, where those two go with the axes from the second on.
 Tensor scale_channels(Tensor x, Tensor scale, Tensor shift) {
-  if (scale.shape().rank != 1) return x * scale + shift;
+  if (!scale.shape().has_rank(1)) return x * scale + shift;
   if (!x.shape().has_rank()) return reshape(scale_channels(flatten(x, {1, 2}), scale, shift), shape_of(x));
   return x * along_axis(scale, x, 1) + along_axis(shift, x, 1);
 }
@@ -132,11 +132,11 @@ Results batch_normalization(Call& c) {
 
 Tensor normalize(Call& c, Tensor x, int64_t axis, bool centres, Tensor scale = {}, Tensor shift = {}) {
   c.ignore({"stash_type"});
-  if (axis >= 0 && static_cast<size_t>(axis) + 1 == x.shape().rank) axis = -1;
+  if (x.shape().is_last_axis(axis)) axis = -1;
   const graph::NormalizeAttributes attributes{static_cast<int32_t>(std::clamp<int64_t>(axis, INT32_MIN, INT32_MAX)),
                                               c.real("epsilon", 1e-5F), centres ? 1U : 0U};
   const auto is_row = [&](Tensor vector) {
-    return !vector || (axis == -1 && vector.shape().rank == 1 && vector.shape()[0] != 1);
+    return !vector || (axis == -1 && vector.shape().has_rank(1) && vector.shape().size(0) != 1);
   };
   if (is_row(scale) && is_row(shift)) return apply(graph::kNormalize, attributes, {x, scale, shift});
   const Tensor scaled = apply(graph::kNormalize, attributes, {x, {}, {}}) * scale;

@@ -153,19 +153,19 @@ class Parser {
   }
 
   static void read_shape(std::string_view message, Port& port) {
-    port.shape = {};
+    Shape shape;
     port.symbols.clear();
     for_each_field(message, [&](const Field& axis) {
       if (axis.number != 1) return;
-      if (port.shape.rank == kMaxRank)
-        unsupported("\"", port.name, "\" has more dimensions than the limit of ", kMaxRank);
+      if (shape.rank == kMaxRank) unsupported("\"", port.name, "\" has more dimensions than the limit of ", kMaxRank);
       size_t size = kUnknown;
       for_each_field(axis.bytes(), [&](const Field& field) {
         size = field.number == 1 && field.integer() >= 0 ? graph::to_size(field.integer()) : size;
       });
-      port.shape.push(size);
+      shape.push(size);
       port.symbols.emplace_back(find_field(axis.bytes(), 2));
     });
+    port.shape = shape;
   }
 
   size_t depth_ = 0;

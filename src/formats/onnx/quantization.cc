@@ -16,7 +16,7 @@ struct Scales {
 
   /// One of the two, ready to broadcast against `x`.
   Tensor spread(Tensor numbers, Tensor x) const {
-    if (block_size == 0) return numbers.shape().rank > 1 ? numbers : along_axis(numbers, x, axis);
+    if (block_size == 0) return numbers.shape().least_rank() > 1 ? numbers : along_axis(numbers, x, axis);
     return apply(graph::kGather, {axis, 0}, {numbers, count_to(size_of(x, axis)) / static_cast<double>(block_size)});
   }
 
@@ -24,7 +24,7 @@ struct Scales {
   /// int8, so that one family of kernels serves every mix of the two.
   std::optional<Type> signed_type(Element element, Tensor x) const {
     const bool is_byte = element == Element::kInt8 || element == Element::kUint8;
-    if (block_size != 0 || !scale.is_constant() || scale.element() != Element::kFloat || scale.shape().rank > 1 ||
+    if (block_size != 0 || !scale.is_constant() || scale.element() != Element::kFloat || scale.rank() > 1 ||
         (zero_point && !zero_point.is_constant()) || !(is_byte || x.is_constant())) {
       return {};
     }

@@ -2,8 +2,9 @@
 #include <cfloat>
 
 #include "formats/onnx/call.h"
-#include "graph/primitives/along_axis.h"
+#include "graph/primitives/cumulative_sum.h"
 #include "graph/primitives/non_max_suppression.h"
+#include "graph/primitives/top_k.h"
 
 namespace weebill::formats::onnx {
 namespace {
@@ -47,7 +48,7 @@ template <Tensor (*kFunction)(Tensor, int64_t)>
 Results over_axis(Call& c) {
   if (c.opset >= 13) return kFunction(c[0], c.integer("axis", -1));
   const int64_t axis = c.integer("axis", 1);
-  if (axis == -1 || static_cast<size_t>(axis) + 1 == c[0].shape().rank) return kFunction(c[0], -1);
+  if (c[0].shape().is_last_axis(axis)) return kFunction(c[0], -1);
   return reshape(kFunction(flatten(c[0], {axis}), -1), shape_of(c[0]));
 }
 

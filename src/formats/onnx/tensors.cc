@@ -2,10 +2,11 @@
 #include <numeric>
 
 #include "formats/onnx/call.h"
+#include "graph/primitives/expand.h"
 #include "graph/primitives/gather.h"
-#include "graph/primitives/indices.h"
-#include "graph/primitives/interpolate.h"
+#include "graph/primitives/range.h"
 #include "graph/primitives/reshape.h"
+#include "graph/primitives/resize.h"
 #include "graph/primitives/support/numbers.h"
 
 namespace weebill::formats::onnx {
@@ -122,12 +123,12 @@ Results scatter(Call& c) {
     return apply(graph::kScatterNd, graph::Update::kAdd, {data, c[1], updates});
   };
   const auto ones = [&](Tensor like) { return expand(c.builder.scalar(1, wide), shape_of(like)); };
-  const General divide = wide == Element::kFloat ? General::kDivide : General::kFloorDivide;
+  const Elementwise divide = wide == Element::kFloat ? Elementwise::kDivide : Elementwise::kFloorDivide;
   return cast(binary(divide, sum(cast(c[0], wide), cast(c[2], wide)), sum(ones(c[0]), ones(c[2]))), c[0].element());
 }
 
 Results resize(Call& c) {
-  using Attributes = graph::InterpolateAttributes;
+  using Attributes = graph::ResizeAttributes;
   const bool is_old = c.opset < 11 || c.node.type == "Upsample";
   const size_t filter = c.choice("mode", {"nearest", "linear", "cubic", "bilinear"});
   Attributes a{axis_list(c.integers("axes")), static_cast<Attributes::Filter>(filter == 3 ? 1 : filter),
@@ -149,9 +150,9 @@ Results resize(Call& c) {
     a.outside_value = c.real("extrapolation_value", 0);
   }
   if (a.axes.count == 0 && c[0].shape().has_rank()) a.axes = {c[0].rank(), {0, 1, 2, 3, 4, 5, 6, 7}};
-  if (a.filter == Attributes::Filter::kNearest) return apply(graph::kInterpolate, a, inputs);
+  if (a.filter == Attributes::Filter::kNearest) return apply(graph::kResize, a, inputs);
   inputs[0] = cast(c[0], Element::kFloat);
-  const Tensor y = apply(graph::kInterpolate, a, inputs);
+  const Tensor y = apply(graph::kResize, a, inputs);
   if (c[0].type().is_float()) return cast(y, c[0].element());
   const Clamp range = Type{c[0].element(), Scaling::kPerTensor}.stored({});
   return cast(clamp(unary(xnn_unary_bankers_rounding, y), range), c[0].element());

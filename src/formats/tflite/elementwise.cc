@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "formats/tflite/call.h"
-#include "graph/primitives/along_axis.h"
+#include "graph/primitives/top_k.h"
 #include "microkernels/elementwise/unary.h"
 
 namespace weebill::formats::tflite {
@@ -13,12 +13,12 @@ Results of_one(Call& c) {
   return unary(kOperation, c[0]);
 }
 
-template <General kOperation>
+template <Elementwise kOperation>
 Results of_two(Call& c) {
   return binary(kOperation, c[0], c[1]);
 }
 
-template <General kOperation, class Options>
+template <Elementwise kOperation, class Options>
 Results arithmetic(Call& c) {
   c.fused<Options>();
   return of_two<kOperation>(c);
@@ -89,19 +89,19 @@ constexpr Translation kTranslations[] = {
     {"SQRT", of_one<xnn_unary_square_root>},
     {"SQUARE", of_one<xnn_unary_square>},
     {"TANH", of_one<xnn_unary_tanh>},
-    {"EQUAL", of_two<General::kEqual>},
-    {"FLOOR_DIV", of_two<General::kFloorDivide>},
-    {"LESS", of_two<General::kLess>},
-    {"LESS_EQUAL", of_two<General::kLessOrEqual>},
-    {"LOGICAL_AND", of_two<General::kMinimum>},
-    {"LOGICAL_OR", of_two<General::kMaximum>},
-    {"MAXIMUM", of_two<General::kMaximum>},
-    {"MINIMUM", of_two<General::kMinimum>},
-    {"NOT_EQUAL", of_two<General::kNotEqual>},
-    {"ADD", arithmetic<General::kAdd, schema::Add>},
-    {"SUB", arithmetic<General::kSubtract, schema::Sub>},
-    {"MUL", arithmetic<General::kMultiply, schema::Mul>},
-    {"DIV", arithmetic<General::kDivide, schema::Div>},
+    {"EQUAL", of_two<Elementwise::kEqual>},
+    {"FLOOR_DIV", of_two<Elementwise::kFloorDivide>},
+    {"LESS", of_two<Elementwise::kLess>},
+    {"LESS_EQUAL", of_two<Elementwise::kLessOrEqual>},
+    {"LOGICAL_AND", of_two<Elementwise::kMinimum>},
+    {"LOGICAL_OR", of_two<Elementwise::kMaximum>},
+    {"MAXIMUM", of_two<Elementwise::kMaximum>},
+    {"MINIMUM", of_two<Elementwise::kMinimum>},
+    {"NOT_EQUAL", of_two<Elementwise::kNotEqual>},
+    {"ADD", arithmetic<Elementwise::kAdd, schema::Add>},
+    {"SUB", arithmetic<Elementwise::kSubtract, schema::Sub>},
+    {"MUL", arithmetic<Elementwise::kMultiply, schema::Mul>},
+    {"DIV", arithmetic<Elementwise::kDivide, schema::Div>},
     {"MEAN", reduction<Reduction::kMean>},
     {"SUM", reduction<Reduction::kSum>},
     {"REDUCE_MAX", reduction<Reduction::kMaximum>},
@@ -121,7 +121,7 @@ constexpr Translation kTranslations[] = {
        return unary(c.options<schema::Gelu>().is_approximate() ? kUnaryTanhGelu : xnn_unary_gelu, c[0]);
      }},
     {"GREATER", [](Call& c) -> Results { return less(c[1], c[0]); }},
-    {"GREATER_EQUAL", [](Call& c) -> Results { return binary(General::kLessOrEqual, c[1], c[0]); }},
+    {"GREATER_EQUAL", [](Call& c) -> Results { return binary(Elementwise::kLessOrEqual, c[1], c[0]); }},
     {"L2_NORMALIZATION", l2_normalization},
     {"LEAKY_RELU",
      [](Call& c) -> Results { return unary(xnn_unary_leaky_relu, c[0], c.options<schema::LeakyRelu>().alpha()); }},

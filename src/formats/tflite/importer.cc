@@ -72,7 +72,7 @@ class Importer {
       Port& port = model_.outputs.emplace_back(port_of(index, signature_ == nullptr ? nullptr : signature_->outputs()));
       const Tensor output = builder_.output(find(index));
       port.id = output.id();
-      if (output.shape().is_known() || output.shape().rank != port.shape.rank) port.shape = output.shape();
+      if (output.shape().is_known() || !output.shape().has_rank(port.shape.least_rank())) port.shape = output.shape();
     }
     if (model_.outputs.empty()) refuse("the model has no outputs");
   }
@@ -97,11 +97,12 @@ class Importer {
   Port port_of(int64_t index, const flatbuffers::Vector<flatbuffers::Offset<schema::NamedTensor>>* aliases) {
     const schema::Tensor& tensor = described(index);
     count_work(text_of(tensor.name()).size() + count_of(aliases));
-    Port port{std::string(text_of(tensor.name())), graph::kNoValue, to_shape(integers_in(tensor.shape()))};
+    Shape shape = to_shape(integers_in(tensor.shape()));
     const Integers signature = integers_in(tensor.shape_signature());
-    for (size_t axis = 0; signature.size() == port.shape.rank && axis < signature.size(); ++axis) {
-      if (signature[axis] < 0) port.shape[axis] = kUnknown;
+    for (size_t axis = 0; signature.size() == shape.rank && axis < signature.size(); ++axis) {
+      if (signature[axis] < 0) shape[axis] = kUnknown;
     }
+    Port port{std::string(text_of(tensor.name())), graph::kNoValue, shape};
     for (size_t alias = 0; alias < count_of(aliases); ++alias) {
       if (aliases->Get(alias)->tensor() == index)
         port.alias = text_of(aliases->Get(alias)->name()).substr(0, kLongestName);

@@ -4,9 +4,9 @@
 #include "builder/recurrent.h"
 #include "builder/windows.h"
 #include "formats/tflite/call.h"
-#include "graph/primitives/interpolate.h"
 #include "graph/primitives/matrix_multiply.h"
 #include "graph/primitives/non_max_suppression.h"
+#include "graph/primitives/resize.h"
 
 namespace weebill::formats::tflite {
 namespace {
@@ -30,7 +30,7 @@ Tensor bias_of(const Call& c, size_t index) {
 Results convolution(Call& c) {
   const Tensor x = c[0];
   const Tensor filter = c[1];
-  const bool has_groups = x.shape().rank == 4 && x.shape()[3] != kUnknown && filter.size(3) != 0;
+  const bool has_groups = x.shape().has_rank(4) && x.shape().size(3) != kUnknown && filter.size(3) != 0;
   return convolve(x, filter, bias_of(c, 2), sliding_of(c.fused<schema::Conv2D>(), filter),
                   has_groups ? x.size(3) / filter.size(3) : 1);
 }
@@ -96,7 +96,7 @@ Tensor pooling(Call& c, Pooling kind, Tensor x) {
   sliding.settle(x);
   const auto takes_all = [&](size_t index) {
     const Sliding::Axis& axis = sliding.axes[index];
-    return x.shape().has_rank() && x.shape()[index + 1] == static_cast<size_t>(axis.taps) &&
+    return x.shape().size(static_cast<int64_t>(index) + 1) == static_cast<size_t>(axis.taps) &&
            axis.before + axis.after == 0;
   };
   if (kind == Pooling::kAverage && sliding.same == Sliding::Same::kNo && takes_all(0) && takes_all(1))
@@ -118,14 +118,14 @@ Results batch_product(Call& c) {
 
 template <class Options>
 Results resize(Call& c) {
-  using A = graph::InterpolateAttributes;
+  using A = graph::ResizeAttributes;
   const auto& options = c.options<Options>();
   constexpr bool kIsNearest = std::is_same_v<Options, schema::ResizeNearestNeighbor>;
   const A::Mapping centred = kIsNearest ? A::Mapping::kHalfPixelUp : A::Mapping::kHalfPixel;
   const A::Mapping mapping = options.aligns_corners()           ? A::Mapping::kAlignCorners
                              : options.has_half_pixel_centers() ? centred
                                                                 : A::Mapping::kAsymmetric;
-  return apply(graph::kInterpolate,
+  return apply(graph::kResize,
                {axis_list({1, 2}), kIsNearest ? A::Filter::kNearest : A::Filter::kLinear, mapping,
                 options.aligns_corners() ? A::Rounding::kHalfUp : A::Rounding::kDown},
                {kIsNearest ? c.stored(0) : c[0], {}, {}, c.stored(1)});

@@ -1,7 +1,8 @@
 // The operators that shape and move tensors. They work on the stored numbers.
 #include "formats/tflite/call.h"
+#include "graph/primitives/depth_to_space.h"
+#include "graph/primitives/expand.h"
 #include "graph/primitives/gather.h"
-#include "graph/primitives/move.h"
 #include "graph/primitives/reshape.h"
 
 namespace weebill::formats::tflite {
@@ -41,7 +42,7 @@ Results split_by_sizes(Call& c) {
 }
 
 Results reshaping(Call& c) {
-  if (c.stored(1) && c.stored(1).shape().rank == 1) return reshape(c.stored(0), c.stored(1));
+  if (c.stored(1) && c.stored(1).shape().has_rank(1)) return reshape(c.stored(0), c.stored(1));
   const Integers sizes = integers_in(c.options<schema::Reshape>().new_shape());
   // Old converters wrote a scalar's shape as [0].
   return reshape(c.stored(0), c.builder.list(sizes == Integers{0} ? Integers() : sizes));

@@ -1,8 +1,8 @@
 #include "graph/passes/editor.h"
+#include "graph/primitives/reshape.h"
+#include "graph/primitives/transpose.h"
 
 #include <algorithm>
-
-#include "graph/primitives/reshape.h"
 
 namespace weebill::graph {
 
@@ -48,15 +48,12 @@ void Editor::set_input(NodeRef node, size_t input, ValueId id) {
 }
 
 Status Editor::add_constant(const Type& type, const Shape& shape, ValueId& id) {
-  Value value{type, shape, Source::kConstant};
-  WEEBILL_TRY(value.allocate());
   WEEBILL_TRY(uses_.push({}));
-  return graph_.add_value(value, id);
+  return graph_.add_constant(type, shape, id);
 }
 
 bool Editor::is_move(NodeRef node) {
-  return node && node->input_count == 1 && !node.is(OpKind::kReinterpret) &&
-         (node->op->has(kIsView) || node.is(OpKind::kTranspose));
+  return (node.has(kOnlyReshapes) || node.is(kTranspose)) && node->input_count == 1;
 }
 
 Status Editor::exchange(NodeRef first, NodeRef second) {

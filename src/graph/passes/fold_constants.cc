@@ -2,6 +2,7 @@
 
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/dequantize.h"
 #include "graph/step.h"
 
 namespace weebill::graph {
@@ -19,7 +20,7 @@ Status fold(Graph& graph, bool dequantizes) {
   return Editor::rewrite(graph, [&](Editor& editor, NodeRef node) {
     WEEBILL_TRY(node.infer());
     bool is_folded = false;
-    if (dequantizes || !node.is(OpKind::kDequantize))
+    if (dequantizes || !node.is(kDequantize))
       WEEBILL_TRY(try_to_fold(node, graph.folding_budget != nullptr ? *graph.folding_budget : budget, is_folded));
     if (is_folded) editor.remove(node);
     return kSuccess;

@@ -1,8 +1,9 @@
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
 #include "graph/primitives/convolution.h"
-#include "graph/primitives/move.h"
+#include "graph/primitives/pad.h"
 #include "graph/primitives/pooling.h"
+#include "graph/primitives/transpose.h"
 
 namespace weebill::graph {
 namespace {
@@ -17,9 +18,9 @@ bool add_padding(const PadAttributes& pad, Window& window) {
 
 /// Whether the node's own padding has the effect of `value`.
 bool pads_with(NodeRef node, const Window& window, float value) {
-  if (node.is(OpKind::kConvolution)) return value == 0;
+  if (node.is(kConvolution)) return value == 0;
   // A floating-point average leaves its padding out of the divisor.
-  if (node.is(OpKind::kAveragePooling)) return value == 0 && node.input().type.is_quantized_byte();
+  if (node.is(kAveragePooling)) return value == 0 && node.input().type.is_quantized_byte();
   return value == -INFINITY && window.dilation_height == 1 && window.dilation_width == 1 &&
          greater(window.pad_top, window.pad_bottom) < window.height &&
          greater(window.pad_left, window.pad_right) < window.width;
@@ -31,7 +32,7 @@ Status fold_into(Editor& editor, NodeRef node, NodeRef reader) {
   const NodeRef pad_node = editor.producer(reader);
   const auto& given = pad_node.attributes<PadAttributes>();
   PadAttributes pad = given;
-  for (size_t axis = 0; reader.is(OpKind::kTranspose) && axis < pad.rank; ++axis) {
+  for (size_t axis = 0; reader.is(kTranspose) && axis < pad.rank; ++axis) {
     pad.before[axis] = given.before[reader.attributes<TransposeAttributes>().order[axis]];
     pad.after[axis] = given.after[reader.attributes<TransposeAttributes>().order[axis]];
   }
@@ -49,10 +50,10 @@ Status fold_into(Editor& editor, NodeRef node, NodeRef reader) {
 
 Status fold_pads(Graph& graph) {
   return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
-    const NodeRef reader = editor.private_producer(node).is(OpKind::kTranspose) ? editor.producer(node) : node;
-    if (!editor.producer(reader).is(OpKind::kPad)) return kSuccess;
-    if (node.is(OpKind::kConvolution)) return fold_into<ConvolutionAttributes>(editor, node, reader);
-    const bool pools = node.is(OpKind::kMaxPooling) || node.is(OpKind::kAveragePooling);
+    const NodeRef reader = editor.private_producer(node).is(kTranspose) ? editor.producer(node) : node;
+    if (!editor.producer(reader).is(kPad)) return kSuccess;
+    if (node.is(kConvolution)) return fold_into<ConvolutionAttributes>(editor, node, reader);
+    const bool pools = node.is(kMaxPooling, kAveragePooling);
     return pools ? fold_into<PoolingAttributes>(editor, node, reader) : kSuccess;
   });
 }

@@ -2,6 +2,7 @@
 
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/binary.h"
 #include "graph/primitives/convolution.h"
 #include "graph/primitives/matrix_multiply.h"
 #include "graph/primitives/support/gemm_operands.h"
@@ -36,23 +37,22 @@ struct Affine {
 };
 
 bool has_channels_last(NodeRef product) {
-  return product.is(OpKind::kFullyConnected) ? product.attributes<FullyConnectedAttributes>().is_transposed
-                                             : product.attributes<ConvolutionAttributes>().has_channels_last();
+  return product.is(kFullyConnected) ? product.attributes<FullyConnectedAttributes>().is_transposed
+                                     : product.attributes<ConvolutionAttributes>().has_channels_last();
 }
 
 /// The product's output channels, or 0 if `constant` can't go into its weights.
 size_t foldable_channels(NodeRef product, const Value& constant) {
-  const bool is_matrix = product.is(OpKind::kFullyConnected);
-  if (!is_matrix && !product.is(OpKind::kConvolution) && !product.is(OpKind::kDeconvolution)) return 0;
+  const bool is_matrix = product.is(kFullyConnected);
+  if (!has_weights(product)) return 0;
   if (!constant.is_constant() || !product->clamp.is_open() || !packs_constants(product) ||
       product.input(kFilter).type.element != Element::kFloat || constant.type.element != Element::kFloat) {
     return 0;
   }
-  const size_t channels = is_matrix ? product.input(kFilter).shape[has_channels_last(product) ? 1 : 0]
+  const size_t channels = is_matrix ? product.input(kFilter).shape.size(has_channels_last(product) ? 1 : 0)
                                     : product.attributes<ConvolutionAttributes>().output_channels();
-  const Shape& output = product.output().shape;
   const size_t count = constant.shape.elements();
-  const bool keeps_shape = constant.shape.rank <= (output.has_rank() ? output.rank : 1);
+  const bool keeps_shape = constant.shape.settled().rank <= std::max<size_t>(product.output().shape.least_rank(), 1);
   return keeps_shape && count == constant.shape.from_end(0) && (count == 1 || count == channels) ? channels : 0;
 }
 
@@ -75,7 +75,7 @@ Status fold(Editor& editor, NodeRef product, NodeRef node, const Affine& affine,
     is_sound &= transform(affine, channel, true, old, at<float>(values[bias].data)[channel]);
   }
   if (affine.scales()) {
-    WEEBILL_TRY(editor.add_constant(type, product.input(kFilter).shape, filter));
+    WEEBILL_TRY(editor.add_constant(type, product.input(kFilter).shape.settled(), filter));
     const float* old = at<float>(product.input(kFilter).data);
     const size_t count = values[filter].shape.elements();
     const size_t run = has_channels_last(product) ? 1 : count / channels;
@@ -97,7 +97,7 @@ Status fold(Editor& editor, NodeRef product, NodeRef node, const Affine& affine,
 
 Status fold_scales_and_shifts(Graph& graph) {
   return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
-    for (size_t x = 0; x < 2 && node.is(OpKind::kBinary); ++x) {
+    for (size_t x = 0; x < 2 && node.is(kBinary); ++x) {
       const NodeRef product = editor.private_producer(node, x);
       const Value& constant = node.input(1 - x);
       const Affine affine{node.attributes<xnn_binary_operator>(), x == 0, at<float>(constant.data),

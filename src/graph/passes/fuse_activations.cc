@@ -3,7 +3,8 @@
 #include "common/half.h"
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
-#include "graph/primitives/elementwise.h"
+#include "graph/primitives/binary.h"
+#include "graph/primitives/unary.h"
 
 namespace weebill::graph {
 namespace {
@@ -14,9 +15,8 @@ Status turn_into_clamp(Editor& editor, NodeRef node) {
     return kSuccess;
   const size_t x = node.input(1).is_constant() ? 0 : 1;
   const Value& constant = node.input(1 - x);
-  const Shape& shape = node.input(x).shape;
   if (!constant.is_constant() || constant.shape.elements() != 1 ||
-      constant.shape.rank > (shape.has_rank() ? shape.rank : 0)) {
+      constant.shape.settled().rank > node.input(x).shape.least_rank()) {
     return kSuccess;
   }
   const float bound =
@@ -26,10 +26,7 @@ Status turn_into_clamp(Editor& editor, NodeRef node) {
   return editor.replace(node, kUnary, UnaryAttributes::of(clamp), {node.inputs()[x]});
 }
 
-bool is_clamp(NodeRef node) {
-  return node.is(OpKind::kUnary) && node.attributes<UnaryAttributes>().operation == xnn_unary_clamp &&
-         node.input().type == node.output().type;
-}
+bool is_clamp(NodeRef node) { return is_unary(node, xnn_unary_clamp) && node.input().type == node.output().type; }
 
 Clamp clamp_of(NodeRef node) {
   const auto [min, max] = node.attributes<UnaryAttributes>().params.clamp;
@@ -40,13 +37,13 @@ Clamp clamp_of(NodeRef node) {
 
 Status fuse_activations(Graph& graph) {
   return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
-    if (node.is(OpKind::kBinary)) WEEBILL_TRY(turn_into_clamp(editor, node));
+    if (node.is(kBinary)) WEEBILL_TRY(turn_into_clamp(editor, node));
     if (!is_clamp(node)) return kSuccess;
     WEEBILL_TRY(editor.hoist(node));
     const NodeRef producer = editor.private_producer(node);
     if (is_clamp(producer)) {
       producer.attributes<UnaryAttributes>() = UnaryAttributes::of(clamp_of(producer).then(clamp_of(node)));
-    } else if (producer && producer->op->has(kClamps)) {
+    } else if (producer.has(kClamps)) {
       producer->clamp = producer->clamp.then(clamp_of(node));
     } else {
       return kSuccess;

@@ -1,7 +1,9 @@
 #include "graph/fused_block.h"
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/binary.h"
 #include "graph/primitives/convolution.h"
+#include "graph/primitives/unary.h"
 
 namespace weebill::graph {
 namespace {
@@ -20,8 +22,8 @@ using enum Chain::Reach;
 
 /// How far a chain gets by taking in `node`, or kNone if it can't.
 Chain::Reach extended(Chain::Reach reach, NodeRef node) {
-  if (node.is(OpKind::kUnary) || node.is(OpKind::kBinary)) return reach;
-  if (!node.is(OpKind::kConvolution)) return kNone;
+  if (node.is(kUnary, kBinary)) return reach;
+  if (!node.is(kConvolution)) return kNone;
   const auto& convolution = node.attributes<ConvolutionAttributes>();
   if (reach == kExpanded && convolution.is_depthwise()) return kFiltered;
   return reach == kFiltered && convolution.is_pointwise() ? kProjected : kNone;
@@ -51,7 +53,7 @@ Status fuse_blocks(Graph& graph) {
   WEEBILL_TRY(Editor::rewrite(graph, [&](Editor& editor, NodeRef node) {
     // Of two chains that meet in a binary node, it joins the later, whose tensors are more likely to be in a cache.
     NodeRef producer = editor.private_producer(node);
-    if (const NodeRef other = node.is(OpKind::kBinary) ? editor.private_producer(node, 1) : NodeRef()) {
+    if (const NodeRef other = node.is(kBinary) ? editor.private_producer(node, 1) : NodeRef()) {
       if (!producer || &*other > &*producer) producer = other;
     }
     if (producer) {
@@ -62,7 +64,7 @@ Status fuse_blocks(Graph& graph) {
         return chains.push({extended(chain.reach, node), static_cast<uint8_t>(chain.length + 1), previous});
       }
     }
-    if (!node.is(OpKind::kConvolution)) return chains.push({kNone, 1, 0});
+    if (!node.is(kConvolution)) return chains.push({kNone, 1, 0});
     return chains.push({node.attributes<ConvolutionAttributes>().is_depthwise() ? kFiltered : kExpanded, 1, 0});
   }));
   return gather_chains(graph, chains);

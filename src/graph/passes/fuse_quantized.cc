@@ -3,27 +3,20 @@
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
 #include "graph/primitives/dequantize.h"
-#include "graph/primitives/elementwise.h"
-#include "graph/primitives/interpolate.h"
-#include "graph/primitives/pooling.h"
 #include "graph/primitives/support/gemm_operands.h"
 #include "graph/primitives/support/numbers.h"
+#include "graph/primitives/unary.h"
 
 namespace weebill::graph {
 namespace {
 
-bool is_conversion(NodeRef node) {
-  return node.is(OpKind::kUnary) && node.attributes<UnaryAttributes>().operation == xnn_unary_convert;
-}
-bool is_product(NodeRef node) {
-  return node.is(OpKind::kConvolution) || node.is(OpKind::kDeconvolution) || node.is(OpKind::kFullyConnected);
-}
+bool is_conversion(NodeRef node) { return is_unary(node, xnn_unary_convert); }
 
 /// The integers from which an input of `node` is dequantized, or kNoValue.
 ValueId integers_of(Editor& editor, NodeRef node, size_t input) {
   const NodeRef producer = editor.producer(node, input);
   const bool dequantizes =
-      producer.is(OpKind::kDequantize) || (is_conversion(producer) && producer.input().type.is_quantized_byte());
+      producer.is(kDequantize) || (is_conversion(producer) && producer.input().type.is_quantized_byte());
   return dequantizes ? producer.inputs()[0] : kNoValue;
 }
 
@@ -34,7 +27,7 @@ Status quantize_bias(Editor& editor, NodeRef node, ValueId input, ValueId filter
   if (source == kNoValue || !values[source].is_constant()) return kSuccess;
   const size_t channels = values[source].shape.elements();
   const Type weights = values[filter].type;
-  if (weights.scales != nullptr && values[filter].shape[weights.axis] != channels) return kSuccess;
+  if (weights.scales != nullptr && values[filter].shape.size(weights.axis) != channels) return kSuccess;
   ValueId quantized = kNoValue;
   WEEBILL_TRY(editor.add_constant({Element::kInt32, Scaling::kPerTensor}, {channels}, quantized));
   for (size_t channel = 0; channel < channels; ++channel) {
@@ -51,25 +44,18 @@ Status quantize_bias(Editor& editor, NodeRef node, ValueId input, ValueId filter
   return kSuccess;
 }
 
-/// Whether the integer form treats what lies outside the input differently.
-bool differs_at_border(NodeRef node) {
-  if (node.is(OpKind::kResize))
-    return node.attributes<InterpolateAttributes>().mapping == InterpolateAttributes::Mapping::kCrop;
-  if (!node.is(OpKind::kAveragePooling)) return false;
-  const auto& [window, flags] = node.attributes<PoolingAttributes>();
-  return (flags | window.pad_top | window.pad_right | window.pad_bottom | window.pad_left) != 0;
-}
-
 /// Has `node` read integers and write those of `quantize`, if its op has that form.
 Status fuse(Editor& editor, NodeRef node, NodeRef quantize) {
   constexpr size_t kMaxInputs = 16;
-  if (node->input_count > kMaxInputs || node->output_count != 1 || node->op->has(kSizesOutputsInRun)) return kSuccess;
+  if (node->input_count > kMaxInputs || node->output_count != 1 || node->op->has(kSizesOutputsInRun) ||
+      node->op->quantization(node, quantize.output().type.element) == Quantization::kNever)
+    return kSuccess;
   ValueId inputs[kMaxInputs];
   for (size_t index = 0; index < node->input_count; ++index) {
     inputs[index] = node.inputs()[index];
     if (!node.has_input(index) || node->op->reads_for_shape(index) || !node.input(index).type.is_float()) continue;
     inputs[index] = kNoValue;
-    if (is_product(node) && index == kBias) {
+    if (has_weights(node) && index == kBias) {
       WEEBILL_TRY(quantize_bias(editor, node, inputs[0], inputs[kFilter], inputs[index]));
     } else {
       inputs[index] = integers_of(editor, node, index);
@@ -106,8 +92,7 @@ Status fuse_quantized(Graph& graph) {
     if (integers != kNoValue && node.graph().values[integers].type == node.output().type)
       return editor.bypass(node, integers);
     const NodeRef producer = editor.private_producer(node);
-    return producer && !producer.is(OpKind::kReinterpret) && !differs_at_border(producer) ? fuse(editor, producer, node)
-                                                                                          : kSuccess;
+    return producer ? fuse(editor, producer, node) : kSuccess;
   });
 }
 

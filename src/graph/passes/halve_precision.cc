@@ -1,5 +1,6 @@
 #include "graph/passes/passes.h"
-#include "graph/primitives/elementwise.h"
+#include "graph/primitives/support/gemm_operands.h"
+#include "graph/primitives/unary.h"
 #include "graph/schedule.h"
 #include "graph/step.h"
 
@@ -24,7 +25,7 @@ class Halver {
   Status halve(size_t index) {
     const Node node = graph_.nodes[index];
     // Products round FP32 weights as they pack them.
-    const bool keeps_weights = node.op->can_lack(2) && packs_constants(graph_[index]);
+    const bool keeps_weights = has_weights(graph_[index]) && packs_constants(graph_[index]);
     for (size_t operand = 0; operand < node.input_count + node.output_count; ++operand) {
       const ValueId id = graph_[index].operands()[operand];
       if (id == kNoValue || graph_.values[id].type.element != Element::kFloat) continue;

@@ -9,15 +9,16 @@ namespace {
 bool compose(NodeRef first, ReshapeAttributes& second) {
   for (int64_t& size : std::span(second.sizes, second.rank)) {
     if (size >= ReshapeAttributes::kRest) continue;
-    if (!first.is(OpKind::kReshape)) return false;
+    if (!first.is(kReshape)) return false;
     size = first.attributes<ReshapeAttributes>().sizes[ReshapeAttributes::axis_of(size)];
     if (size == ReshapeAttributes::kRest) return false;
   }
   return true;
 }
 
-bool changes_nothing(const ReshapeAttributes& reshape, const Shape& input) {
-  if (input.rank != reshape.rank) return false;
+bool changes_nothing(const ReshapeAttributes& reshape, const PartialShape& shape) {
+  if (!shape.has_rank(reshape.rank)) return false;
+  const Shape& input = *shape.ranked();
   for (size_t axis = 0; axis < reshape.rank; ++axis) {
     const int64_t size = reshape.sizes[axis];
     const bool is_same = size >= 0 ? static_cast<size_t>(size) == input[axis]
@@ -39,12 +40,11 @@ Status drop(Editor& editor, NodeRef node) {
 
 Status merge_reshapes(Graph& graph) {
   return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
-    if (node.is(OpKind::kCopy)) return drop(editor, node);
-    if (!node.is(OpKind::kReshape)) return kSuccess;
+    if (node.is(kCopy)) return drop(editor, node);
+    if (!node.is(kReshape)) return kSuccess;
     auto& reshape = node.attributes<ReshapeAttributes>();
     ReshapeAttributes merged = reshape;
-    if (const NodeRef first = editor.producer(node);
-        first && first->op->has(kIsView) && !first.is(OpKind::kReinterpret) && compose(first, merged)) {
+    if (const NodeRef first = editor.producer(node); first.has(kOnlyReshapes) && compose(first, merged)) {
       reshape = merged;
       editor.set_input(node, 0, first.inputs()[0]);
     }

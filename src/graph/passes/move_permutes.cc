@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "graph/passes/passes.h"
-#include "graph/primitives/move.h"
 #include "graph/primitives/reshape.h"
+#include "graph/primitives/transpose.h"
 #include "graph/schedule.h"
 
 namespace weebill::graph {
@@ -40,7 +40,7 @@ class Mover {
  private:
   Status visit(size_t index) {
     const NodeRef node = graph_[index];
-    if (node.is(OpKind::kTranspose)) {
+    if (node.is(kTranspose)) {
       const Order& order = node.attributes<Order>();
       if (order.rank >= 3 && std::ranges::equal(order.order, channels_first(order.rank).order))
         channels_last_[node.outputs()[0]] = node.inputs()[0];
@@ -80,10 +80,12 @@ class Mover {
     size_t highest = 0;
     for (size_t input = 0; input < node->input_count; ++input) {
       if (!holds_data(node, input)) continue;
-      highest = std::max(highest, node.input(input).shape.rank);
-      if (channels_last_[node.inputs()[input]] != kNoValue) rank = node.input(input).shape.rank;
+      const Shape* shape = node.input(input).shape.ranked();
+      if (shape == nullptr) return 0;
+      highest = std::max(highest, shape->rank);
+      if (channels_last_[node.inputs()[input]] != kNoValue) rank = shape->rank;
     }
-    return highest == rank && rank != kUnknown ? rank : 0;
+    return highest == rank ? rank : 0;
   }
 
   /// Whether moving would spare no input its transpose, and give another input one. A transformer's residuals are so.
@@ -99,7 +101,7 @@ class Mover {
   }
 
   Status to_channels_last(size_t rank, ValueId& id) {
-    const Shape shape = graph_.values[id].shape;
+    const Shape shape = graph_.values[id].shape.settled();
     if (shape.rank == rank && channels_last_[id] != kNoValue) {
       id = channels_last_[id];
       return kSuccess;
@@ -114,7 +116,7 @@ class Mover {
   template <class Attributes>
   Status follow(const OpWith<Attributes>& op, const Attributes& attributes, ValueId& id) {
     const ValueId input = id;
-    WEEBILL_TRY(graph_.add_value({graph_.values[input].type, Shape::unknown()}, id));
+    WEEBILL_TRY(graph_.add_value({graph_.values[input].type, PartialShape::unranked()}, id));
     return add(op, attributes, input, id);
   }
 

@@ -1,18 +1,18 @@
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
-#include "graph/primitives/move.h"
 #include "graph/primitives/reshape.h"
+#include "graph/primitives/transpose.h"
 
 namespace weebill::graph {
 
 Status permute_as_reshape(Graph& graph) {
   return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
-    if (!node.is(OpKind::kTranspose) || !node.input().shape.has_rank()) return kSuccess;
+    if (!node.is(kTranspose) || !node.input().shape.has_rank()) return kSuccess;
     const auto& [rank, order] = node.attributes<TransposeAttributes>();
     ReshapeAttributes reshape{rank, {}};
     for (size_t axis = 0, last_long_axis = 0; axis < rank; ++axis) {
       reshape.sizes[axis] = ReshapeAttributes::size_of_axis(order[axis]);
-      if (node.input().shape[order[axis]] == 1) continue;
+      if ((*node.input().shape.ranked())[order[axis]] == 1) continue;
       if (std::exchange(last_long_axis, order[axis]) > order[axis]) return kSuccess;
     }
     return editor.replace(node, kReshape, reshape, {node.inputs()[0]});

@@ -4,12 +4,14 @@
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
 #include "graph/primitives/attention.h"
-#include "graph/primitives/elementwise.h"
+#include "graph/primitives/binary.h"
 #include "graph/primitives/generic_elementwise.h"
 #include "graph/primitives/matrix_multiply.h"
 #include "graph/primitives/normalize.h"
 #include "graph/primitives/reduce.h"
+#include "graph/primitives/softmax.h"
 #include "graph/primitives/support/numbers.h"
+#include "graph/primitives/unary.h"
 #include "microkernels/elementwise/unary.h"
 
 namespace weebill::graph {
@@ -23,36 +25,35 @@ class Matcher {
   Status recognize() {
     const ValueId y = node_.outputs()[0];
     if (!values_[y].type.is_float()) return kSuccess;
-    if (node_.is(OpKind::kMatrixMultiply)) return attention();
-    if (!node_.is(OpKind::kBinary)) return kSuccess;
+    if (node_.is(kMatrixMultiply)) return attention();
+    if (!node_.is(kBinary)) return kSuccess;
     if (const ValueId x = normalized(y); x != kNoValue) {
       return editor_.replace(node_, kNormalize, {-1, epsilon_, 1}, {x, kNoValue, kNoValue});
     }
     WEEBILL_TRY(gated_activation(y));
-    return node_.is(OpKind::kBinary) ? scale_or_shift() : kSuccess;
+    return node_.is(kBinary) ? scale_or_shift() : kSuccess;
   }
 
  private:
-  NodeRef made_by(ValueId id, OpKind kind) const {
+  NodeRef made_by(ValueId id, const auto& kind) const {
     const NodeRef producer = id == kNoValue ? NodeRef() : editor_.producer(id);
     return producer.is(kind) ? producer : NodeRef();
   }
 
   ValueId unary_of(ValueId id, xnn_unary_operator operation) const {
-    const NodeRef node = made_by(id, OpKind::kUnary);
+    const NodeRef node = made_by(id, kUnary);
     return node && node.attributes<UnaryAttributes>().operation == operation ? node.inputs()[0] : kNoValue;
   }
 
   ValueId operand_of(ValueId id, xnn_binary_operator operation, size_t operand) const {
-    const NodeRef node = made_by(id, OpKind::kBinary);
+    const NodeRef node = made_by(id, kBinary);
     return node && node.attributes<xnn_binary_operator>() == operation ? node.inputs()[operand] : kNoValue;
   }
 
   /// The number in a constant of one element, which can't add axes to `other`.
   std::optional<double> scalar(ValueId id, ValueId other) const {
     if (id == kNoValue || !values_[id].is_constant() || values_[id].shape.elements() != 1) return {};
-    const Shape& shape = values_[other].shape;
-    if (values_[id].shape.rank > (shape.has_rank() ? shape.rank : 0)) return {};
+    if (values_[id].shape.settled().rank > values_[other].shape.least_rank()) return {};
     return number_at<double>(values_[id]);
   }
 
@@ -138,9 +139,9 @@ class Matcher {
     const ValueId curve = shifted(gate, shift);
     if (shift != 1 || coefficient != 0.5) return xnn_unary_invalid;
     if (is_gelu_cubic(unary_of(curve, xnn_unary_tanh), x)) return kUnaryTanhGelu;
-    const NodeRef erf = made_by(curve, OpKind::kGeneral);
-    const bool is_gelu = erf && erf.attributes<General>() == General::kErf && scaled(erf.inputs()[0], slope) == x &&
-                         is_near(slope, 1 / std::numbers::sqrt2);
+    const NodeRef erf = made_by(curve, kGenericElementwise);
+    const bool is_gelu = erf && erf.attributes<Elementwise>() == Elementwise::kErf &&
+                         scaled(erf.inputs()[0], slope) == x && is_near(slope, 1 / std::numbers::sqrt2);
     return is_gelu ? xnn_unary_gelu : xnn_unary_invalid;
   }
 
@@ -161,10 +162,10 @@ class Matcher {
   }
 
   ValueId mean_of_rows(ValueId id) const {
-    const NodeRef node = made_by(id, OpKind::kReduce);
+    const NodeRef node = made_by(id, kReduce);
     if (!node || node.has_input(1)) return kNoValue;
     const auto& [list, operation, keeps_axes, defaults_to_all] = node.attributes<ReduceAttributes>();
-    const bool is_last = list.axes[0] == -1 || static_cast<size_t>(list.axes[0]) + 1 == node.input().shape.rank;
+    const bool is_last = node.input().shape.is_last_axis(list.axes[0]);
     return operation == Reduction::kMean && keeps_axes != 0 && list.count == 1 && is_last ? node.inputs()[0] : kNoValue;
   }
 
@@ -190,12 +191,12 @@ class Matcher {
     const size_t slot = operation == xnn_binary_multiply ? 1 : 2;
     for (size_t side = 0; side < 2 && (slot == 1 || operation == xnn_binary_add); ++side) {
       const NodeRef norm = editor_.private_producer(node_, side);
-      if (!norm.is(OpKind::kNormalize) || norm.has_input(slot) || norm.has_input(2)) continue;
+      if (!norm.is(kNormalize) || norm.has_input(slot) || norm.has_input(2)) continue;
       const Value& vector = node_.input(1 - side);
-      const Shape& shape = norm.output().shape;
+      const PartialShape& shape = norm.output().shape;
       // Where the row's length is unknown, it is taken not to be 1, which would make the normalization a constant.
-      if (norm.attributes<NormalizeAttributes>().axis != -1 || !vector.is_constant() || vector.shape.rank != 1 ||
-          vector.shape[0] == 1 || (shape.has_rank() && sizes_differ(shape.from_end(0), vector.shape[0]))) {
+      if (norm.attributes<NormalizeAttributes>().axis != -1 || !vector.is_constant() || !vector.shape.has_rank(1) ||
+          vector.shape.size(0) == 1 || (shape.has_rank() && sizes_differ(shape.from_end(0), vector.shape.size(0)))) {
         continue;
       }
       editor_.set_input(norm, slot, node_.inputs()[1 - side]);
@@ -205,11 +206,13 @@ class Matcher {
     return kSuccess;
   }
 
-  bool is_batch_of_matrices(ValueId id) const { return values_[id].shape.rank >= 2 && values_[id].shape.rank <= 4; }
+  bool is_batch_of_matrices(ValueId id) const {
+    return values_[id].shape.least_rank() >= 2 && values_[id].shape.least_rank() <= 4;
+  }
 
   Status attention() {
     const NodeRef softmax = editor_.private_producer(node_);
-    if (!softmax.is(OpKind::kSoftmax) || node_.attributes<MatrixMultiplyAttributes>().transposes_b ||
+    if (!softmax.is(kSoftmax) || node_.attributes<MatrixMultiplyAttributes>().transposes_b ||
         node_.output().type.element != Element::kFloat)
       return kSuccess;
     const ValueId sum = softmax.inputs()[0];
@@ -217,15 +220,17 @@ class Matcher {
       const ValueId mask = form == 2 ? kNoValue : operand_of(sum, xnn_binary_add, 1 - form);
       double scale = 1;
       const NodeRef logits =
-          made_by(scaled(form == 2 ? sum : operand_of(sum, xnn_binary_add, form), scale), OpKind::kMatrixMultiply);
+          made_by(scaled(form == 2 ? sum : operand_of(sum, xnn_binary_add, form), scale), kMatrixMultiply);
       if (!logits || logits.attributes<MatrixMultiplyAttributes>().transposes_b) continue;
       const ValueId inputs[] = {scaled(logits.inputs()[0], scale), scaled(logits.inputs()[1], scale), node_.inputs()[1],
                                 mask};
       if (!std::all_of(inputs, inputs + 3,
                        [&](ValueId id) { return is_batch_of_matrices(id) && values_[id].type.is_float(); }))
         continue;
-      if (mask != kNoValue && (values_[mask].shape.rank > 4 || values_[mask].shape.from_end(0) == 1)) continue;
-      return editor_.replace(node_, kProductAttention, {static_cast<float>(scale)},
+      if (mask != kNoValue && (!values_[mask].shape.has_rank() || values_[mask].shape.least_rank() > 4 ||
+                               values_[mask].shape.from_end(0) == 1))
+        continue;
+      return editor_.replace(node_, kAttention, {static_cast<float>(scale)},
                              Operands(inputs, mask == kNoValue ? 3 : 4));
     }
     return kSuccess;

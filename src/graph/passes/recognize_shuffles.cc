@@ -3,11 +3,12 @@
 
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/concatenate.h"
 #include "graph/primitives/gather.h"
-#include "graph/primitives/indices.h"
-#include "graph/primitives/move.h"
 #include "graph/primitives/reshape.h"
+#include "graph/primitives/shape_of.h"
 #include "graph/primitives/support/numbers.h"
+#include "graph/primitives/transpose.h"
 
 namespace weebill::graph {
 namespace {
@@ -24,19 +25,20 @@ Size trace(Editor& editor, const Array<Value>& values, ValueId list, size_t inde
   // The bounds keep the pass linear.
   constexpr size_t kMostNodes = 8;
   for (size_t step = 0; step < kMostNodes; ++step) {
-    if (values[list].shape.rank > 1 || !values[list].shape.is_known() || index >= values[list].shape.elements()) break;
+    if (values[list].shape.least_rank() > 1 || !values[list].shape.is_known() || index >= values[list].shape.elements())
+      break;
     if (values[list].is_constant())
       return number_at(values[list], index) > 0 ? Size{to_size(number_at(values[list], index))} : Size{};
     const NodeRef node = editor.producer(list);
     if (!node || node->input_count > kMostNodes) break;
-    if (node->op == &kShapeOf && node.attributes<TransposeAttributes>().rank == 0)
+    if (node.is(kShapeOf) && node.attributes<TransposeAttributes>().rank == 0)
       return {kUnknown, node.inputs()[0], index};
     size_t input = 0;
-    if (node.is(OpKind::kConcatenate)) {
+    if (node.is(kConcatenate)) {
       while (index >= node.input(input).shape.elements()) index -= node.input(input++).shape.elements();
-    } else if (node->op == &kGather && node.input().shape.rank == 1 && node.input(1).is_constant()) {
+    } else if (node.is(kGather) && node.input().shape.has_rank(1) && node.input(1).is_constant()) {
       index = to_size(number_at(node.input(1), index));
-    } else if (!node->op->has(kIsView) || node.is(OpKind::kReinterpret)) {
+    } else if (!node.has(kOnlyReshapes)) {
       break;
     }
     list = node.inputs()[input];
@@ -45,11 +47,11 @@ Size trace(Editor& editor, const Array<Value>& values, ValueId list, size_t inde
 }
 
 bool is_reshape(NodeRef node, size_t rank) {
-  return node && (node->op == &kReshape || node->op == &kReshapeTo) && node.output().shape.rank == rank;
+  return node && (node.is(kReshape, kReshapeTo)) && node.output().shape.has_rank(rank);
 }
 
 Size size_of(Editor& editor, NodeRef reshape, size_t axis) {
-  if (reshape->op == &kReshapeTo) return trace(editor, reshape.graph().values, reshape.inputs()[1], axis);
+  if (reshape.is(kReshapeTo)) return trace(editor, reshape.graph().values, reshape.inputs()[1], axis);
   const int64_t size = reshape.attributes<ReshapeAttributes>().sizes[axis];
   if (size >= ReshapeAttributes::kRest) return {size > 0 ? to_size(size) : kUnknown};
   return {kUnknown, reshape.inputs()[0], ReshapeAttributes::axis_of(size)};
@@ -57,18 +59,18 @@ Size size_of(Editor& editor, NodeRef reshape, size_t axis) {
 
 /// For the reshape that ends a shuffle: [batch, groups, channels, ...] has had its second and third axes swapped.
 Status recognize(Editor& editor, NodeRef merge) {
-  const size_t rank = merge.output().shape.rank;
+  const size_t rank = merge.output().shape.least_rank();
   if (rank < 3 || rank >= kMaxRank || !is_reshape(merge, rank)) return kSuccess;
   const NodeRef swap = editor.producer(merge);
   TransposeAttributes wanted{rank + 1, {0, 2, 1}};
   std::iota(wanted.order + 3, wanted.order + wanted.rank, 3);
-  if (!swap.is(OpKind::kTranspose) || swap.attributes<TransposeAttributes>().rank != wanted.rank ||
+  if (!swap.is(kTranspose) || swap.attributes<TransposeAttributes>().rank != wanted.rank ||
       !std::equal(wanted.order, wanted.order + wanted.rank, swap.attributes<TransposeAttributes>().order))
     return kSuccess;
   const NodeRef split = editor.producer(swap);
-  if (!is_reshape(split, rank + 1) || split.input().shape.rank != rank) return kSuccess;
+  if (!is_reshape(split, rank + 1) || !split.input().shape.has_rank(rank)) return kSuccess;
   const ValueId x = split.inputs()[0];
-  const Shape& shape = split.input().shape;
+  const Shape& shape = *split.input().shape.ranked();
   const size_t groups = size_of(editor, split, 1).number;
   if (groups < 2 || groups > UINT16_MAX) return kSuccess;
 

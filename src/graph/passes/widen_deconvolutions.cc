@@ -2,7 +2,7 @@
 
 #include "graph/passes/passes.h"
 #include "graph/primitives/convolution.h"
-#include "graph/primitives/move.h"
+#include "graph/primitives/depth_to_space.h"
 #include "graph/primitives/support/gemm_operands.h"
 #include "graph/schedule.h"
 
@@ -14,7 +14,7 @@ constexpr size_t kMostChannels = 4;
 
 /// Whether each input pixel alone makes a square of output pixels, which have few channels.
 bool paints_narrow_squares(NodeRef node) {
-  if (!node.is(OpKind::kDeconvolution) || !packs_constants(node)) return false;
+  if (!node.is(kDeconvolution) || !packs_constants(node)) return false;
   const auto& a = node.attributes<ConvolutionAttributes>();
   const Window& w = a.window;
   const auto is_float = [&](size_t input) { return node.input(input).type.element == Element::kFloat; };
@@ -27,11 +27,11 @@ bool paints_narrow_squares(NodeRef node) {
 
 /// Adds a constant whose rows, along its first axis, are copies of source(row).
 Status add_rows(Graph& graph, const Shape& shape, auto source, ValueId& id) {
-  Value value{{Element::kFloat}, shape, Source::kConstant};
-  WEEBILL_TRY(value.allocate());
+  WEEBILL_TRY(graph.add_constant({Element::kFloat}, shape, id));
   const size_t length = shape.product(1, shape.rank);
-  for (size_t row = 0; row < shape[0]; ++row) std::copy_n(source(row), length, at<float>(value.data) + row * length);
-  return graph.add_value(value, id);
+  for (size_t row = 0; row < shape[0]; ++row)
+    std::copy_n(source(row), length, at<float>(graph.values[id].data) + row * length);
+  return kSuccess;
 }
 
 Status widen(Graph& graph, size_t index) {
@@ -52,7 +52,7 @@ Status widen(Graph& graph, size_t index) {
     const float* biases = at<float>(graph[index].input(kBias).data);
     WEEBILL_TRY(add_rows(graph, {columns}, [&](size_t column) { return biases + column % channels; }, bias));
   }
-  Shape shape = graph[index].input().shape.has_rank() ? graph[index].input().shape : Shape::unknown(4);
+  Shape shape = graph[index].input().shape.assuming_rank(4);
   shape[3] = columns;
   WEEBILL_TRY(graph.add_value({{Element::kFloat}, shape}, squares));
   WEEBILL_TRY(graph.add_node(kConvolution, {{}, 0, 1, depth, columns}, {graph[index].inputs()[0], filter, bias},

@@ -10,11 +10,11 @@ namespace {
 
 Status check(NodeRef node) { return require_movable(node, node->input_count); }
 
-Status find_axis(NodeRef node, size_t& axis) {
+Status find_axis(RankedNode node, size_t& axis) {
   return resolve_axis(node.attributes<AxisAttributes>().axis, node.input().shape.rank, axis);
 }
 
-Status infer_concatenate(NodeRef node) {
+Status infer_concatenate(RankedNode node) {
   size_t axis = 0;
   WEEBILL_TRY(find_axis(node, axis));
   Shape shape = node.input().shape;
@@ -29,7 +29,7 @@ Status infer_concatenate(NodeRef node) {
   return kSuccess;
 }
 
-Status infer_split(NodeRef node) {
+Status infer_split(RankedNode node) {
   size_t axis = 0;
   WEEBILL_TRY(find_axis(node, axis));
   Shape shape = node.input().shape;
@@ -52,9 +52,9 @@ bool permute(NodeRef node, TransposeAttributes& order) {
 /// Copies each part into the whole, or out of it, unless the memory plan has put it there.
 template <bool kJoins>
 class PartsStep final : public Step {
-  static Value& whole(NodeRef node) { return kJoins ? node.output() : node.input(); }
-  static Value& part(NodeRef node, size_t index) { return kJoins ? node.input(index) : node.output(index); }
-  size_t row_bytes(const Value& value) const {
+  static RankedValue whole(ShapedNode node) { return kJoins ? node.output() : node.input(); }
+  static RankedValue part(ShapedNode node, size_t index) { return kJoins ? node.input(index) : node.output(index); }
+  size_t row_bytes(RankedValue value) const {
     return value.shape.product(axis_, value.shape.rank) * value.type.bytes();
   }
 
@@ -67,7 +67,7 @@ class PartsStep final : public Step {
     return kSuccess;
   }
 
-  Status reshape(NodeRef node) override {
+  Status reshape(ShapedNode node) override {
     WEEBILL_TRY(find_axis(node, axis_));
     const size_t rows = whole(node).shape.product(0, axis_);
     const size_t stride = row_bytes(whole(node));
@@ -78,7 +78,7 @@ class PartsStep final : public Step {
     return kSuccess;
   }
 
-  Status setup(NodeRef node) override {
+  Status setup(ShapedNode node) override {
     std::byte* place = at(whole(node).data);
     for (size_t index = 0; index < copies_.size(); place += row_bytes(part(node, index++))) {
       if (copies_[index]->is_empty()) continue;
@@ -88,7 +88,7 @@ class PartsStep final : public Step {
     return kSuccess;
   }
 
-  Status run(NodeRef node, const Threads& threads) override {
+  Status run(ShapedNode node, const Threads& threads) override {
     const std::byte* place = at(whole(node).data);
     for (size_t index = 0; index < copies_.size(); place += row_bytes(part(node, index++))) {
       if (!copies_[index]->is_empty() && part(node, index).data != place) copies_[index]->run(threads);
@@ -102,9 +102,22 @@ class PartsStep final : public Step {
 
 }  // namespace
 
-constinit const OpWith<AxisAttributes> kConcatenate{
-    permutable(permute, {"concatenate", OpKind::kConcatenate, check, infer_concatenate, lower_to<PartsStep<true>>})};
-constinit const OpWith<AxisAttributes> kSplit{
-    permutable(permute, {"split", OpKind::kOther, check, infer_split, lower_to<PartsStep<false>>})};
+constinit decltype(kConcatenate) kConcatenate({
+    .traits = kIsVariadic,
+    .check = check,
+    .infer = infer_concatenate,
+    .lower = lower_to<PartsStep<true>>,
+    .quantization = always<Quantization::kJoins>,
+    .permute = permute,
+});
+
+constinit decltype(kSplit) kSplit({
+    .outputs = Op::kAnyOutputs,
+    .check = check,
+    .infer = infer_split,
+    .lower = lower_to<PartsStep<false>>,
+    .quantization = always<Quantization::kSelects>,
+    .permute = permute,
+});
 
 }  // namespace weebill::graph

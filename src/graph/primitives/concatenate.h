@@ -11,9 +11,11 @@ struct AxisAttributes {
   int64_t axis;
 };
 
+void name_fields(auto& f, AxisAttributes& a) { f("axis", a.axis); }
+
 /// Of any number of inputs.
-extern const OpWith<AxisAttributes> kConcatenate;
+extern const Primitive<"concatenate", AxisAttributes> kConcatenate;
 /// Into any number of outputs, all of one size.
-extern const OpWith<AxisAttributes> kSplit;
+extern const Primitive<"split", AxisAttributes> kSplit;
 
 }  // namespace weebill::graph

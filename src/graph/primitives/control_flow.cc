@@ -24,7 +24,7 @@ Status check_nested(NodeRef node, size_t index, std::span<const ValueId> inputs,
   return invalid("the inputs or the outputs of nested graph %zu differ from the node's in number or type", index);
 }
 
-Status check(NodeRef node) {
+Status check_if(NodeRef node) {
   if (node.input().type.element != Element::kBool) return refuse_types(node);
   WEEBILL_TRY(check_nested(node, node.attributes<IfAttributes>().then_graph, node.inputs().subspan(1), node.outputs()));
   return check_nested(node, node.attributes<IfAttributes>().else_graph, node.inputs().subspan(1), node.outputs());
@@ -36,11 +36,8 @@ Status infer_if(NodeRef node) {
   for (const uint32_t graph : {then_graph, else_graph}) {
     for (size_t index = 0; const Value& value : node.graph().nested[graph]->values) {
       if (!value.is_output) continue;
-      Shape& shape = node.output(index++).shape;
-      if (graph == then_graph || shape.rank != value.shape.rank)
-        shape = graph == then_graph ? value.shape : Shape::unknown();
-      for (size_t axis = 0; shape.has_rank() && axis < shape.rank; ++axis)
-        shape[axis] = shape[axis] == value.shape[axis] ? shape[axis] : kUnknown;
+      PartialShape& shape = node.output(index++).shape;
+      shape = graph == then_graph ? value.shape : common_shape(shape, value.shape);
     }
   }
   return kSuccess;
@@ -109,17 +106,17 @@ class IfStep final : public Step {
     return else_.create(*node.graph().nested[else_graph], settings);
   }
 
-  Status run(NodeRef node, const Threads& threads) override {
-    const Value& condition = node.input();
+  Status run(ShapedNode node, const Threads& threads) override {
+    const RankedValue condition = node.input();
     if (condition.shape.elements() != 1)
       return invalid("the condition has the shape %s", condition.shape.text().c_str());
     Branch& branch = *at<uint8_t>(condition.data) != 0 ? then_ : else_;
     for (size_t index = 1; index < node->input_count; ++index)
       WEEBILL_TRY(branch.give(index - 1, node.input(index).shape, node.input(index).data));
-    return branch.run(threads, [&](size_t index) -> Value& { return node.output(index); });
+    return branch.run(threads, [&](size_t index) -> Value& { return node.unsized_output(index); });
   }
 
-  double multiply_adds(NodeRef /*node*/) const override {
+  double multiply_adds(ShapedNode /*node*/) const override {
     return std::max(then_.multiply_adds(), else_.multiply_adds());
   }
 
@@ -128,7 +125,15 @@ class IfStep final : public Step {
 };
 
 Status check_scan(NodeRef node) {
-  return check_nested(node, node.attributes<ScanAttributes>().graph, node.inputs(), node.outputs().subspan(1));
+  const auto [graph, sequences, is_reversed] = node.attributes<ScanAttributes>();
+  const size_t states = node->output_count - 1;
+  if (sequences == 0 || states == 0 || uint64_t{sequences} + states > node->input_count)
+    return invalid("its %u sequences don't suit its operands", sequences);
+  for (size_t state = 0; state < states; ++state) {
+    if (node.output(1 + state).type != node.input(sequences + state).type) return refuse_types(node);
+  }
+  if (node.output(0).type != node.output(1).type) return refuse_types(node);
+  return check_nested(node, graph, node.inputs(), node.outputs().subspan(1));
 }
 
 /// A state keeps its shape.
@@ -136,12 +141,15 @@ Status infer_scan(NodeRef node) {
   const size_t sequences = node.attributes<ScanAttributes>().sequences;
   for (size_t index = 1; index < node->output_count; ++index)
     node.output(index).shape = node.input(sequences + index - 1).shape;
-  const Shape& sequence = node.input().shape;
-  const Shape& state = node.output(1).shape;
-  if (sequence.rank == 0 || state.rank == kMaxRank) return invalid("a sequence or a state has the wrong rank");
-  Shape& history = node.output().shape;
-  history = state.has_rank() ? Shape{sequence.has_rank() ? sequence[0] : kUnknown} : Shape::unknown();
-  for (size_t axis = 0; state.has_rank() && axis < state.rank; ++axis) history.push(state[axis]);
+  const PartialShape& sequence = node.input().shape;
+  const PartialShape& state = node.output(1).shape;
+  if (sequence.has_rank(0) || state.has_rank(kMaxRank)) return invalid("a sequence or a state has the wrong rank");
+  node.output().shape = PartialShape::unranked();
+  if (const Shape* sizes = state.ranked()) {
+    Shape history = {sequence.size(0)};
+    for (const size_t size : *sizes) history.push(size);
+    node.output().shape = history;
+  }
   return kSuccess;
 }
 
@@ -152,12 +160,13 @@ class ScanStep final : public Step {
     return body_.create(*node.graph().nested[node.attributes<ScanAttributes>().graph], settings);
   }
 
-  Status run(NodeRef node, const Threads& threads) override {
+  Status run(ShapedNode node, const Threads& threads) override {
     const auto [graph, sequences, is_reversed] = node.attributes<ScanAttributes>();
     WEEBILL_TRY(node.infer());
-    for (size_t index = 0; index < node->output_count; ++index) WEEBILL_TRY(node.output(index).allocate());
+    for (size_t index = 0; index < node->output_count; ++index) WEEBILL_TRY(node.unsized_output(index).allocate());
     for (size_t index = sequences; index < node->input_count; ++index) {
-      const Value& value = index - sequences < next_.size() ? node.output(index - sequences + 1) : node.input(index);
+      const RankedValue value =
+          index - sequences < next_.size() ? node.output(index - sequences + 1) : node.input(index);
       if (value.data != node.input(index).data) copy_contents(node.input(index), value.data);
       WEEBILL_TRY(body_.give(index, value.shape, value.data));
     }
@@ -165,7 +174,7 @@ class ScanStep final : public Step {
     for (size_t count = 0; count < steps; ++count) {
       const size_t step = is_reversed != 0 ? steps - 1 - count : count;
       for (size_t index = 0; index < sequences; ++index) {
-        const Value& sequence = node.input(index);
+        const RankedValue sequence = node.input(index);
         if (sequence.shape.rank == 0 || sequence.shape[0] != steps) return invalid("its sequences differ in length");
         WEEBILL_TRY(body_.give(index, Shape(std::span(sequence.shape).subspan(1)),
                                at(sequence.data, sequence.bytes().value() / steps * step)));
@@ -180,7 +189,7 @@ class ScanStep final : public Step {
     return kSuccess;
   }
 
-  double multiply_adds(NodeRef node) const override {
+  double multiply_adds(ShapedNode node) const override {
     return body_.multiply_adds() * static_cast<double>(node.output().shape[0]);
   }
 
@@ -188,12 +197,25 @@ class ScanStep final : public Step {
   Array<Value> next_;
 };
 
-constexpr uint8_t kTraits = kSizesOutputsInRun | kTakesUnknownRank;
-
 }  // namespace
 
-constinit const OpWith<IfAttributes> kIf{{"if", OpKind::kOther, check, infer_if, lower_to<IfStep>, kTraits}};
-constinit const OpWith<ScanAttributes> kScan{
-    {"scan", OpKind::kOther, check_scan, infer_scan, lower_to<ScanStep>, kTraits}};
+constinit decltype(kIf) kIf({
+    .outputs = Op::kAnyOutputs,
+    .traits = kSizesOutputsInRun | kIsVariadic,
+    .check = check_if,
+    .infer = infer_if,
+    .lower = lower_to<IfStep>,
+    .quantization = always<Quantization::kNever>,
+});
+
+constinit decltype(kScan) kScan({
+    .inputs = {kData, kData},
+    .outputs = Op::kAnyOutputs,
+    .traits = kSizesOutputsInRun | kIsVariadic,
+    .check = check_scan,
+    .infer = infer_scan,
+    .lower = lower_to<ScanStep>,
+    .quantization = always<Quantization::kNever>,
+});
 
 }  // namespace weebill::graph

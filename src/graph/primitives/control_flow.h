@@ -1,3 +1,4 @@
+// The ops that run nested graphs.
 #pragma once
 
 #include <cstdint>
@@ -12,9 +13,14 @@ struct IfAttributes {
   uint32_t else_graph;
 };
 
+void name_fields(auto& f, IfAttributes& a) {
+  f("then_graph", a.then_graph);
+  f("else_graph", a.else_graph);
+}
+
 /// Takes a bool, then whatever the branches read. Each branch has an input for each of those and an output for each of
 /// the node's, in the order of their ids. The branches' outputs may differ in shape.
-extern const OpWith<IfAttributes> kIf;
+extern const Primitive<"if", IfAttributes> kIf;
 
 struct ScanAttributes {
   uint32_t graph;
@@ -22,9 +28,15 @@ struct ScanAttributes {
   uint32_t is_reversed;
 };
 
+void name_fields(auto& f, ScanAttributes& a) {
+  f("graph", a.graph);
+  f("sequences", a.sequences);
+  f("is_reversed", a.is_reversed);
+}
+
 /// Runs a nested graph once for each step along the first axis of some sequences, as a recurrent layer does. The node
 /// takes the sequences, the first states, and whatever else the graph reads. The graph takes the same, one step at a
 /// time, and gives new states. The node gives the first state of every step, and then the last states.
-extern const OpWith<ScanAttributes> kScan;
+extern const Primitive<"scan", ScanAttributes> kScan;
 
 }  // namespace weebill::graph

@@ -1,6 +1,7 @@
 #include "graph/primitives/convolution.h"
 
 #include "graph/primitives/support/checks.h"
+#include "graph/primitives/support/empty_input.h"
 #include "graph/primitives/support/gemm_operands.h"
 #include "operators/convolution/convolution.h"
 #include "operators/convolution/deconvolution.h"
@@ -36,7 +37,7 @@ Status require_weights(NodeRef node) {
   // Front ends describe a filter's axes in several ways, but scales along one of them must be complete.
   const Value& filter = node.input(kFilter);
   if (sizes_differ(filter.shape.elements(), expected.elements()) ||
-      (filter.type.scales != nullptr && filter.shape[filter.type.axis] != a.output_channels())) {
+      (filter.type.scales != nullptr && filter.shape.size(filter.type.axis) != a.output_channels())) {
     return invalid("the filter has the shape %s, where %s is needed", filter.shape.text().c_str(),
                    expected.text().c_str());
   }
@@ -49,13 +50,13 @@ Status require_operands(NodeRef node) {
   return require_weights(node);
 }
 
-Status infer_convolution(NodeRef node) {
+Status infer_convolution(RankedNode node) {
   const auto& a = node.attributes<ConvolutionAttributes>();
   WEEBILL_TRY(require_operands(node));
-  return slide(a.window, a.flags, node.input().shape, a.output_channels(), node.output().shape);
+  return slide(node, a.window, a.flags, a.output_channels());
 }
 
-Status infer_deconvolution(NodeRef node) {
+Status infer_deconvolution(RankedNode node) {
   const auto& a = node.attributes<ConvolutionAttributes>();
   const Window& w = a.window;
   const Shape& input = node.input().shape;
@@ -75,13 +76,15 @@ double taps_times(NodeRef node, const Shape& image) {
 
 template <class Operator>
 class WindowStep : public OperatorStep<Operator> {
-  Status setup(NodeRef node) final {
+ protected:
+  Status setup(ShapedNode node) override {
     WEEBILL_TRY(require_quantization_count(node.input(), node.input().shape[0]));
-    return this->op_.setup(node.input().data, node.output().data, node.input().quantizations());
+    return this->op_.setup(node.input().data, node.output().data, node.input().value.quantizations());
   }
 };
 
-class ConvolutionStep final : public WindowStep<Convolution> {
+class ConvolutionStep : public WindowStep<Convolution> {
+ protected:
   Status create(NodeRef node, const Settings& settings) override {
     WEEBILL_TRY(require_weights(node));
     const auto& a = node.attributes<ConvolutionAttributes>();
@@ -95,32 +98,33 @@ class ConvolutionStep final : public WindowStep<Convolution> {
     return op_.create(shape_of(a), arguments, type.is_dynamic() ? nullptr : depthwise);
   }
 
-  Status reshape(NodeRef node) override {
+  Status reshape(ShapedNode node) override {
     const Shape& input = node.input().shape;
     return op_.reshape(input[0], input[1], input[2], nullptr, nullptr);
   }
 
   const char* kernel() const override { return op_.is_depthwise() ? "depthwise" : "gemm"; }
-  double multiply_adds(NodeRef node) const override { return taps_times(node, node.output().shape); }
+  double multiply_adds(ShapedNode node) const override { return taps_times(node, node.output().shape); }
 
-  StripRule strip_rule(NodeRef /*node*/) const override {
+  StripRule strip_rule(ShapedNode /*node*/) const override {
     using enum StripRule::Kind;
     return {op_.is_depthwise() ? kDepthwise : op_.patches().is_matrix() ? kPointwise : kWindow, op_.patches().rows};
   }
 
-  void run_strip(NodeRef /*node*/, size_t /*operand*/, const Strip& strip) const override { op_.run(strip); }
+  void run_strip(ShapedNode /*node*/, size_t /*operand*/, const Strip& strip) const override { op_.run(strip); }
 };
 
 const WinogradTransforms* choose_transforms(NodeRef node) {
-  const auto size = [&](size_t axis) {
+  const auto size = [&](int axis) {
     constexpr size_t kUsualSize = 56;
-    const Shape& output = node.output().shape;
-    return output.rank == 4 && output[axis] != kUnknown ? output[axis] : kUsualSize;
+    const size_t known = node.output().shape.size(axis);
+    return known != kUnknown ? known : kUsualSize;
   };
   return Winograd::choose(shape_of(node.attributes<ConvolutionAttributes>()), size(1), size(2));
 }
 
-class WinogradStep final : public OperatorStep<Winograd> {
+class WinogradStep : public OperatorStep<Winograd> {
+ protected:
   Status create(NodeRef node, const Settings& settings) override {
     WEEBILL_TRY(require_weights(node));
     const auto& a = node.attributes<ConvolutionAttributes>();
@@ -129,14 +133,15 @@ class WinogradStep final : public OperatorStep<Winograd> {
     return op_.create(shape_of(a), gemm_arguments(node, a.flags, settings), *choose_transforms(node));
   }
 
-  Status reshape(NodeRef node) override {
+  Status reshape(ShapedNode node) override {
     const Shape& input = node.input().shape;
     return op_.reshape(input[0], input[1], input[2], threads_, *scratch_);
   }
 
   const char* kernel() const override { return "winograd"; }
-  double multiply_adds(NodeRef node) const override { return taps_times(node, node.output().shape); }
+  double multiply_adds(ShapedNode node) const override { return taps_times(node, node.output().shape); }
 
+ private:
   size_t threads_ = 1;
   Buffer* scratch_ = nullptr;
 };
@@ -147,40 +152,42 @@ class DeconvolutionStep final : public WindowStep<Deconvolution> {
     return op_.create(shape_of(node.attributes<ConvolutionAttributes>()), gemm_arguments(node, 0, settings));
   }
 
-  Status reshape(NodeRef node) override {
+  Status reshape(ShapedNode node) override {
     const auto& a = node.attributes<ConvolutionAttributes>();
     const Shape& input = node.input().shape;
     return op_.reshape(input[0], input[1], input[2], a.adjustment_height, a.adjustment_width, nullptr, nullptr);
   }
 
   const char* kernel() const override { return "gemm"; }
-  double multiply_adds(NodeRef node) const override { return taps_times(node, node.input().shape); }
+  double multiply_adds(ShapedNode node) const override { return taps_times(node, node.input().shape); }
 };
-
-constexpr Op windowed(const char* name, OpKind kind, Status (*infer)(NodeRef), Lowering lower) {
-  return {.name = name,
-          .kind = kind,
-          .check = check,
-          .infer = infer,
-          .lower = lower,
-          .traits = kClamps,
-          .input_rank = 4,
-          .optional_inputs = kBiasBit,
-          .packed_inputs = kWeightBits};
-}
 
 }  // namespace
 
-constinit const OpWith<ConvolutionAttributes> kConvolution{
-    windowed("convolution", OpKind::kConvolution, infer_convolution, lower_to<ConvolutionStep>)};
-constinit const OpWith<ConvolutionAttributes> kDeconvolution{
-    windowed("deconvolution", OpKind::kDeconvolution, infer_deconvolution, lower_to<DeconvolutionStep>)};
+constinit decltype(kConvolution) kConvolution({
+    .inputs = {kData, kPacked, kPacked | kOptional},
+    .input_rank = 4,
+    .traits = kClamps,
+    .check = check,
+    .infer = infer_convolution,
+    .lower = lower_to<OrFilled<ConvolutionStep, fill_with_bias>>,
+    .quantization = always<Quantization::kWeighted>,
+});
+
+constinit decltype(kDeconvolution) kDeconvolution({
+    .inputs = {kData, kPacked, kPacked | kOptional},
+    .input_rank = 4,
+    .traits = kClamps,
+    .check = check,
+    .infer = infer_deconvolution,
+    .lower = lower_to<DeconvolutionStep>,
+    .quantization = always<Quantization::kWeighted>,
+});
 
 Lowering winograd_lowering(NodeRef node) {
-  const bool suits = node.is(OpKind::kConvolution) && packs_constants(node) &&
-                     node.input().type.element == Element::kFloat &&
+  const bool suits = node.is(kConvolution) && packs_constants(node) && node.input().type.element == Element::kFloat &&
                      !node.attributes<ConvolutionAttributes>().has_channels_last();
-  return suits && choose_transforms(node) != nullptr ? lower_to<WinogradStep> : nullptr;
+  return suits && choose_transforms(node) != nullptr ? lower_to<OrFilled<WinogradStep, fill_with_bias>> : nullptr;
 }
 
 }  // namespace weebill::graph

@@ -13,19 +13,15 @@ Status check(NodeRef node) {
   return fits && node.output().type == Type{Element::kFloat} ? kSuccess : refuse_types(node);
 }
 
-Status infer(NodeRef node) {
-  node.output().shape = node.input().shape;
-  return kSuccess;
-}
-
 /// How many elements in a row have one scale.
 size_t run_of(const Value& value) {
-  return value.shape.product(value.type.scales == nullptr ? 0 : value.type.axis + 1, value.shape.rank);
+  const Shape& shape = value.shape.settled();
+  return shape.product(value.type.scales == nullptr ? 0 : value.type.axis + 1, shape.rank);
 }
 
 class DequantizeStep final : public Step {
-  Status run(NodeRef node, const Threads& /*threads*/) override {
-    const Value& input = node.input();
+  Status run(ShapedNode node, const Threads& /*threads*/) override {
+    const RankedValue input = node.input();
     const size_t run = run_of(input);
     for (size_t first = 0; first < input.shape.elements(); first += run) {
       const std::span numbers(at<float>(node.output().data) + first, run);
@@ -41,10 +37,13 @@ class DequantizeStep final : public Step {
 
 float scale_at(const Value& value, size_t index) {
   if (value.type.scales == nullptr) return value.type.scale;
-  return at<float>(value.type.scales)[index / run_of(value) % value.shape[value.type.axis]];
+  return at<float>(value.type.scales)[index / run_of(value) % value.shape.size(value.type.axis)];
 }
 
-constinit const OpWith<NoAttributes> kDequantize{
-    {"dequantize", OpKind::kDequantize, check, infer, lower_to<DequantizeStep>}};
+constinit decltype(kDequantize) kDequantize({
+    .check = check,
+    .infer = infer_same_shape,
+    .lower = lower_to<DequantizeStep>,
+});
 
 }  // namespace weebill::graph

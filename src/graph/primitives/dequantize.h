@@ -5,8 +5,8 @@
 namespace weebill::graph {
 
 /// From integer weights, with a scale for each channel or for all, to FP32. On a constant it is folded only once
-/// fuse_quantized() has had its turn.
-extern const OpWith<NoAttributes> kDequantize;
+/// fuse_quantized() has seen it.
+extern const Primitive<"dequantize"> kDequantize;
 
 /// The scale of element `index` of a value that kDequantize accepts.
 float scale_at(const Value& value, size_t index);

@@ -11,11 +11,12 @@ using Formula = GateAttributes::Formula;
 
 Status check(NodeRef node) {
   const size_t wanted = node.attributes<GateAttributes>().formula == Formula::kGru ? 3 : 2;
-  if (node->input_count != wanted) return invalid("its formula takes %zu inputs", wanted);
+  if (node->input_count != wanted || !node.has_input(wanted - 1))
+    return invalid("its formula takes %zu inputs", wanted);
   return require_one_type(node, {Element::kFloat});
 }
 
-Status infer(NodeRef node) {
+Status infer(RankedNode node) {
   Shape shape = node.input().shape;
   if (shape.rank == 0) return invalid("its state is a scalar");
   node.output().shape = shape;
@@ -27,7 +28,7 @@ Status infer(NodeRef node) {
 }
 
 class GateStep final : public Step {
-  Status run(NodeRef node, const Threads& threads) override {
+  Status run(ShapedNode node, const Threads& threads) override {
     const auto& a = node.attributes<GateAttributes>();
     const GateKernel formula = a.formula == Formula::kLstmMemory   ? kernels_.lstm_memory
                                : a.formula == Formula::kLstmOutput ? kernels_.lstm_output
@@ -53,6 +54,12 @@ class GateStep final : public Step {
 
 }  // namespace
 
-constinit const OpWith<GateAttributes> kGates{{"gates", OpKind::kGates, check, infer, lower_to<GateStep>, kClamps}};
+constinit decltype(kGates) kGates({
+    .inputs = {kData, kData, kOptional},
+    .traits = kClamps,
+    .check = check,
+    .infer = infer,
+    .lower = lower_to<GateStep>,
+});
 
 }  // namespace weebill::graph

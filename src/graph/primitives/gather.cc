@@ -32,7 +32,7 @@ Status append(Shape& shape, const Shape& from, size_t begin, size_t end) {
   return kSuccess;
 }
 
-Status require_batch(NodeRef node, size_t batch, size_t most) {
+Status require_batch(RankedNode node, size_t batch, size_t most) {
   const bool fits = batch <= most && !shapes_differ(node.input().shape.first(batch), node.input(1).shape.first(batch));
   return fits ? kSuccess : refuse_shapes(node);
 }
@@ -55,7 +55,7 @@ size_t index_at(const Value& indices, size_t position, size_t length) {
 
 /// Fills the output with runs of `elements`, each from the run of the input that source(run) counts.
 template <class Source>
-void copy_runs(NodeRef node, size_t elements, const Threads& threads, Source source) {
+void copy_runs(ShapedNode node, size_t elements, const Threads& threads, Source source) {
   const size_t bytes = elements * node.output().type.bytes();
   threads.for_ranges(node.output().shape.elements() / elements, 30 + bytes / 16, [&](Range runs) {
     for (size_t run = runs.begin; run < runs.end; ++run) {
@@ -65,25 +65,27 @@ void copy_runs(NodeRef node, size_t elements, const Threads& threads, Source sou
 }
 
 size_t batch_of(NodeRef node) { return node.attributes<GatherAttributes>().batch_axes; }
-Status find_axis(NodeRef node, size_t& axis) {
+Status find_axis(RankedNode node, size_t& axis) {
   return resolve_axis(node.attributes<GatherAttributes>().axis, node.input().shape.rank, axis);
 }
 
-Status infer_gather(NodeRef node) {
+Status infer_gather(RankedNode node) {
   const Shape& input = node.input().shape;
   const Shape& indices = node.input(1).shape;
   size_t axis = 0;
   WEEBILL_TRY(find_axis(node, axis));
   WEEBILL_TRY(require_batch(node, batch_of(node), std::min(axis, indices.rank)));
-  node.output().shape = input.first(axis);
-  WEEBILL_TRY(append(node.output().shape, indices, batch_of(node), indices.rank));
-  return append(node.output().shape, input, axis + 1, input.rank);
+  Shape shape = input.first(axis);
+  WEEBILL_TRY(append(shape, indices, batch_of(node), indices.rank));
+  WEEBILL_TRY(append(shape, input, axis + 1, input.rank));
+  node.output().shape = shape;
+  return kSuccess;
 }
 
 class GatherStep final : public Step {
-  Status run(NodeRef node, const Threads& threads) override {
+  Status run(ShapedNode node, const Threads& threads) override {
     const Shape& shape = node.input().shape;
-    const Value& indices = node.input(1);
+    const RankedValue indices = node.input(1);
     size_t axis = 0;
     WEEBILL_TRY(find_axis(node, axis));
     WEEBILL_TRY(require_in_range(indices, {&shape.sizes[axis], 1}));
@@ -97,7 +99,7 @@ class GatherStep final : public Step {
   }
 };
 
-Status infer_elements(NodeRef node) {
+Status infer_elements(RankedNode node) {
   const Shape& input = node.input().shape;
   const Shape& indices = node.input(1).shape;
   size_t axis = 0;
@@ -111,9 +113,9 @@ Status infer_elements(NodeRef node) {
 }
 
 class ElementsStep final : public Step {
-  Status run(NodeRef node, const Threads& threads) override {
+  Status run(ShapedNode node, const Threads& threads) override {
     const Shape& shape = node.input().shape;
-    const Value& indices = node.input(1);
+    const RankedValue indices = node.input(1);
     size_t gathered = 0;
     WEEBILL_TRY(find_axis(node, gathered));
     WEEBILL_TRY(require_in_range(indices, {&shape.sizes[gathered], 1}));
@@ -130,25 +132,28 @@ class ElementsStep final : public Step {
 };
 
 /// The shape of what coordinates pick out of the tensor.
-Status picked_shape(NodeRef node, size_t batch, Shape& shape) {
+Status picked_shape(RankedNode node, size_t batch, PartialShape& picked) {
   const Shape& input = node.input().shape;
   const Shape& indices = node.input(1).shape;
   if (indices.rank == 0) return refuse_shapes(node);
   WEEBILL_TRY(require_batch(node, batch, std::min(input.rank, indices.rank - 1)));
   const size_t depth = indices.from_end(0);
-  shape = depth == kUnknown ? Shape::unknown() : indices.first(indices.rank - 1);
+  picked = PartialShape::unranked();
   if (depth == kUnknown) return kSuccess;
-  return depth > input.rank - batch ? refuse_shapes(node) : append(shape, input, batch + depth, input.rank);
+  Shape shape = indices.first(indices.rank - 1);
+  WEEBILL_TRY(depth > input.rank - batch ? refuse_shapes(node) : append(shape, input, batch + depth, input.rank));
+  picked = shape;
+  return kSuccess;
 }
 
 /// Which run of the tensor each list of coordinates names.
 struct Coordinates {
-  const Value& indices;
+  RankedValue indices;
   std::span<const size_t> lengths;
   size_t per_batch;
   size_t run_elements;
 
-  Coordinates(NodeRef node, size_t batch)
+  Coordinates(ShapedNode node, size_t batch)
       : indices(node.input(1)),
         lengths(node.input().shape.sizes + batch, indices.shape.from_end(0)),
         per_batch(indices.shape.product(batch, indices.shape.rank - 1)),
@@ -162,10 +167,10 @@ struct Coordinates {
   }
 };
 
-Status infer_nd(NodeRef node) { return picked_shape(node, batch_of(node), node.output().shape); }
+Status infer_nd(RankedNode node) { return picked_shape(node, batch_of(node), node.output().shape); }
 
 class NdStep final : public Step {
-  Status run(NodeRef node, const Threads& threads) override {
+  Status run(ShapedNode node, const Threads& threads) override {
     const Coordinates coordinates(node, batch_of(node));
     WEEBILL_TRY(require_in_range(coordinates.indices, coordinates.lengths));
     copy_runs(node, coordinates.run_elements, threads, coordinates);
@@ -173,29 +178,29 @@ class NdStep final : public Step {
   }
 };
 
-Status infer_scatter(NodeRef node) {
-  Shape updates;
+Status infer_scatter(RankedNode node) {
+  PartialShape updates = Shape();
   WEEBILL_TRY(picked_shape(node, 0, updates));
   node.output().shape = node.input().shape;
   return require_shape("the tensor of updates", node.input(2).shape, updates);
 }
 
 class ScatterStep final : public Step {
-  Status run(NodeRef node, const Threads& /*threads*/) override {
-    constexpr General kOperations[] = {General::kCast, General::kAdd, General::kMultiply, General::kMaximum,
-                                       General::kMinimum};
-    const General operation = kOperations[static_cast<size_t>(node.attributes<Update>())];
+  Status run(ShapedNode node, const Threads& /*threads*/) override {
+    constexpr Elementwise kOperations[] = {Elementwise::kCast, Elementwise::kAdd, Elementwise::kMultiply,
+                                           Elementwise::kMaximum, Elementwise::kMinimum};
+    const Elementwise operation = kOperations[static_cast<size_t>(node.attributes<Update>())];
     const Coordinates coordinates(node, 0);
     WEEBILL_TRY(require_in_range(coordinates.indices, coordinates.lengths));
-    const Value& output = node.output();
+    const RankedValue output = node.output();
     const size_t bytes = coordinates.run_elements * output.type.bytes();
     std::memcpy(output.data, node.input().data, output.bytes().value());
     for (size_t list = 0; list < coordinates.per_batch; ++list) {
       std::byte* target = at(output.data, coordinates(list) * bytes);
       const std::byte* update = at(node.input(2).data, list * bytes);
-      operation == General::kCast
+      operation == Elementwise::kCast
           ? copy_bytes(target, update, bytes)
-          : compute_general(operation, output.type, coordinates.run_elements, target, update, target);
+          : compute_elementwise(operation, output.type, coordinates.run_elements, target, update, target);
     }
     return kSuccess;
   }
@@ -203,12 +208,32 @@ class ScatterStep final : public Step {
 
 }  // namespace
 
-constinit const OpWith<GatherAttributes> kGather{{"gather", OpKind::kOther, check, infer_gather, lower_to<GatherStep>}};
-constinit const OpWith<GatherAttributes> kGatherElements{
-    {"gather elements", OpKind::kOther, check, infer_elements, lower_to<ElementsStep>}};
-constinit const OpWith<GatherAttributes> kGatherNd{
-    {"gather by coordinates", OpKind::kOther, check, infer_nd, lower_to<NdStep>}};
-constinit const OpWith<Update> kScatterNd{
-    {"scatter by coordinates", OpKind::kOther, check, infer_scatter, lower_to<ScatterStep>}};
+constinit decltype(kGather) kGather({
+    .inputs = {kData, kData},
+    .check = check,
+    .infer = infer_gather,
+    .lower = lower_to<GatherStep>,
+});
+
+constinit decltype(kGatherElements) kGatherElements({
+    .inputs = {kData, kData},
+    .check = check,
+    .infer = infer_elements,
+    .lower = lower_to<ElementsStep>,
+});
+
+constinit decltype(kGatherNd) kGatherNd({
+    .inputs = {kData, kData},
+    .check = check,
+    .infer = infer_nd,
+    .lower = lower_to<NdStep>,
+});
+
+constinit decltype(kScatterNd) kScatterNd({
+    .inputs = {kData, kData, kData},
+    .check = check,
+    .infer = infer_scatter,
+    .lower = lower_to<ScatterStep>,
+});
 
 }  // namespace weebill::graph

@@ -54,25 +54,27 @@ void combine(size_t count, Wide (&operands)[3][kBlock], auto function) {
 }
 
 /// Whether it only picks or compares, and so needs no more bits than its operands have.
-bool is_selection(General operation) { return operation == General::kCast || operation >= General::kMaximum; }
+bool is_selection(Elementwise operation) {
+  return operation == Elementwise::kCast || operation >= Elementwise::kMaximum;
+}
 
 template <class Number>
-void select(General operation, size_t count, Number (&operands)[3][kBlock]) {
+void select(Elementwise operation, size_t count, Number (&operands)[3][kBlock]) {
   const auto each = [&](auto function) { combine(count, operands, function); };
   switch (operation) {
-    case General::kMaximum:
+    case Elementwise::kMaximum:
       return each([](Number a, Number b) { return a > b || a != a ? a : b; });
-    case General::kMinimum:
+    case Elementwise::kMinimum:
       return each([](Number a, Number b) { return a < b || a != a ? a : b; });
-    case General::kEqual:
+    case Elementwise::kEqual:
       return each(std::equal_to<>());
-    case General::kNotEqual:
+    case Elementwise::kNotEqual:
       return each(std::not_equal_to<>());
-    case General::kLess:
+    case Elementwise::kLess:
       return each(std::less<>());
-    case General::kLessOrEqual:
+    case Elementwise::kLessOrEqual:
       return each(std::less_equal<>());
-    case General::kWhere:
+    case Elementwise::kWhere:
       for (size_t i = 0; i < count; ++i) {
         const Number chosen = operands[1][i];
         const Number other = operands[2][i];
@@ -85,27 +87,27 @@ void select(General operation, size_t count, Number (&operands)[3][kBlock]) {
 }
 
 template <class Wide>
-void apply(General operation, size_t count, Wide (&operands)[3][kBlock]) {
+void apply(Elementwise operation, size_t count, Wide (&operands)[3][kBlock]) {
   using Wrapping = std::conditional_t<std::is_integral_v<Wide>, uint64_t, Wide>;
   const auto each = [&](auto function) { combine(count, operands, function); };
   switch (operation) {
-    case General::kErf:
+    case Elementwise::kErf:
       return each([](Wide a, Wide&) { return std::erf(a); });
-    case General::kAdd:
+    case Elementwise::kAdd:
       return each(std::plus<Wrapping>());
-    case General::kSubtract:
+    case Elementwise::kSubtract:
       return each(std::minus<Wrapping>());
-    case General::kMultiply:
+    case Elementwise::kMultiply:
       return each(std::multiplies<Wrapping>());
-    case General::kDivide:
+    case Elementwise::kDivide:
       return each([](Wide a, Wide b) { return quotient(a, b); });
-    case General::kRemainder:
+    case Elementwise::kRemainder:
       return each(remainder_of<Wide>);
-    case General::kFloorDivide:
+    case Elementwise::kFloorDivide:
       return each([](Wide a, Wide b) { return floor_quotient(a, b); });
-    case General::kModulus:
+    case Elementwise::kModulus:
       return each([](Wide a, Wide b) { return modulus(a, b); });
-    case General::kPower:
+    case Elementwise::kPower:
       return each([](Wide a, Wide b) { return power(a, b); });
     default:
       return select(operation, count, operands);
@@ -117,23 +119,18 @@ Status check(NodeRef node) {
     const Type& type = node.graph().values[id].type;
     return has_numbers(type) && type.scaling == Scaling::kNone;
   };
-  const General operation = node.attributes<General>();
-  const size_t last = node->input_count - 1;
+  const Elementwise operation = node.attributes<Elementwise>();
+  const size_t last = operation <= Elementwise::kErf ? 0 : operation == Elementwise::kWhere ? 2 : 1;
+  if (node->input_count != last + 1 || std::ranges::count(node.inputs(), kNoValue) != 0)
+    return invalid("its operation takes %zu inputs", last + 1);
   // A power's two operands may differ in type.
-  const bool agree = last == 0 || operation == General::kPower || node.input(last - 1).type == node.input(last).type;
+  const bool agree =
+      last == 0 || operation == Elementwise::kPower || node.input(last - 1).type == node.input(last).type;
   return agree && std::ranges::all_of(node.operands(), has_plain_numbers) ? kSuccess : refuse_types(node);
 }
 
-Status infer(NodeRef node) {
-  Shape& shape = node.output().shape;
-  shape = {};
-  for (size_t index = 0; index < node->input_count; ++index)
-    WEEBILL_TRY(broadcast(shape, node.input(index).shape, shape));
-  return kSuccess;
-}
-
-class GeneralStep final : public Step {
-  Status reshape(NodeRef node) override {
+class ElementwiseStep final : public Step {
+  Status reshape(ShapedNode node) override {
     axes_ = {};
     size_t strides[3] = {1, 1, 1};
     for (size_t depth = 0; depth < node.output().shape.rank; ++depth) {
@@ -148,15 +145,15 @@ class GeneralStep final : public Step {
     return kSuccess;
   }
 
-  Status run(NodeRef node, const Threads& threads) override {
+  Status run(ShapedNode node, const Threads& threads) override {
     const Type& last = node.input(node->input_count - 1).type;
-    const Type& type = last.is_float() ? last : node.input().type;
+    const Type& type = last.is_real() ? last : node.input().type;
     const auto compute_in = [&]<class Number>(Number) {
       threads.for_ranges(axes_.positions(), 2, [&](Range elements) { compute<Number>(node, elements); });
     };
-    if (!is_selection(node.attributes<General>()) || last.element == Element::kInt64) {
+    if (!is_selection(node.attributes<Elementwise>()) || last.element == Element::kInt64) {
       with_wide_type(type, compute_in);
-    } else if (type.is_float()) {
+    } else if (type.is_real()) {
       compute_in(float{});
     } else {
       compute_in(int32_t{});
@@ -165,20 +162,20 @@ class GeneralStep final : public Step {
   }
 
   template <class Number>
-  void compute(NodeRef node, Range elements) const {
+  void compute(ShapedNode node, Range elements) const {
     Number operands[3][kBlock];
     const size_t width = axes_[0].size;
     for (size_t first = elements.begin, count = 0; first < elements.end; first += count) {
       count = std::min({elements.end - first, width - first % width, kBlock});
       for (size_t index = 0; index < node->input_count; ++index) {
-        const Value& input = node.input(index);
+        const RankedValue input = node.input(index);
         load_numbers(input.type.element, input.data, axes_.offset(first, index), axes_[0].strides[index], count,
                      operands[index]);
       }
       if constexpr (sizeof(Number) == sizeof(int64_t)) {
-        apply(node.attributes<General>(), count, operands);
+        apply(node.attributes<Elementwise>(), count, operands);
       } else {
-        select(node.attributes<General>(), count, operands);
+        select(node.attributes<Elementwise>(), count, operands);
       }
       store_numbers(node.output().type.element, node.output().data, first, count, operands[0]);
     }
@@ -189,7 +186,8 @@ class GeneralStep final : public Step {
 
 }  // namespace
 
-void compute_general(General operation, const Type& type, size_t count, const void* a, const void* b, void* output) {
+void compute_elementwise(Elementwise operation, const Type& type, size_t count, const void* a, const void* b,
+                         void* output) {
   with_wide_type(type, [&]<class Wide>(Wide) {
     Wide operands[3][kBlock];
     for (size_t first = 0; first < count; first += kBlock) {
@@ -202,7 +200,13 @@ void compute_general(General operation, const Type& type, size_t count, const vo
   });
 }
 
-constinit const OpWith<General> kGeneral{permutable(
-    permute_nothing, {"general elementwise", OpKind::kGeneral, check, infer, lower_to<GeneralStep>, kWorksInPlace})};
+constinit decltype(kGenericElementwise) kGenericElementwise({
+    .inputs = {kData, kOptional, kOptional},
+    .traits = kWorksInPlace,
+    .check = check,
+    .infer = infer_broadcast,
+    .lower = lower_to<ElementwiseStep>,
+    .permute = permute_nothing,
+});
 
 }  // namespace weebill::graph

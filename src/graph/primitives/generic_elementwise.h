@@ -1,3 +1,4 @@
+// Casts, comparisons, selection and arithmetic on any type, in plain loops.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +9,7 @@
 namespace weebill::graph {
 
 /// Integers wrap round, and give 0 when divided by 0.
-enum class General : uint8_t {
+enum class Elementwise : uint8_t {
   kCast,
   kErf,
   // Of two inputs.
@@ -32,10 +33,15 @@ enum class General : uint8_t {
   kWhere,
 };
 
+void name_fields(auto& f, Elementwise& operation) {
+  f("operation", operation, Elementwise::kCast, Elementwise::kWhere);
+}
+
 /// Elementwise, with broadcasting, on the types and the operations that kUnary and kBinary have no kernels for.
-extern const OpWith<General> kGeneral;
+extern const Primitive<"general", Elementwise> kGenericElementwise;
 
 /// output = a ∘ b, for `count` elements of one type.
-void compute_general(General operation, const Type& type, size_t count, const void* a, const void* b, void* output);
+void compute_elementwise(Elementwise operation, const Type& type, size_t count, const void* a, const void* b,
+                         void* output);
 
 }  // namespace weebill::graph

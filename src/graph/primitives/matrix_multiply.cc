@@ -1,6 +1,7 @@
 #include "graph/primitives/matrix_multiply.h"
 
 #include "graph/primitives/support/checks.h"
+#include "graph/primitives/support/empty_input.h"
 #include "graph/primitives/support/gemm_operands.h"
 #include "operators/gemm/fully_connected.h"
 #include "operators/gemm/matrix_multiply.h"
@@ -17,18 +18,17 @@ struct Matrices {
   MatrixMultiply::Order order;
 
   explicit Matrices(NodeRef node) : order(order_of(node)) {
-    const Shape& shape = node.input(kFilter).shape;
+    const PartialShape& shape = node.input(kFilter).shape;
     depth = shape.from_end(order == kDepthThenColumns ? 1 : 0);
     columns = shape.from_end(order == kDepthThenColumns ? 0 : 1);
-    if (shape.rank == 1 && order == kDepthThenColumns) std::swap(depth, columns);
+    if (shape.has_rank(1) && order == kDepthThenColumns) std::swap(depth, columns);
   }
 
   FullyConnectedShape dense() const { return {depth, columns, depth, columns}; }
 
   static MatrixMultiply::Order order_of(NodeRef node) {
-    const bool has_columns_last = node.is(OpKind::kFullyConnected)
-                                      ? node.attributes<FullyConnectedAttributes>().is_transposed
-                                      : !node.attributes<MatrixMultiplyAttributes>().transposes_b;
+    const bool has_columns_last = node.is(kFullyConnected) ? node.attributes<FullyConnectedAttributes>().is_transposed
+                                                           : !node.attributes<MatrixMultiplyAttributes>().transposes_b;
     return has_columns_last ? kDepthThenColumns : kColumnsThenDepth;
   }
 };
@@ -49,19 +49,20 @@ Status check_fully_connected(NodeRef node) {
 }
 
 Status infer_fully_connected(NodeRef node) {
-  Shape shape = node.input().shape;
-  if (!node.input(kFilter).shape.has_rank()) node.input(kFilter).shape = Shape::unknown(2);
+  const PartialShape& input = node.input().shape;
   const Matrices filter(node);
-  if (node.input(kFilter).shape.rank != 2 || filter.depth == 0) return refuse_operands(node);
+  if (node.input(kFilter).shape.assuming_rank(2).rank != 2) return refuse_operands(node);
+  node.output().shape = PartialShape::unranked();
   if (node.attributes<FullyConnectedAttributes>().flattens) {
-    const size_t count = filter.depth == kUnknown ? kUnknown : shape.elements();
-    if (leaves_remainder(count, filter.depth)) return refuse_operands(node);
-    shape = {divide_size(count, filter.depth), filter.columns};
-  } else if (shape.has_rank()) {
+    const size_t count = filter.depth == kUnknown ? kUnknown : input.elements();
+    if (filter.depth == 0 || leaves_remainder(count, filter.depth)) return refuse_operands(node);
+    node.output().shape = {divide_size(count, filter.depth), filter.columns};
+  } else if (input.has_rank()) {
+    Shape shape = *input.ranked();
     if (shape.rank == 0 || sizes_differ(shape.from_end(0), filter.depth)) return refuse_operands(node);
     shape[shape.rank - 1] = filter.columns;
+    node.output().shape = shape;
   }
-  node.output().shape = shape;
   return require_bias(node, filter.columns);
 }
 
@@ -71,44 +72,45 @@ Status check_matrix_multiply(NodeRef node) {
   return check_gemm(node, convolution_types(), node.input(kFilter).type.axis);
 }
 
-Status infer_matrix_multiply(NodeRef node) {
+Status infer_matrix_multiply(RankedNode node) {
   const Shape& a = node.input().shape;
   const Shape& b = node.input(kFilter).shape;
   const Matrices matrices(node);
   if (a.rank == 0 || b.rank == 0 || sizes_differ(a.from_end(0), matrices.depth)) return refuse_operands(node);
-  Shape& output = node.output().shape;
-  WEEBILL_TRY(broadcast(a.first(subtract_or_zero(a.rank, 2)), b.first(subtract_or_zero(b.rank, 2)), output));
+  Shape output;
+  WEEBILL_TRY(broadcast(a.batch(), b.batch(), output));
   if (a.rank > 1) output.push(a.from_end(1));
   if (b.rank > 1) output.push(matrices.columns);
+  node.output().shape = output;
   return kSuccess;
 }
 
 /// One constant matrix makes a FullyConnected, whose weights runtimes can share. Anything else is a MatrixMultiply.
-class MatrixStep final : public Step {
+class MatrixStep : public Step {
+ protected:
   Status create(NodeRef node, const Settings& settings) override {
     WEEBILL_TRY(require_packable(node));
     batch_.lift_api_limits();
     const auto order = Matrices::order_of(node);
-    if (!packs_constants(node) || node.input(kFilter).shape.elements() == 0)
-      return batch_.create(gemm_arguments(node, 0, {}), order);
-    const Shape& shape = node.input(kFilter).shape;
+    if (!packs_constants(node)) return batch_.create(gemm_arguments(node, 0, {}), order);
+    const Shape& shape = node.input(kFilter).shape.settled();
+    if (shape.elements() == 0) return kSuccess;
     const Matrices matrices(node);
     WEEBILL_TRY(require_bias(node, matrices.columns));
-    const size_t count = shape.product(0, subtract_or_zero(shape.rank, 2));
+    const size_t count = shape.batch().elements();
     is_single_ = count == 1;
     if (!is_single_) return batch_.create(gemm_arguments(node, 0, {}), order, count, matrices.depth, matrices.columns);
     const uint32_t flags = order == kDepthThenColumns ? XNN_FLAG_TRANSPOSE_WEIGHTS : 0;
     return single_.create(matrices.dense(), gemm_arguments(node, flags, settings));
   }
 
-  Status reshape(NodeRef node) override {
+  Status reshape(ShapedNode node) override {
     const Matrices matrices(node);
     const Shape& a = node.input().shape;
-    const size_t rows = a.elements() / greater<size_t>(matrices.depth, 1);
+    const size_t rows = a.elements() / matrices.depth;
     WEEBILL_TRY(require_quantization_count(node.input(), rows));
-    if (is_all_zeros(node)) return kSuccess;
     if (is_single_) return single_.reshape(rows);
-    if (node.is(OpKind::kFullyConnected)) return batch_.reshape(rows, matrices.dense());
+    if (node.is(kFullyConnected)) return batch_.reshape(rows, matrices.dense());
     const size_t axes = subtract_or_zero(std::max(a.rank, node.input(kFilter).shape.rank), 2);
     size_t a_sizes[kMaxRank];
     size_t b_sizes[kMaxRank];
@@ -119,30 +121,24 @@ class MatrixStep final : public Step {
     return batch_.reshape(axes, a_sizes, b_sizes, a.from_end(1), matrices.depth, matrices.columns);
   }
 
-  Status setup(NodeRef node) override {
+  Status setup(ShapedNode node) override {
     const Value& input = node.input();
-    if (is_all_zeros(node)) return kSuccess;
     if (is_single_) return single_.setup(input.data, node.output().data, input.quantizations());
     return batch_.setup(input.data, node.input(kFilter).data, node.has_input(kBias) ? node.input(kBias).data : nullptr,
                         node.output().data, input.quantizations());
   }
 
-  Status run(NodeRef node, const Threads& threads) override {
-    if (is_all_zeros(node)) {
-      std::fill_n(at(node.output().data), node.output().bytes().value(), std::byte{0});
-    } else {
-      is_single_ ? single_.run(threads) : batch_.run(threads);
-    }
+  Status run(ShapedNode /*node*/, const Threads& threads) override {
+    is_single_ ? single_.run(threads) : batch_.run(threads);
     return kSuccess;
   }
 
   const char* kernel() const override { return "gemm"; }
-  double multiply_adds(NodeRef node) const override {
+  double multiply_adds(ShapedNode node) const override {
     return static_cast<double>(node.output().shape.elements()) * static_cast<double>(Matrices(node).depth);
   }
 
-  static bool is_all_zeros(NodeRef node) { return node.input().shape.elements() == 0; }
-
+ private:
   bool is_single_ = false;
   FullyConnected single_;
   MatrixMultiply batch_;
@@ -150,20 +146,21 @@ class MatrixStep final : public Step {
 
 }  // namespace
 
-constinit const OpWith<FullyConnectedAttributes> kFullyConnected{{.name = "fully connected",
-                                                                  .kind = OpKind::kFullyConnected,
-                                                                  .check = check_fully_connected,
-                                                                  .infer = infer_fully_connected,
-                                                                  .lower = lower_to<MatrixStep>,
-                                                                  .traits = kClamps | kPacksInRun | kTakesUnknownRank,
-                                                                  .optional_inputs = kBiasBit,
-                                                                  .packed_inputs = kWeightBits}};
-constinit const OpWith<MatrixMultiplyAttributes> kMatrixMultiply{{.name = "matrix multiply",
-                                                                  .kind = OpKind::kMatrixMultiply,
-                                                                  .check = check_matrix_multiply,
-                                                                  .infer = infer_matrix_multiply,
-                                                                  .lower = lower_to<MatrixStep>,
-                                                                  .traits = kPacksInRun,
-                                                                  .packed_inputs = kWeightBits}};
+constinit decltype(kFullyConnected) kFullyConnected({
+    .inputs = {kData, kPacked, kPacked | kOptional},
+    .traits = kClamps | kPacksInRun,
+    .check = check_fully_connected,
+    .infer = infer_fully_connected,
+    .lower = lower_to<OrFilled<MatrixStep, fill_with_bias>>,
+    .quantization = always<Quantization::kWeighted>,
+});
+
+constinit decltype(kMatrixMultiply) kMatrixMultiply({
+    .inputs = {kData, kPacked},
+    .traits = kPacksInRun,
+    .check = check_matrix_multiply,
+    .infer = infer_matrix_multiply,
+    .lower = lower_to<OrFilled<MatrixStep, fill_with_bias>>,
+});
 
 }  // namespace weebill::graph

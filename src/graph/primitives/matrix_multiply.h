@@ -11,14 +11,21 @@ struct FullyConnectedAttributes {
   bool flattens;
 };
 
+void name_fields(auto& f, FullyConnectedAttributes& a) {
+  f("is_transposed", a.is_transposed);
+  f("flattens", a.flattens);
+}
+
 /// Takes an input, a filter and an optional bias.
-extern const OpWith<FullyConnectedAttributes> kFullyConnected;
+extern const Primitive<"fully_connected", FullyConnectedAttributes> kFullyConnected;
 
 struct MatrixMultiplyAttributes {
   bool transposes_b;
 };
 
+void name_fields(auto& f, MatrixMultiplyAttributes& a) { f("transposes_b", a.transposes_b); }
+
 /// As NumPy's: the axes before the last two broadcast, and either operand may be a vector.
-extern const OpWith<MatrixMultiplyAttributes> kMatrixMultiply;
+extern const Primitive<"matrix_multiply", MatrixMultiplyAttributes> kMatrixMultiply;
 
 }  // namespace weebill::graph

@@ -67,7 +67,7 @@ Status infer_suppress(NodeRef node) {
 }
 
 class SuppressStep final : public Step {
-  Status run(NodeRef node, const Threads& /*threads*/) override {
+  Status run(ShapedNode node, const Threads& /*threads*/) override {
     const Shape& shape = node.input(1).shape;
     WEEBILL_TRY(require_shape("the tensor of scores", shape, Shape::unknown(3)));
     WEEBILL_TRY(require_shape("the tensor of boxes", node.input(0).shape, {shape[0], shape[2], 4}));
@@ -86,8 +86,8 @@ class SuppressStep final : public Step {
       suppress(kept_, first, at<float>(node.input(0).data) + list / shape[1] * shape[2] * 4,
                std::max<int64_t>(scalar(2, int64_t{0}), 0), scalar(3, 0.0F));
     }
-    node.output().shape = {kept_.size(), 3};
-    WEEBILL_TRY(node.output().allocate());
+    node.unsized_output().shape = {kept_.size(), 3};
+    WEEBILL_TRY(node.unsized_output().allocate());
     for (size_t place = 0; const Candidate& kept : kept_) {
       for (const size_t index : {kept.label / shape[1], kept.label % shape[1], kept.box})
         set_number(node.output(), place++, static_cast<int64_t>(index));
@@ -98,7 +98,7 @@ class SuppressStep final : public Step {
   Array<Candidate> kept_;
 };
 
-Status infer_detect(NodeRef node) {
+Status infer_detect(RankedNode node) {
   const auto& a = node.attributes<DetectAttributes>();
   const Shape& scores = node.input(1).shape;
   WEEBILL_TRY(require_shape("the tensor of scores", scores,
@@ -112,12 +112,12 @@ Status infer_detect(NodeRef node) {
 }
 
 class DetectStep final : public Step {
-  Status reshape(NodeRef node) override {
+  Status reshape(ShapedNode node) override {
     WEEBILL_TRY(labels_.reserve(node.attributes<DetectAttributes>().classes));
     return kept_.reserve(node.input(1).shape.elements());
   }
 
-  Status run(NodeRef node, const Threads& /*threads*/) override {
+  Status run(ShapedNode node, const Threads& /*threads*/) override {
     const auto& a = node.attributes<DetectAttributes>();
     const Shape& shape = node.input(1).shape;
     const float* boxes = at<float>(node.input(0).data);
@@ -165,12 +165,20 @@ class DetectStep final : public Step {
 
 }  // namespace
 
-constinit const OpWith<NoAttributes> kSuppress{{.name = "suppress",
-                                                .check = check,
-                                                .infer = infer_suppress,
-                                                .lower = lower_to<SuppressStep>,
-                                                .traits = kSizesOutputsInRun | kTakesUnknownRank,
-                                                .optional_inputs = 0b11100}};
-constinit const OpWith<DetectAttributes> kDetect{{"detect", OpKind::kOther, check, infer_detect, lower_to<DetectStep>}};
+constinit decltype(kSuppress) kSuppress({
+    .inputs = {kData, kData, kOptional, kOptional, kOptional},
+    .traits = kSizesOutputsInRun,
+    .check = check,
+    .infer = infer_suppress,
+    .lower = lower_to<SuppressStep>,
+});
+
+constinit decltype(kDetect) kDetect({
+    .inputs = {kData, kData},
+    .outputs = 4,
+    .check = check,
+    .infer = infer_detect,
+    .lower = lower_to<DetectStep>,
+});
 
 }  // namespace weebill::graph

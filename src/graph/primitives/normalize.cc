@@ -14,7 +14,7 @@ Status check(NodeRef node) {
   return std::ranges::all_of(node.operands(), is_float) ? kSuccess : refuse_types(node);
 }
 
-Status find_width(NodeRef node, size_t& width) {
+Status find_width(RankedNode node, size_t& width) {
   const Shape& shape = node.input().shape;
   size_t axis = 0;
   WEEBILL_TRY(resolve_axis(node.attributes<NormalizeAttributes>().axis, shape.rank, axis));
@@ -22,7 +22,7 @@ Status find_width(NodeRef node, size_t& width) {
   return kSuccess;
 }
 
-Status infer(NodeRef node) {
+Status infer(RankedNode node) {
   size_t width = 0;
   WEEBILL_TRY(find_width(node, width));
   node.output().shape = node.input().shape;
@@ -34,9 +34,9 @@ Status infer(NodeRef node) {
 }
 
 class NormalizeStep final : public Step {
-  Status reshape(NodeRef node) override { return find_width(node, width_); }
+  Status reshape(ShapedNode node) override { return find_width(node, width_); }
 
-  Status run(NodeRef node, const Threads& threads) override {
+  Status run(ShapedNode node, const Threads& threads) override {
     const auto& attributes = node.attributes<NormalizeAttributes>();
     const auto floats = [&](size_t index) {
       return node.has_input(index) ? at<float>(node.input(index).data) : nullptr;
@@ -56,11 +56,11 @@ class NormalizeStep final : public Step {
 
 }  // namespace
 
-constinit const OpWith<NormalizeAttributes> kNormalize{{.name = "normalize",
-                                                        .kind = OpKind::kNormalize,
-                                                        .check = check,
-                                                        .infer = infer,
-                                                        .lower = lower_to<NormalizeStep>,
-                                                        .optional_inputs = 0b110}};
+constinit decltype(kNormalize) kNormalize({
+    .inputs = {kData, kOptional, kOptional},
+    .check = check,
+    .infer = infer,
+    .lower = lower_to<NormalizeStep>,
+});
 
 }  // namespace weebill::graph

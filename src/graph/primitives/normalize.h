@@ -14,7 +14,13 @@ struct NormalizeAttributes {
   uint32_t centres;
 };
 
+void name_fields(auto& f, NormalizeAttributes& a) {
+  f("axis", a.axis);
+  f("epsilon", a.epsilon);
+  f("centres", a.centres);
+}
+
 /// Takes an FP32 tensor, and an optional scale and shift with the shape of those axes.
-extern const OpWith<NormalizeAttributes> kNormalize;
+extern const Primitive<"normalize", NormalizeAttributes> kNormalize;
 
 }  // namespace weebill::graph

@@ -1,7 +1,8 @@
 #include "graph/primitives/pooling.h"
 
 #include "graph/primitives/support/checks.h"
-#include "graph/step.h"
+#include "graph/primitives/support/empty_input.h"
+#include "graph/primitives/support/numbers.h"
 #include "operators/image/pooling.h"
 
 namespace weebill::graph {
@@ -29,21 +30,23 @@ Status check_average(NodeRef node) {
 /// Callers give the indices any type of the right size.
 Status check_indexed(NodeRef node) {
   WEEBILL_TRY(check_window(node));
+  const Window& w = node.attributes<PoolingAttributes>().window;
+  if (w.stride_height != w.height || w.stride_width != w.width || (w.dilation_height | w.dilation_width) != 1)
+    return invalid("its windows must lie side by side");
   const Value& indices = node->input_count == 2 ? node.input(1) : node.output(1);
   const bool fit =
       node.input().type.element == kFloat && node.output().type.element == kFloat && indices.type.bits() == 32;
   return fit ? kSuccess : refuse_types(node);
 }
 
-Status infer_pooling(NodeRef node) {
+Status infer_pooling(RankedNode node) {
   const auto& [window, flags] = node.attributes<PoolingAttributes>();
-  const Shape& input = node.input().shape;
-  WEEBILL_TRY(slide(window, flags, input, input[3], node.output().shape));
+  WEEBILL_TRY(slide(node, window, flags, node.input().shape[3]));
   node.output(node->output_count - 1).shape = node.output().shape;
   return kSuccess;
 }
 
-Status infer_unpooling(NodeRef node) {
+Status infer_unpooling(RankedNode node) {
   const Window& w = node.attributes<PoolingAttributes>().window;
   const Shape& input = node.input().shape;
   WEEBILL_TRY(require_shape("the tensor of indices", node.input(1).shape, input));
@@ -57,15 +60,28 @@ Status infer_unpooling(NodeRef node) {
                                    : invalid("the padding takes the whole output, of %s", input.text().c_str());
 }
 
+/// Only an integer average counts its padding, and only UINT8 has one.
+Quantization average_quantization(const NodeRef& node, Element element) {
+  const auto& [window, flags] = node.attributes<PoolingAttributes>();
+  return element == kUint8 && flags == 0 && !has_padding(window) ? Quantization::kComputes : Quantization::kNever;
+}
+
+/// What windows of nothing but padding give.
+void fill_with_padding(ShapedNode node) {
+  for (size_t index = 0; index < node.output().shape.elements(); ++index)
+    set_real(node.output(), index, node.is(kMaxPooling) ? -INFINITY : 0, node->clamp);
+}
+
 template <class Operator>
 class PoolingStep : public OperatorStep<Operator> {
-  Status reshape(NodeRef node) final {
+ protected:
+  Status reshape(ShapedNode node) override {
     const Shape& in = node.input().shape;
     return this->op_.reshape({in[0], in[1], in[2], in[3], in[3], in[3]}, nullptr, nullptr);
   }
 };
 
-class MaxStep final : public PoolingStep<MaxPooling> {
+class MaxStep : public PoolingStep<MaxPooling> {
   Status create(NodeRef node, const Settings& /*settings*/) override {
     const auto& [window, flags] = node.attributes<PoolingAttributes>();
     const Type& type = node.output().type;
@@ -78,7 +94,7 @@ class MaxStep final : public PoolingStep<MaxPooling> {
   }
 };
 
-class AverageStep final : public PoolingStep<AveragePooling> {
+class AverageStep : public PoolingStep<AveragePooling> {
   Status create(NodeRef node, const Settings& /*settings*/) override {
     const auto& [window, flags] = node.attributes<PoolingAttributes>();
     const Type& input = node.input().type;
@@ -99,33 +115,58 @@ class ArgmaxStep final : public PoolingStep<ArgmaxPooling> {
     return op_.create(window, flags);
   }
 
-  Status setup(NodeRef node) override {
+  Status setup(ShapedNode node) override {
     return op_.setup(node.input().data, node.output().data, at<uint32_t>(node.output(1).data));
   }
 };
 
 class UnpoolingStep final : public OperatorStep<Unpooling> {
   /// This operator takes its channels at create, which allocates nothing.
-  Status reshape(NodeRef node) override {
+  Status reshape(ShapedNode node) override {
     const Shape& in = node.input().shape;
     WEEBILL_TRY(op_.create(node.attributes<PoolingAttributes>().window, in[3], in[3], in[3]));
     return op_.reshape(in[0], in[1], in[2], nullptr, nullptr);
   }
 
-  Status setup(NodeRef node) override {
+  Status setup(ShapedNode node) override {
     return op_.setup(node.input().data, node.output().data, at<uint32_t>(node.input(1).data));
   }
 };
 
 }  // namespace
 
-constinit const OpWith<PoolingAttributes> kMaxPooling{
-    {"max pooling", OpKind::kMaxPooling, check_max, infer_pooling, lower_to<MaxStep>, kClamps, 4}};
-constinit const OpWith<PoolingAttributes> kAveragePooling{
-    {"average pooling", OpKind::kAveragePooling, check_average, infer_pooling, lower_to<AverageStep>, kClamps, 4}};
-constinit const OpWith<PoolingAttributes> kArgmaxPooling{
-    {"argmax pooling", OpKind::kOther, check_indexed, infer_pooling, lower_to<ArgmaxStep>, 0, 4}};
-constinit const OpWith<PoolingAttributes> kUnpooling{
-    {"unpooling", OpKind::kOther, check_indexed, infer_unpooling, lower_to<UnpoolingStep>, 0, 4}};
+constinit decltype(kMaxPooling) kMaxPooling({
+    .input_rank = 4,
+    .traits = kClamps,
+    .check = check_max,
+    .infer = infer_pooling,
+    .lower = lower_to<OrFilled<MaxStep, fill_with_padding>>,
+    .quantization = always<Quantization::kSelects>,
+});
+
+constinit decltype(kAveragePooling) kAveragePooling({
+    .input_rank = 4,
+    .traits = kClamps,
+    .check = check_average,
+    .infer = infer_pooling,
+    .lower = lower_to<OrFilled<AverageStep, fill_with_padding>>,
+    .quantization = average_quantization,
+});
+
+constinit decltype(kArgmaxPooling) kArgmaxPooling({
+    .outputs = 2,
+    .input_rank = 4,
+    .check = check_indexed,
+    .infer = infer_pooling,
+    .lower = lower_to<ArgmaxStep>,
+});
+
+constinit decltype(kUnpooling) kUnpooling({
+    .inputs = {kData, kData},
+    .input_rank = 4,
+    .check = check_indexed,
+    .infer = infer_unpooling,
+    .lower = lower_to<UnpoolingStep>,
+});
 
 }  // namespace weebill::graph

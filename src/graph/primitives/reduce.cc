@@ -29,29 +29,37 @@ Status check(NodeRef node) {
   return fits ? require_movable(node) : refuse_types(node);
 }
 
-Status infer(NodeRef node) {
+Status infer(RankedNode node) {
   const bool keeps_axes = node.attributes<ReduceAttributes>().keeps_axes != 0;
   const Shape& input = node.input().shape;
   Axes axes;
   WEEBILL_TRY(find_reduced_axes(node, axes));
-  Shape& output = node.output().shape;
-  output = axes.is_known() ? Shape() : Shape::unknown(keeps_axes ? input.rank : kUnknown);
-  for (size_t axis = 0; axes.is_known() && axis < input.rank; ++axis) {
+  if (!axes.is_known) {
+    node.output().shape = keeps_axes ? Shape::unknown(input.rank) : PartialShape::unranked();
+    return kSuccess;
+  }
+  Shape output;
+  for (size_t axis = 0; axis < input.rank; ++axis) {
     if (!axes.is_listed[axis] || keeps_axes) output.push(axes.is_listed[axis] ? 1 : input[axis]);
   }
+  node.output().shape = output;
   return kSuccess;
 }
 
+Quantization quantization(const NodeRef& node, Element /*element*/) {
+  return node.attributes<ReduceAttributes>().operation <= Reduction::kMean ? Quantization::kComputes
+                                                                           : Quantization::kIfAsked;
+}
+
 bool permute(NodeRef node, TransposeAttributes& order) {
-  if (!permute_axis_list(node, order)) return false;
+  if (!permute_axes<ReduceAttributes>(node, order)) return false;
   const auto& [list, operation, keeps_axes, defaults_to_all] = node.attributes<ReduceAttributes>();
   if (keeps_axes != 0) return true;
-  const std::span reduced(list.axes, list.count);
+  bool is_reduced[kMaxRank] = {};
+  for (const int64_t axis : std::span(list.axes, list.count)) is_reduced[axis] = true;
   TransposeAttributes rest{};
-  for (const size_t kept : std::span(order.order, order.rank)) {
-    const auto axis = static_cast<int64_t>(kept);
-    if (std::ranges::count(reduced, axis) != 0) continue;
-    rest.order[rest.rank++] = axis - std::ranges::count_if(reduced, [&](int64_t other) { return other < axis; });
+  for (const size_t axis : std::span(order.order, order.rank)) {
+    if (!is_reduced[axis]) rest.order[rest.rank++] = std::count(is_reduced, is_reduced + axis, false);
   }
   order = rest;
   return true;
@@ -61,12 +69,12 @@ bool permute(NodeRef node, TransposeAttributes& order) {
 class Folder {
  public:
   Status create(NodeRef node) {
-    constexpr General kGenerals[] = {General::kAdd, General::kAdd, General::kMaximum, General::kMinimum,
-                                     General::kMultiply};
+    constexpr Elementwise kOperations[] = {Elementwise::kAdd, Elementwise::kAdd, Elementwise::kMaximum,
+                                           Elementwise::kMinimum, Elementwise::kMultiply};
     constexpr xnn_binary_operator kBinaries[] = {xnn_binary_add, xnn_binary_add, xnn_binary_maximum, xnn_binary_minimum,
                                                  xnn_binary_multiply};
     const auto index = static_cast<size_t>(node.attributes<ReduceAttributes>().operation);
-    operation_ = kGenerals[index];
+    operation_ = kOperations[index];
     type_ = node.input().type;
     return type_.is_float() ? binary_.create(kBinaries[index], type_.datatype(), nullptr, nullptr, nullptr) : kSuccess;
   }
@@ -101,7 +109,7 @@ class Folder {
 
   void combine(size_t count, std::byte* total, const std::byte* term) const {
     type_.is_float() ? binary_.compute(count, total, term, total)
-                     : compute_general(operation_, type_, count, total, term, total);
+                     : compute_elementwise(operation_, type_, count, total, term, total);
   }
 
   void fold_columns(const std::byte* source, size_t count, std::byte* target) const {
@@ -125,14 +133,14 @@ class Folder {
 
   void fill_with_identity(const Value& output) const {
     const double extreme = type_.element == Element::kBool ? 0 : -INFINITY;
-    const double identity = operation_ == General::kMaximum    ? extreme
-                            : operation_ == General::kMinimum  ? INFINITY
-                            : operation_ == General::kMultiply ? 1
-                                                               : 0;
+    const double identity = operation_ == Elementwise::kMaximum    ? extreme
+                            : operation_ == Elementwise::kMinimum  ? INFINITY
+                            : operation_ == Elementwise::kMultiply ? 1
+                                                                   : 0;
     for (size_t index = 0; index < kept_.positions(); ++index) set_number(output, index, identity);
   }
 
-  General operation_ = General::kAdd;
+  Elementwise operation_ = Elementwise::kAdd;
   Type type_;
   Binary binary_;
   StridedAxes<1> kept_;
@@ -149,7 +157,7 @@ class ReduceStep final : public Step {
                         node.output().type.datatype(), &input, &output);
   }
 
-  Status reshape(NodeRef node) override {
+  Status reshape(ShapedNode node) override {
     Axes axes;
     WEEBILL_TRY(find_reduced_axes(node, axes));
     Shape shape = node.input().shape;
@@ -167,11 +175,11 @@ class ReduceStep final : public Step {
     return sums_.reshape(axes.list.rank, list, shape.rank, shape.sizes);
   }
 
-  Status setup(NodeRef node) override {
+  Status setup(ShapedNode node) override {
     return is_summed(node) ? sums_.setup(node.input().data, node.output().data) : kSuccess;
   }
 
-  Status run(NodeRef node, const Threads& threads) override {
+  Status run(ShapedNode node, const Threads& threads) override {
     is_summed(node) ? sums_.run(threads) : folder_.run(node.input(), node.output(), threads);
     return kSuccess;
   }
@@ -182,20 +190,21 @@ class ReduceStep final : public Step {
 
 }  // namespace
 
-Status find_reduced_axes(NodeRef node, Axes& axes) {
+Status find_reduced_axes(RankedNode node, Axes& axes) {
+  const auto& a = node.attributes<ReduceAttributes>();
   const size_t rank = node.input().shape.rank;
-  WEEBILL_TRY(axes.find(node, 1, rank));
-  return axes.list.rank == 0 && node.attributes<ReduceAttributes>().defaults_to_all != 0
-             ? axes.find(node, 1, rank, rank)
-             : kSuccess;
+  axes.merges_repeats = true;
+  WEEBILL_TRY(axes.find(a.axes, node, 1, rank));
+  return axes.list.rank == 0 && a.defaults_to_all != 0 ? axes.require_count(rank, rank) : kSuccess;
 }
 
-constinit const OpWith<ReduceAttributes> kReduce{{.name = "reduce",
-                                                  .kind = OpKind::kReduce,
-                                                  .check = check,
-                                                  .infer = infer,
-                                                  .lower = lower_to<ReduceStep>,
-                                                  .shape_inputs = 0b10,
-                                                  .permute = permute}};
+constinit decltype(kReduce) kReduce({
+    .inputs = {kData, kReadForShape | kOptional},
+    .check = check,
+    .infer = infer,
+    .lower = lower_to<ReduceStep>,
+    .quantization = quantization,
+    .permute = permute,
+});
 
 }  // namespace weebill::graph

@@ -18,8 +18,16 @@ struct ReduceAttributes {
   uint16_t defaults_to_all = 0;
 };
 
-/// An optional second input may list the axes. A mean needs floating-point or quantized elements.
-extern const OpWith<ReduceAttributes> kReduce;
-[[nodiscard]] Status find_reduced_axes(NodeRef node, Axes& axes);
+void name_fields(auto& f, ReduceAttributes& a) {
+  f("operation", a.operation, Reduction::kSum, Reduction::kProduct);
+  f("keeps_axes", a.keeps_axes);
+  f("defaults_to_all", a.defaults_to_all);
+  name_fields(f, a.axes);
+}
+
+/// An optional second input may list the axes, and one that is listed twice counts once. A mean needs floating-point or
+/// quantized elements.
+extern const Primitive<"reduce", ReduceAttributes> kReduce;
+[[nodiscard]] Status find_reduced_axes(RankedNode node, Axes& axes);
 
 }  // namespace weebill::graph

@@ -1,4 +1,4 @@
-// Ops that give the same bytes another shape.
+// Views: the ops that give the same bytes another shape or type.
 #pragma once
 
 #include <cstddef>
@@ -19,22 +19,26 @@ struct ReshapeAttributes {
   int64_t sizes[kMaxRank];
 };
 
+void name_fields(auto& f, ReshapeAttributes& a) { f.list("sizes", a.rank, a.sizes); }
+
 struct ReshapeToAttributes {
   /// Otherwise 0 is the input's size on that axis.
   bool allows_zero;
 };
 
-extern const OpWith<NoAttributes> kCopy;
-extern const OpWith<ReshapeAttributes> kReshape;
+void name_fields(auto& f, ReshapeToAttributes& a) { f("allows_zero", a.allows_zero); }
+
+extern const Primitive<"copy"> kCopy;
+extern const Primitive<"reshape", ReshapeAttributes> kReshape;
 /// Takes its sizes from a second input, where −1 is the rest.
-extern const OpWith<ReshapeToAttributes> kReshapeTo;
+extern const Primitive<"reshape_to", ReshapeToAttributes> kReshapeTo;
 /// These add axes of size 1 and remove them. An optional second input may list the axes. With none, a squeeze takes
 /// all.
-extern const OpWith<AxisList> kExpandDims;
-extern const OpWith<AxisList> kSqueeze;
+extern const Primitive<"expand_dims", AxisList> kExpandDims;
+extern const Primitive<"squeeze", AxisList> kSqueeze;
 /// Merges the axes between cuts, each of which lies before the axis listed. One cut makes a matrix.
-extern const OpWith<AxisList> kFlatten;
+extern const Primitive<"flatten", AxisList> kFlatten;
 /// To another type of the same size.
-extern const OpWith<NoAttributes> kReinterpret;
+extern const Primitive<"reinterpret"> kReinterpret;
 
 }  // namespace weebill::graph

@@ -1,19 +1,53 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 
-#include "graph/graph.h"
+#include "graph/primitives/support/axes.h"
 
 namespace weebill::graph {
 
+/// As ONNX's Resize defines them.
 struct ResizeAttributes {
-  size_t height;
-  size_t width;
-  /// XNN_FLAG_ALIGN_CORNERS, XNN_FLAG_TENSORFLOW_LEGACY_MODE or 0.
-  size_t flags;
+  enum class Filter : uint8_t { kNearest, kLinear, kCubic };
+  enum class Mapping : uint8_t {
+    kHalfPixel,
+    kHalfPixelSymmetric,
+    kPytorchHalfPixel,
+    kAlignCorners,
+    kAsymmetric,
+    kCrop,
+    kHalfPixelUp
+  };
+  enum class Rounding : uint8_t { kHalfDown, kHalfUp, kDown, kUp };
+  enum class Aspect : uint8_t { kStretch, kNotLarger, kNotSmaller };
+
+  AxisList axes;
+  Filter filter;
+  Mapping mapping;
+  Rounding rounding = Rounding::kHalfDown;
+  Aspect aspect = Aspect::kStretch;
+  uint16_t antialiases = 0;
+  uint16_t excludes_outside = 0;
+  float cubic_coefficient = -0.75F;
+  float outside_value = 0;
 };
 
-/// Of an NHWC tensor.
-extern const OpWith<ResizeAttributes> kResizeBilinear;
+void name_fields(auto& f, ResizeAttributes& a) {
+  using A = ResizeAttributes;
+  f("filter", a.filter, A::Filter::kNearest, A::Filter::kCubic);
+  f("mapping", a.mapping, A::Mapping::kHalfPixel, A::Mapping::kHalfPixelUp);
+  f("rounding", a.rounding, A::Rounding::kHalfDown, A::Rounding::kUp);
+  f("aspect", a.aspect, A::Aspect::kStretch, A::Aspect::kNotSmaller);
+  f("antialiases", a.antialiases);
+  f("excludes_outside", a.excludes_outside);
+  f("cubic_coefficient", a.cubic_coefficient);
+  f("outside_value", a.outside_value);
+  name_fields(f, a.axes);
+}
+
+/// Takes a tensor, and an optional region, scales and sizes, of which one of the last two is there and not empty.
+/// The nearest element may be of any type, and other filters take FP32. Plain bilinear resizing of an NHWC tensor takes
+/// FP16 and quantized bytes too.
+extern const Primitive<"resize", ResizeAttributes> kResize;
 
 }  // namespace weebill::graph

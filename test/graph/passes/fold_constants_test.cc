@@ -13,7 +13,7 @@ TEST(FoldConstants, DequantizesAndTransposesWeightsOnce) {
   const Id x = net.input({2, 3});
   const Id y = net.output(net.value());
   EXPECT_SUCCESS(DEFINE(net, xnn_define_fully_connected, -INFINITY, INFINITY, x, filter, kNoId, y, 0));
-  EXPECT_EQ(net.nodes_after(graph::fold_constants), "fully connected");
+  EXPECT_EQ(net.nodes_after(graph::fold_constants), "fully_connected");
   EXPECT_TRUE(net.optimizes_faithfully());
 }
 

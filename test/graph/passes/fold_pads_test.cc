@@ -15,14 +15,14 @@ TEST(FoldPads, KeepsEachSideOfAnUnevenPad) {
 TEST(FoldPads, LeavesZerosBeforeMaxPooling) {
   Net net;
   net.output(net.max_pool(net.pad(net.input({1, 2, 2, 1}, {-1, -2, -3, -4}), {0, 0, 0, 0}, {0, 1, 1, 0}), 2, 1));
-  EXPECT_EQ(net.nodes_after(graph::fold_pads), "pad, max pooling");
+  EXPECT_EQ(net.nodes_after(graph::fold_pads), "pad, max_pooling");
   EXPECT_TRUE(agree(Session(net).run(), {{{1, 2, 2, 1}, {-1, 0, 0, 0}}}));
 }
 
 TEST(FoldPads, HandsMinusInfinityToMaxPooling) {
   Net net;
   net.output(net.max_pool(net.pad(net.input({1, 4, 4, 2}), {0, 1, 0, 0}, {0, 1, 1, 0}, -INFINITY), 2, 1));
-  EXPECT_EQ(net.nodes_after(graph::fold_pads), "max pooling");
+  EXPECT_EQ(net.nodes_after(graph::fold_pads), "max_pooling");
   EXPECT_TRUE(net.optimizes_faithfully());
 }
 

@@ -24,7 +24,7 @@ TEST(FoldScalesAndShifts, FindsTheChannelsOfTransposedWeights) {
   Net net;
   net.output(net.binary(xnn_binary_multiply, net.fully_connect(net.input({2, 3}), 5, XNN_FLAG_TRANSPOSE_WEIGHTS),
                         net.constant({5})));
-  EXPECT_EQ(net.nodes_after(graph::fold_scales_and_shifts), "fully connected");
+  EXPECT_EQ(net.nodes_after(graph::fold_scales_and_shifts), "fully_connected");
   EXPECT_TRUE(net.optimizes_faithfully(1e-6));
 }
 

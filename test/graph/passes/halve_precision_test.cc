@@ -23,7 +23,7 @@ TEST(HalvePrecision, NamesANodeThatHasNoSuchForm) {
   const Id maxima = net.output(net.value());
   const Id indices = net.value();
   EXPECT_SUCCESS(DEFINE(net, xnn_define_argmax_pooling_2d, 0, 0, 0, 0, 2, 2, x, maxima, indices, 0));
-  EXPECT_TRUE(refused(Session(net, {XNN_FLAG_FORCE_FP16_INFERENCE}).prepare(), "node 0 (argmax pooling)",
+  EXPECT_TRUE(refused(Session(net, {XNN_FLAG_FORCE_FP16_INFERENCE}).prepare(), "node 0 (argmax_pooling)",
                       xnn_status_unsupported_parameter));
 }
 

@@ -16,7 +16,7 @@ void add_upsampling(Net& net, size_t channels, uint32_t stride) {
 TEST(WidenDeconvolutions, KeepsTheBiasAndTheClamp) {
   Net net;
   add_upsampling(net, 3, 2);
-  EXPECT_EQ(net.nodes_after(graph::widen_deconvolutions), "convolution, depth to space");
+  EXPECT_EQ(net.nodes_after(graph::widen_deconvolutions), "convolution, depth_to_space");
   EXPECT_TRUE(net.optimizes_faithfully(1e-6));
 }
 

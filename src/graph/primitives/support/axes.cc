@@ -5,24 +5,25 @@
 
 namespace weebill::graph {
 
-Status Axes::find(NodeRef node, size_t input, size_t rank) {
-  const auto& attribute = node.attributes<AxisList>();
+Status Axes::find(const AxisList& attribute, NodeRef node, size_t input, size_t rank) {
   const bool is_input = node.has_input(input);
-  *this = {is_input && !has_contents(node.input(input)) ? Shape::unknown() : Shape()};
-  if (!is_known()) return kSuccess;
+  is_known = !is_input || has_contents(node.input(input));
+  if (!is_known) return kSuccess;
   for (size_t index = 0; index < (is_input ? node.input(input).shape.elements() : attribute.count); ++index) {
     size_t axis = 0;
     WEEBILL_TRY(resolve_axis(is_input ? number_at(node.input(input), index) : attribute.axes[index], rank, axis));
-    if (std::exchange(is_listed[axis], true)) return invalid("axis %zu is listed twice", axis);
-    list.push(axis);
+    if (!std::exchange(is_listed[axis], true)) {
+      list.push(axis);
+    } else if (!merges_repeats) {
+      return invalid("axis %zu is listed twice", axis);
+    }
   }
   return kSuccess;
 }
 
-Status Axes::find(NodeRef node, size_t input, size_t rank, size_t count) {
-  WEEBILL_TRY(find(node, input, rank));
-  if (count == kUnknown) list = Shape::unknown();
-  if (!is_known()) return kSuccess;
+Status Axes::require_count(size_t count, size_t rank) {
+  is_known &= count != kUnknown;
+  if (!is_known) return kSuccess;
   if (list.rank == 0 && count <= rank) {
     for (size_t axis = 0; axis < count; is_listed[axis++] = true) list.push(axis);
   }
@@ -30,16 +31,25 @@ Status Axes::find(NodeRef node, size_t input, size_t rank, size_t count) {
                             : invalid("it has %zu numbers for %zu axes", count, list.rank == 0 ? rank : list.rank);
 }
 
+Status Lines::find(const Shape& shape, int64_t listed) {
+  size_t axis = 0;
+  WEEBILL_TRY(resolve_axis(listed, shape.rank, axis));
+  length = shape[axis];
+  stride = shape.product(axis + 1, shape.rank);
+  count = shape.product(0, axis) * stride;
+  return kSuccess;
+}
+
 bool permute_nothing(NodeRef /*node*/, TransposeAttributes& /*order*/) { return true; }
 
-bool permute_axis_list(NodeRef node, TransposeAttributes& order) {
-  AxisList list = node.attributes<AxisList>();
+bool permute_axis_list(AxisList& axes, const TransposeAttributes& order) {
+  AxisList list = axes;
   for (int64_t& listed : std::span(list.axes, list.count)) {
     size_t axis = 0;
     if (resolve_axis(listed, order.rank, axis) != kSuccess) return false;
     listed = static_cast<int64_t>(order.order[axis]);
   }
-  node.attributes<AxisList>() = list;
+  axes = list;
   return list.count != 0;
 }
 

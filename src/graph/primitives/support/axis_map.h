@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "base/threads.h"
-#include "graph/graph.h"
+#include "graph/step.h"
 
 namespace weebill::graph {
 
@@ -28,7 +28,7 @@ class AxisMap {
 
   /// source(axis, index) fills the tables.
   template <class Source>
-  [[nodiscard]] Status plan(const Value& input, const Shape& output, Source source) {
+  [[nodiscard]] Status plan(RankedValue input, const Shape& output, Source source) {
     shape_ = output;
     rank_ = 0;
     element_bytes_ = input.type.bytes();
@@ -56,6 +56,18 @@ class AxisMap {
   size_t element_bytes_ = 0;
   size_t tables_[kMaxRank] = {};
   Array<size_t> offsets_;
+};
+
+/// A step whose reshape() plans a map from the first input to the output.
+class MapStep : public Step {
+  Status run(ShapedNode node, const Threads& threads) final {
+    map_.run(node.input().data, &fill_, node.output().data, threads);
+    return kSuccess;
+  }
+
+ protected:
+  AxisMap map_;
+  uint64_t fill_ = 0;
 };
 
 }  // namespace weebill::graph

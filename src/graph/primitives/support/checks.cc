@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "graph/primitives/support/axes.h"
+
 namespace weebill::graph {
 
 Status refuse_types(NodeRef node) {
@@ -25,13 +27,13 @@ Status require_one_type(NodeRef node, std::initializer_list<Element> elements) {
 
 Status require_movable(NodeRef node, size_t inputs) {
   const Type& type = node.input().type;
-  const auto has_type = [&](ValueId id) { return node.graph().values[id].type == type; };
+  const auto has_type = [&](ValueId id) { return id == kNoValue || node.graph().values[id].type == type; };
   const bool agree =
       std::ranges::all_of(node.inputs().first(inputs), has_type) && std::ranges::all_of(node.outputs(), has_type);
   return agree && type.is_movable() ? kSuccess : refuse_types(node);
 }
 
-Status require_shape(const char* role, const Shape& shape, const Shape& expected) {
+Status require_shape(const char* role, const PartialShape& shape, const PartialShape& expected) {
   if (!shapes_differ(shape, expected)) return kSuccess;
   return invalid("%s has the shape %s, where %s is needed", role, shape.text().c_str(), expected.text().c_str());
 }
@@ -41,12 +43,27 @@ Status require_quantization_count(const Value& input, size_t count) {
   return invalid("the input has %zu dynamic scales, where %zu are needed", input.quantization_count(), count);
 }
 
-Status slide(const Window& window, uint32_t flags, const Shape& input, size_t channels, Shape& output) {
-  WindowAxis rows{};
-  rows.output = kUnknown;
-  WindowAxis columns = rows;
-  if (input[1] != kUnknown && input[2] != kUnknown) WEEBILL_TRY(window.slide(flags, input[1], input[2], rows, columns));
-  output = {input[0], rows.output, columns.output, channels};
+Status require_rank(NodeRef node, size_t rank, Shape& shape) {
+  shape = node.input().shape.assuming_rank(rank);
+  node.input().shape = shape;
+  return require_shape("the input", shape, Shape::unknown(rank));
+}
+
+Status check_directed_move(NodeRef node) {
+  WEEBILL_TRY(require_indices(node, {1, 2, 3, 4}));
+  return require_movable(node);
+}
+
+Status infer_same_shape(NodeRef node) {
+  node.output().shape = node.input().shape;
+  return kSuccess;
+}
+
+Status infer_broadcast(RankedNode node) {
+  Shape shape;
+  for (size_t index = 0; index < node->input_count; ++index)
+    WEEBILL_TRY(broadcast(shape, node.input(index).shape, shape));
+  node.output().shape = shape;
   return kSuccess;
 }
 

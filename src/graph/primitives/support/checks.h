@@ -4,7 +4,6 @@
 #include <initializer_list>
 
 #include "graph/graph.h"
-#include "operators/window.h"
 
 namespace weebill::graph {
 
@@ -18,12 +17,19 @@ namespace weebill::graph {
 [[nodiscard]] Status require_movable(NodeRef node, size_t inputs = 1);
 
 /// `role` names the operand, as in "the bias".
-[[nodiscard]] Status require_shape(const char* role, const Shape& shape, const Shape& expected);
+[[nodiscard]] Status require_shape(const char* role, const PartialShape& shape, const PartialShape& expected);
+
+/// Gives the first input's shape, which must have `rank`, and has it from now on.
+[[nodiscard]] Status require_rank(NodeRef node, size_t rank, Shape& shape);
+
+/// A check for ops that move the elements of their first input, as integers in all their other inputs direct.
+[[nodiscard]] Status check_directed_move(NodeRef node);
+
+/// The shape rules of ops whose output has their first input's shape, and of those that broadcast all their inputs.
+[[nodiscard]] Status infer_same_shape(NodeRef node);
+[[nodiscard]] Status infer_broadcast(RankedNode node);
 
 /// A dynamically quantized input has a scale for each of its `count` rows or images.
 [[nodiscard]] Status require_quantization_count(const Value& input, size_t count);
-
-/// Gives an NHWC output the shape that `window` makes of the input.
-[[nodiscard]] Status slide(const Window& window, uint32_t flags, const Shape& input, size_t channels, Shape& output);
 
 }  // namespace weebill::graph

@@ -1,6 +1,7 @@
 #include "graph/primitives/support/gemm_operands.h"
 
 #include "graph/primitives/support/checks.h"
+#include "graph/primitives/support/numbers.h"
 #include "operators/gemm/weights_cache.h"
 
 namespace weebill::graph {
@@ -65,6 +66,19 @@ Status require_bias(NodeRef node, size_t channels) {
   if (!node.has_input(kBias) || !sizes_differ(node.input(kBias).shape.elements(), channels)) return kSuccess;
   return invalid("the bias has the shape %s, for %zu output channels", node.input(kBias).shape.text().c_str(),
                  channels);
+}
+
+void fill_with_bias(ShapedNode node) {
+  const RankedValue output = node.output();
+  const Type& filter = node.input(kFilter).type;
+  for (size_t index = 0; index < output.shape.elements(); ++index) {
+    const size_t channel = index % output.shape.from_end(0);
+    double bias = node.has_input(kBias) ? number_at<double>(node.input(kBias), channel) : 0;
+    if (bias != 0 && output.type.is_quantized_byte())
+      bias *= double{node.input().type.scale} *
+              (filter.scales == nullptr ? filter.scale : at<float>(filter.scales)[channel]);
+    set_real(output, index, bias, node->clamp);
+  }
 }
 
 GemmArguments gemm_arguments(NodeRef node, uint32_t flags, const Settings& settings) {

@@ -11,9 +11,9 @@ namespace weebill::graph {
 
 inline constexpr size_t kFilter = 1;
 inline constexpr size_t kBias = 2;
-/// For Op::optional_inputs and Op::packed_inputs.
-inline constexpr uint8_t kBiasBit = 1 << kBias;
-inline constexpr uint8_t kWeightBits = 1 << kFilter | kBiasBit;
+
+/// Whether it is a convolution, a deconvolution or a fully connected node.
+inline bool has_weights(NodeRef node) { return node && node->op->packs(kFilter) && node->op->packs(kBias); }
 
 /// The types that convolutions have, and those that fully connected nodes do.
 std::span<const GemmType* const> convolution_types();
@@ -24,6 +24,9 @@ std::span<const GemmType* const> fully_connected_types();
 
 /// If there is a bias, it has an element for each of `channels`.
 [[nodiscard]] Status require_bias(NodeRef node, size_t channels);
+
+/// What the output is where there is nothing to multiply.
+void fill_with_bias(ShapedNode node);
 
 /// For a node that has passed its check.
 GemmArguments gemm_arguments(NodeRef node, uint32_t flags, const Settings& settings);

@@ -1,6 +1,8 @@
 // Elements of any type, as plain numbers.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -11,7 +13,7 @@ namespace weebill::graph {
 /// Calls visit(T()) with a type that holds any element of `type` exactly: double or int64_t.
 template <class Visit>
 auto with_wide_type(const Type& type, Visit visit) {
-  return facts(type.element).kind == NumberKind::kFloat ? visit(double{}) : visit(int64_t{});
+  return type.is_real() ? visit(double{}) : visit(int64_t{});
 }
 
 /// Reads `count` elements, `stride` apart, from element `first` of `data`. Quantized ones come as they are stored.
@@ -49,8 +51,16 @@ void set_number(const Value& value, size_t index, Wide number) {
   store_numbers(value.type.element, value.data, index, 1, &number);
 }
 
+/// Clamps a real number, and stores the nearest that a tensor with at most one scale can hold.
+inline void set_real(const Value& value, size_t index, double real, Clamp clamp = {}) {
+  const Type& type = value.type;
+  const auto [min, max] = type.stored(clamp);
+  const double number = type.scaling == Scaling::kNone ? real : std::nearbyint(real / type.scale) + type.zero_point;
+  set_number(value, index, std::clamp<double>(number, min, max));
+}
+
 /// Whether the functions above take it.
-inline bool has_numbers(const Type& type) { return type.is_movable() && type.element != Element::kBFloat16; }
+inline bool has_numbers(const Type& type) { return type.is_movable(); }
 inline bool is_index(const Type& type) { return type == Type{Element::kInt32} || type == Type{Element::kInt64}; }
 
 /// In a shape rule, whether a value's elements can be read.

@@ -1,4 +1,4 @@
-#include "graph/primitives/along_axis.h"
+#include "graph/primitives/top_k.h"
 
 #include <algorithm>
 #include <numeric>
@@ -11,25 +11,7 @@
 namespace weebill::graph {
 namespace {
 
-/// Line `line` of a tensor starts at first(line, its length), and its elements are `stride` apart.
-struct Lines {
-  size_t count;
-  size_t length;
-  size_t stride;
-
-  Status find(const Shape& shape, int64_t listed) {
-    size_t axis = 0;
-    WEEBILL_TRY(resolve_axis(listed, shape.rank, axis));
-    length = shape[axis];
-    stride = shape.product(axis + 1, shape.rank);
-    count = shape.product(0, axis) * stride;
-    return kSuccess;
-  }
-
-  size_t first(size_t line, size_t of_length) const { return line / stride * of_length * stride + line % stride; }
-};
-
-Status check_ranking(NodeRef node) {
+Status check(NodeRef node) {
   WEEBILL_TRY(require_indices(node, {1}));
   const bool gives_values = node->output_count == 2;
   const bool fits = has_numbers(node.input().type) && is_index(node.output(gives_values ? 1 : 0).type) &&
@@ -37,7 +19,7 @@ Status check_ranking(NodeRef node) {
   return fits ? kSuccess : refuse_types(node);
 }
 
-Status infer_ranking(NodeRef node) {
+Status infer(RankedNode node) {
   Shape shape = node.input().shape;
   size_t axis = 0;
   WEEBILL_TRY(resolve_axis(node.attributes<RankingAttributes>().axis, shape.rank, axis));
@@ -54,13 +36,13 @@ Status infer_ranking(NodeRef node) {
 }
 
 class RankingStep final : public Step {
-  Status reshape(NodeRef node) override {
+  Status reshape(ShapedNode node) override {
     WEEBILL_TRY(lines_.find(node.input().shape, node.attributes<RankingAttributes>().axis));
     WEEBILL_TRY(numbers_.reserve(CheckedSize(lines_.length) * sizeof(int64_t), "a line of elements"));
     return order_.resize(lines_.length);
   }
 
-  Status run(NodeRef node, const Threads& /*threads*/) override {
+  Status run(ShapedNode node, const Threads& /*threads*/) override {
     with_wide_type(node.input().type, [&]<class Wide>(Wide) {
       for (size_t line = 0; line < lines_.count; ++line) rank(node, line, numbers_.data<Wide>());
     });
@@ -68,9 +50,9 @@ class RankingStep final : public Step {
   }
 
   template <class Wide>
-  void rank(NodeRef node, size_t line, Wide* numbers) {
+  void rank(ShapedNode node, size_t line, Wide* numbers) {
     const auto attributes = node.attributes<RankingAttributes>();
-    const Value& input = node.input();
+    const RankedValue input = node.input();
     load_numbers(input.type.element, input.data, lines_.first(line, lines_.length), lines_.stride, lines_.length,
                  numbers);
     const auto exceeds = [&](size_t a, size_t b) {
@@ -106,52 +88,20 @@ class RankingStep final : public Step {
   Array<size_t> order_;
 };
 
-Status check_sum(NodeRef node) {
-  WEEBILL_TRY(require_indices(node, {1}));
-  const Type& type = node.input().type;
-  return has_numbers(type) && type.scaling == Scaling::kNone ? require_movable(node) : refuse_types(node);
-}
-
-Status infer_sum(NodeRef node) {
-  node.output().shape = node.input().shape;
-  return sizes_differ(node.input(1).shape.elements(), 1) ? invalid("its axis is no scalar") : kSuccess;
-}
-
-class SumStep final : public Step {
-  Status run(NodeRef node, const Threads& threads) override {
-    const auto attributes = node.attributes<CumulativeSumAttributes>();
-    Lines lines{};
-    WEEBILL_TRY(lines.find(node.input().shape, number_at(node.input(1))));
-    with_wide_type(node.input().type, [&]<class Wide>(Wide) {
-      threads.for_ranges(lines.count, 10 * lines.length, [&](Range some) {
-        for (size_t line = some.begin; line < some.end; ++line) {
-          std::conditional_t<std::is_integral_v<Wide>, uint64_t, Wide> sum = 0;
-          for (size_t step = 0; step < lines.length; ++step) {
-            const size_t place = lines.first(line, lines.length) +
-                                 (attributes.is_reversed ? lines.length - 1 - step : step) * lines.stride;
-            const auto before = std::exchange(sum, sum + number_at<Wide>(node.input(), place));
-            set_number(node.output(), place, static_cast<Wide>(attributes.is_exclusive ? before : sum));
-          }
-        }
-      });
-    });
-    return kSuccess;
-  }
-};
-
-constexpr Op ranking(const char* name) {
-  return {.name = name,
-          .check = check_ranking,
-          .infer = infer_ranking,
-          .lower = lower_to<RankingStep>,
-          .shape_inputs = 0b10};
-}
-
 }  // namespace
 
-constinit const OpWith<RankingAttributes> kArgExtreme{ranking("arg extreme")};
-constinit const OpWith<RankingAttributes> kTopK{ranking("top k")};
-constinit const OpWith<CumulativeSumAttributes> kCumulativeSum{
-    {"cumulative sum", OpKind::kOther, check_sum, infer_sum, lower_to<SumStep>}};
+constinit decltype(kArgExtreme) kArgExtreme({
+    .check = check,
+    .infer = infer,
+    .lower = lower_to<RankingStep>,
+});
+
+constinit decltype(kTopK) kTopK({
+    .inputs = {kData, kReadForShape},
+    .outputs = 2,
+    .check = check,
+    .infer = infer,
+    .lower = lower_to<RankingStep>,
+});
 
 }  // namespace weebill::graph

@@ -3,6 +3,7 @@
 #include "graph/primitives/attention.h"
 #include "graph/primitives/convolution.h"
 #include "graph/primitives/matrix_multiply.h"
+#include "graph/primitives/rope.h"
 
 using namespace weebill;
 using namespace weebill::graph;
@@ -110,7 +111,8 @@ xnn_status xnn_define_scaled_dot_product_attention(xnn_subgraph_t subgraph, xnn_
     cap = static_cast<const xnn_attention_logits_cap_tanh_params*>(cap_params)->cap;
     WEEBILL_TRY(require_scale("cap", cap));
   }
-  return define(subgraph, graph::kAttention, {cap}, {query_id, key_id, value_id, scale_id, mask_id}, {output_id});
+  return define(subgraph, graph::kAttention, {1, cap, AttentionAttributes::Keys::kRows},
+                {query_id, key_id, value_id, mask_id, scale_id}, {output_id});
 }
 
 xnn_status xnn_define_rope(xnn_subgraph_t subgraph, size_t /*max_sequence_size*/, uint32_t input_id,

@@ -1,4 +1,3 @@
-// Ops that work on each line of elements along one axis.
 #pragma once
 
 #include <cstdint>
@@ -14,17 +13,15 @@ struct RankingAttributes {
   uint16_t takes_last;
 };
 
+void name_fields(auto& f, RankingAttributes& a) {
+  f("axis", a.axis);
+  f("takes_largest", a.takes_largest);
+  f("takes_last", a.takes_last);
+}
+
 /// The index of the largest or the smallest element, on an axis that stays with size 1. NaN counts as the largest.
-extern const OpWith<RankingAttributes> kArgExtreme;
+extern const Primitive<"arg_extreme", RankingAttributes> kArgExtreme;
 /// Takes a tensor and a count, and gives that many of the elements in order, then their indices.
-extern const OpWith<RankingAttributes> kTopK;
-
-struct CumulativeSumAttributes {
-  bool is_exclusive;
-  bool is_reversed;
-};
-
-/// Takes a tensor and an axis.
-extern const OpWith<CumulativeSumAttributes> kCumulativeSum;
+extern const Primitive<"top_k", RankingAttributes> kTopK;
 
 }  // namespace weebill::graph

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "graph/graph.h"
+
+namespace weebill::graph {
+
+/// Along the innermost axis.
+extern const Primitive<"softmax"> kSoftmax;
+
+}  // namespace weebill::graph

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <xnnpack.h>
+
+#include "graph/graph.h"
+#include "microkernels/elementwise/unary.h"
+
+namespace weebill::graph {
+
+struct UnaryAttributes {
+  xnn_unary_operator operation;
+  xnn_unary_params params;
+
+  static UnaryAttributes of(Clamp clamp) { return {xnn_unary_clamp, {.clamp = {clamp.min, clamp.max}}}; }
+};
+
+void name_fields(auto& f, UnaryAttributes& a) {
+  f("operation", a.operation, size_t{0}, kUnaryOperators - 1);
+  f("first_parameter", a.params.clamp.min);
+  f("second_parameter", a.params.clamp.max);
+}
+
+/// Elementwise, on the types that have vector kernels.
+extern const Primitive<"unary", UnaryAttributes> kUnary;
+
+WEEBILL_INLINE bool is_unary(NodeRef node, xnn_unary_operator operation) {
+  return node.is(kUnary) && node.attributes<UnaryAttributes>().operation == operation;
+}
+
+}  // namespace weebill::graph
