@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "builder/expressions.h"
+#include "formats/common/registry.h"
 #include "formats/onnx/messages.h"
 
 namespace weebill::formats::onnx {
@@ -52,6 +53,7 @@ class Call {
 struct Translation {
   std::string_view type;
   Results (*translate)(Call& call);
+  Versions versions = {};
   /// Whether it is about types. Any other gets FP32 in place of FP16, unrounded if the node before made it so.
   bool keeps_halves = false;
 };

@@ -15,16 +15,17 @@ constexpr int64_t kOldestOpset = 7;
 
 Results translate_if(Call& call);
 
-const Translation* find_translation(const NodeMessage& node) {
+const Registry<Translation>& registry() {
   static constexpr Translation kIf[] = {{"If", translate_if}};
-  if (!node.domain.empty() && node.domain != "ai.onnx") return nullptr;
-  for (const std::span<const Translation> family :
-       {elementwise_translations(), tensor_translations(), layer_translations(), reduction_translations(),
-        quantization_translations(), recurrent_translations(), std::span<const Translation>(kIf)}) {
-    const auto found = std::ranges::find(family, node.type, &Translation::type);
-    if (found != family.end()) return &*found;
-  }
-  return nullptr;
+  constexpr Domain kDefault = {"", {kOldestOpset, 29}};
+  static const Registry<Translation> all = {{kDefault, elementwise_translations()},
+                                            {kDefault, tensor_translations()},
+                                            {kDefault, layer_translations()},
+                                            {kDefault, reduction_translations()},
+                                            {kDefault, quantization_translations()},
+                                            {kDefault, recurrent_translations()},
+                                            {kDefault, kIf}};
+  return all;
 }
 
 /// Calls visit(node) for a node and for all that are nested in it.
@@ -179,7 +180,7 @@ class Importer {
   }
 
   void translate(const NodeMessage& node) {
-    const Translation& translation = *find_translation(node);
+    const Translation& translation = *registry().find(node.domain, node.type, opset_);
     Call call(*this, builder_, node, opset_, {});
     for (const std::string_view name : node.inputs) call.inputs.push_back(name.empty() ? Tensor() : find(name));
     const Tensor typical = call[node.type == "Where" ? 1 : 0];
@@ -298,14 +299,13 @@ void weebill::formats::import_onnx(Model& model, const std::string& path) {
   MissingOperators missing;
   for (const onnx::NodeMessage& outer : message.graph.nodes) {
     onnx::walk(outer, [&](const onnx::NodeMessage& node) {
-      if (onnx::find_translation(node) == nullptr)
-        missing.add(joined(node.domain, node.domain.empty() ? "" : ".", node.type), node.name);
+      onnx::registry().note_if_missing(node.domain, node.type, message.opset, node.name, missing);
     });
   }
-  missing.refuse_any(joined("ONNX opset ", message.opset));
   if (message.opset == 0) refuse("it names no ONNX opset: it may be truncated");
   if (message.opset < onnx::kOldestOpset)
     unsupported("the model is of ONNX opset ", message.opset, ", and the oldest supported is ", onnx::kOldestOpset);
+  missing.refuse_any(joined("ONNX opset ", message.opset));
   model.format = "ONNX";
   onnx::Importer(model, path, message.opset).import_main(message.graph);
 }

@@ -136,7 +136,7 @@ class Parser {
       if (field.number == 3) result.name = field.bytes();
       if (field.number == 4) result.type = field.bytes();
       if (field.number == 5) result.attributes.push_back(attribute(field.bytes()));
-      if (field.number == 7) result.domain = field.bytes();
+      if (field.number == 7) result.domain = field.bytes() == "ai.onnx" ? "" : field.bytes();
     });
     if (result.name.empty() && !result.outputs.empty()) result.name = result.outputs[0];
     return result;

@@ -161,12 +161,12 @@ Results integer_product(Call& c) {
 
 constexpr Translation kTranslations[] = {
     {"ConvInteger", integer_convolution},
-    {"DequantizeLinear", dequantize_linear, kKeepsHalves},
+    {"DequantizeLinear", dequantize_linear, {}, kKeepsHalves},
     {"DynamicQuantizeLinear", quantize_dynamically},
     {"MatMulInteger", integer_product},
     {"QLinearConv", quantized_convolution},
-    {"QLinearMatMul", quantized_product, kKeepsHalves},
-    {"QuantizeLinear", quantize_linear, kKeepsHalves},
+    {"QLinearMatMul", quantized_product, {}, kKeepsHalves},
+    {"QuantizeLinear", quantize_linear, {}, kKeepsHalves},
 };
 
 }  // namespace
