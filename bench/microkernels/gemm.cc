@@ -30,9 +30,9 @@ void prepare_tiles(const GemmKernels& kernels, const TileShape& shape, Element i
   block.output_stride = kMaxTileColumns * sizeof(float);
   block.output = at(w.scratch(rows * block.output_stride));
   block.stage = {-100, 100, 0, 0, UINT32_MAX, 0};
-  const FinishKernel native = kernels.finish[static_cast<size_t>(Epilogue::kNative)];
-  block.finish_in_registers = native != nullptr;
-  block.finish = native != nullptr ? native : kernels.finish[static_cast<size_t>(Epilogue::kScaledToFloat)];
+  const EpilogueKernel native = kernels.epilogues[static_cast<size_t>(Epilogue::kNative)];
+  block.epilogue_in_registers = native != nullptr;
+  block.epilogue = native != nullptr ? native : kernels.epilogues[static_cast<size_t>(Epilogue::kScaledToFloat)];
   block.prefetch.address = bits_as<uintptr_t>(block.weights);
 
   w.flops = static_cast<double>(2 * rows * kDepth * shape.columns);

@@ -4,7 +4,7 @@
 
 namespace weebill {
 
-/// The last step of a matrix product or a convolution: clamping, and for 8-bit outputs the move to their zero point.
+/// The last step of a GEMM or a convolution: clamping, and for 8-bit outputs the move to their zero point.
 struct OutputStage {
   /// For 8-bit outputs these are relative to the zero point.
   float min;

@@ -32,7 +32,7 @@ Outcome run_on(Library library, GemmCase c, uint64_t seed, bool is_spoiled) {
 
 /// XNNPACK pads by a negative amount where SAME needs none, and can't pack all transposed 4-bit weights.
 bool defeats_xnnpack(const GemmCase& c) {
-  if (c.type->weights == Encoding::kNibble) return c.flags != 0 && (!c.type->is_dynamic() || c.shape.depth() % 2 != 0);
+  if (c.type->weights == Element::kInt4) return c.flags != 0 && (!c.type->is_dynamic() || c.shape.depth() % 2 != 0);
   const Window& w = c.shape.window;
   return (c.flags & XNN_FLAG_TENSORFLOW_SAME_PADDING) != 0 &&
          ((c.output_height() - 1) * w.stride_height + (w.height - 1) * w.dilation_height + 1 < c.height ||
@@ -53,7 +53,7 @@ void compare(GemmKind kind, size_t count) {
     if (theirs.status == xnn_status_unsupported_hardware) continue;
     EXPECT_EQ(ours.status, theirs.status) << weebill_last_error();
     if (is_spoiled || theirs.status != xnn_status_success) continue;
-    EXPECT_TRUE(ours.agrees_with(theirs.actual, c.type->output == Encoding::kHalf ? kHalfSlack : ours.tolerance));
+    EXPECT_TRUE(ours.agrees_with(theirs.actual, c.type->output == Element::kHalf ? kHalfSlack : ours.tolerance));
   }
 }
 

@@ -125,11 +125,11 @@ Refusal GemmCase::spoil(Random& random, Weights& w) {
       shape.output_stride = shape.output_channels() - 1;
       return {"less than the"};
     case 11:
-      if (is_integer(type->output)) return zero(arguments.input.scale, "input_scale is 0");
+      if (type->requantizes()) return zero(arguments.input.scale, "input_scale is 0");
       arguments.output_min = NAN;
       return {"output_min is NaN"};
     case 12:
-      if (is_integer(type->output)) {
+      if (type->requantizes()) {
         arguments.output.scale = INFINITY;
         return {"output_scale is inf"};
       }
@@ -142,7 +142,7 @@ Refusal GemmCase::spoil(Random& random, Weights& w) {
           (kind == kConvolution || !type->is_staged())) {
         return zero(*static_cast<float*>(w.scales()), "kernel_scale[0] is 0");
       }
-      if (type->weights == Encoding::kNibble && type->is_dynamic()) {
+      if (type->weights == Element::kInt4 && type->is_dynamic()) {
         arguments.kernel_zero_point = 5;
         return {"kernel_zero_point is 5"};
       }
@@ -226,9 +226,9 @@ Weights GemmCase::draw_weights(Random& random, Library library) const {
 }
 
 Trial GemmCase::draw_trial(Random& random, const Weights& w, Library library) const {
-  const auto tensor = [&](Encoding encoding, bool is_planar, size_t pixels, size_t channels, size_t stride) {
-    return is_planar ? Pixels(pixel_type(encoding), batch, pixels * channels, pixels * stride, random.edge(), library)
-                     : Pixels(pixel_type(encoding), batch * pixels, channels, stride, random.edge(), library);
+  const auto tensor = [&](Element element, bool is_planar, size_t pixels, size_t channels, size_t stride) {
+    return is_planar ? Pixels(pixel_type(element), batch, pixels * channels, pixels * stride, random.edge(), library)
+                     : Pixels(pixel_type(element), batch * pixels, channels, stride, random.edge(), library);
   };
   const size_t channels = shape.input_channels();
   Trial trial{random_values(random, pixel_type(type->input), batch * height * width * channels),

@@ -7,15 +7,18 @@ namespace weebill::test {
 namespace {
 
 /// Zero points near the middle keep long sums from saturating, and those at the ends test the corrections.
-int32_t draw_zero_point(Random& random, Encoding encoding) {
+int32_t draw_zero_point(Random& random, Element element) {
   const int32_t as_unsigned =
       random.one_in(4) ? random.pick({0, 255, random.integer(0, 255)}) : random.integer(125, 130);
-  return as_unsigned - (encoding == Encoding::kInt8 ? 128 : 0);
+  return as_unsigned - (element == Element::kInt8 ? 128 : 0);
 }
 
 }  // namespace
 
-PixelType pixel_type(Encoding encoding) { return static_cast<PixelType>(std::min(encoding, Encoding::kUint8)); }
+PixelType pixel_type(Element element) {
+  constexpr Element kInOrder[] = {Element::kFloat, Element::kHalf, Element::kInt8};
+  return static_cast<PixelType>(std::ranges::find(kInOrder, element) - kInOrder);
+}
 
 Weights::Weights(Random& random, const GemmType& gemm, size_t columns, size_t depth, bool depth_first, Library library,
                  size_t matrices)
@@ -23,8 +26,8 @@ Weights::Weights(Random& random, const GemmType& gemm, size_t columns, size_t de
   draw_kernel(random, depth_first, matrices);
   draw_scales(random);
   const bool is_clamped = random.one_in(3);
-  if (is_integer(gemm.output)) {
-    const float lowest = gemm.output == Encoding::kInt8 ? -128 : 0;
+  if (gemm.requantizes()) {
+    const float lowest = gemm.output == Element::kInt8 ? -128 : 0;
     arguments.input = {draw_zero_point(random, gemm.input), random.real(0.5F, 1) / 128};
     arguments.output = {draw_zero_point(random, gemm.output), random.real(0.5F, 1) / 128};
     arguments.output_min = lowest + (is_clamped ? random.integer(0, 127) : 0);
@@ -34,21 +37,21 @@ Weights::Weights(Random& random, const GemmType& gemm, size_t columns, size_t de
   } else {
     if (is_clamped) arguments.output_min = random.pick({-0.5F, 0.0F});
     if (is_clamped) arguments.output_max = random.pick({0.75F, INFINITY});
-    biases_ = random_values(random, gemm.weights == Encoding::kHalf ? PixelType::kF16 : PixelType::kF32, columns);
+    biases_ = random_values(random, gemm.weights == Element::kHalf ? PixelType::kF16 : PixelType::kF32, columns);
   }
 
-  if (!is_integer(gemm.input) && is_integer(gemm.weights)) {
+  if (!gemm.has_integer_input() && gemm.has_integer_weights()) {
     for (double& bias : biases_) bias *= 32;
   }
 
   if (random.one_in(5)) {
     biases_.assign(columns, 0);
-  } else if (is_integer(gemm.output)) {
+  } else if (gemm.requantizes()) {
     std::vector<double> wrapped = biases_;
     for (double& bias : wrapped) bias += bias < 0 ? 0x1p32 : 0;
     arguments.bias = keep(random, PixelType::kU32, wrapped);
   } else {
-    arguments.bias = keep(random, gemm.weights == Encoding::kHalf ? PixelType::kF16 : PixelType::kF32, biases_);
+    arguments.bias = keep(random, gemm.weights == Element::kHalf ? PixelType::kF16 : PixelType::kF32, biases_);
   }
 }
 
@@ -59,9 +62,9 @@ const void* Weights::keep(Random& random, PixelType type, const std::vector<doub
 
 void Weights::draw_kernel(Random& random, bool depth_first, size_t matrices) {
   const GemmType& type = *arguments.type;
-  const bool is_nibbles = type.weights == Encoding::kNibble;
+  const bool is_nibbles = type.weights == Element::kInt4;
   int32_t& zero_point = arguments.kernel_zero_point;
-  if (type.weights == Encoding::kUint8) zero_point = draw_zero_point(random, type.weights);
+  if (type.weights == Element::kUint8) zero_point = draw_zero_point(random, type.weights);
   if (is_nibbles) zero_point = !type.is_dynamic() ? random.integer(0, 15) : random.pick({0, 8});
   if (type.scales == WeightScales::kPerBlock) zero_point = 8;
 
@@ -70,7 +73,7 @@ void Weights::draw_kernel(Random& random, bool depth_first, size_t matrices) {
   const size_t lines = matrices * (depth_first ? depth_ : width);
   std::vector<double> stored =
       random_values(random, pixel_type(type.weights), divide_up(lines * line, is_nibbles ? 2 : 1));
-  if (!is_integer(type.weights)) {
+  if (!type.has_integer_weights()) {
     // Sums stay near 1 at any depth. A power of two keeps the weights exact in FP16, unless it makes them denormal.
     const double amplitude = std::exp2(-std::floor(std::log2(depth_) / 2));
     for (double& value : stored) value = std::abs(value) * amplitude < 0x1p-14 ? 0 : value * amplitude;
@@ -136,14 +139,14 @@ double Weights::scale_at(size_t column, size_t k) const {
 
 double Weights::output_for(std::span<const double> inputs, size_t column, float input_scale) const {
   const double* weights = &values_[column * depth_];
-  const bool is_requantized = is_integer(arguments.type->output);
+  const bool is_requantized = arguments.type->requantizes();
   const size_t block = arguments.block_size == 0 ? depth_ : arguments.block_size;
   double sum = 0;
   for (size_t k = 0; k < depth_; k += block) {
     sum += std::inner_product(weights + k, weights + k + block, &inputs[k], 0.0) *
            (is_requantized ? 1 : scale_at(column, k) * input_scale);
   }
-  sum += biases_[column] * (is_integer(arguments.type->input) ? 1 : scale_at(column, 0));
+  sum += biases_[column] * (arguments.type->has_integer_input() ? 1 : scale_at(column, 0));
   if (is_requantized) {
     const float scale = input_scale * static_cast<float>(scale_at(column, 0)) / arguments.output.scale;
     sum = double{std::nearbyint(static_cast<float>(sum) * scale)} + arguments.output.zero_point;
@@ -152,7 +155,7 @@ double Weights::output_for(std::span<const double> inputs, size_t column, float 
 }
 
 double Weights::tolerance(const std::vector<double>& expected) const {
-  if (is_integer(arguments.type->output)) return 0;
+  if (arguments.type->requantizes()) return 0;
   double largest = 1;
   for (const double value : expected) largest = std::isfinite(value) ? std::max(largest, std::abs(value)) : largest;
   const double summing = 3e-7 * std::sqrt(depth_);

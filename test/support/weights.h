@@ -15,7 +15,7 @@
 
 namespace weebill::test {
 
-PixelType pixel_type(Encoding encoding);
+PixelType pixel_type(Element element);
 
 /// A column is an output channel. The sums of random inputs come out near 1, or spread over a byte's range.
 class Weights {

@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Avx, float>;
+using P = FloatMac<Avx, float>;
 
 extern constinit const GemmKernels kF32GemmAvx = float_gemm<Avx, float>(tile<P, 6, 2>(), tile<P, 8, 1>());
 

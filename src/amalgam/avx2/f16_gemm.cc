@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Avx2, Half>;
+using P = FloatMac<Avx2, Half>;
 
 extern constinit const GemmKernels kF16GemmAvx2 =
     float_gemm<Avx2, Half>(tile<P, 6, 2>(), tile<P, 4, 3>(), tile<P, 6, 1>());

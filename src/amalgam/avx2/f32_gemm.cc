@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Avx2, float>;
+using P = FloatMac<Avx2, float>;
 
 extern constinit const GemmKernels kF32GemmAvx2 =
     float_gemm<Avx2, float>(tile<P, 6, 2>(), tile<P, 4, 3>(), tile<P, 8, 1>());

@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Avx2, NibblePair, 2>;
+using P = FloatMac<Avx2, NibblePair, 2>;
 
 extern constinit const GemmKernels kF32Qc4wGemmAvx2 = float_gemm<Avx2, NibblePair>(tile<P, 4, 2>());
 

@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Avx2, int8_t>;
+using P = FloatMac<Avx2, int8_t>;
 
 extern constinit const GemmKernels kF32Qc8wGemmAvx2 = float_gemm<Avx2, int8_t>(tile<P, 4, 3>());
 

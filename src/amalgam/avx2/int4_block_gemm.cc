@@ -5,7 +5,7 @@
 namespace weebill {
 
 using Dot = SmallWeightDot<Avx2>;
-using P = BlockwiseProduct<Dot>;
+using P = BlockwiseMac<Dot>;
 
 extern constinit const GemmKernels kInt4BlockGemmAvx2 = integer_gemm<Dot, P>(tile<P, 3, 2>());
 

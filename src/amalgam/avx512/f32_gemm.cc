@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Avx512, float>;
+using P = FloatMac<Avx512, float>;
 
 // Seven rows divide the 49 and 196 pixels of a network's late layers.
 extern constinit const GemmKernels kF32GemmAvx512 = float_gemm<Avx512, float>(

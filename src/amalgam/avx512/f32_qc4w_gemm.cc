@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Avx512, NibblePair, 2>;
+using P = FloatMac<Avx512, NibblePair, 2>;
 
 extern constinit const GemmKernels kF32Qc4wGemmAvx512 = float_gemm<Avx512, NibblePair>(tile<P, 4, 4>());
 

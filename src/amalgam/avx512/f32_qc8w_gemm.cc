@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Avx512, int8_t>;
+using P = FloatMac<Avx512, int8_t>;
 
 extern constinit const GemmKernels kF32Qc8wGemmAvx512 = float_gemm<Avx512, int8_t>(tile<P, 5, 4>());
 

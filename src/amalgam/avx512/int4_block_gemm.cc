@@ -5,7 +5,7 @@
 namespace weebill {
 
 using Dot = SmallWeightDot<Avx512>;
-using P = BlockwiseProduct<Dot>;
+using P = BlockwiseMac<Dot>;
 
 extern constinit const GemmKernels kInt4BlockGemmAvx512 = integer_gemm<Dot, P>(tile<P, 3, 4>());
 

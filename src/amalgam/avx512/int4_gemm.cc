@@ -5,7 +5,7 @@
 namespace weebill {
 
 using Dot = SmallWeightDot<Avx512>;
-using P = IntegerProduct<Dot, 4>;
+using P = IntegerMac<Dot, 4>;
 
 extern constinit const GemmKernels kInt4GemmAvx512 = integer_gemm<Dot, P>(tile<P, 4, 2>());
 

@@ -4,8 +4,8 @@
 namespace weebill {
 namespace {
 
-struct P : PairProduct<Avx512> {
-  using PairProduct::PairProduct;
+struct P : PairMac<Avx512> {
+  using PairMac::PairMac;
 
   static WEEBILL_INLINE Sum multiply_add(Sum sum, Pairs inputs, Pairs weights) {
     return _mm512_dpbf16_ps(sum, bits_as<__m512bh>(inputs), bits_as<__m512bh>(weights));

@@ -5,7 +5,7 @@
 namespace weebill {
 
 using Dot = VnniDot<Avx512, int8_t>;
-using P = BlockwiseProduct<Dot>;
+using P = BlockwiseMac<Dot>;
 
 extern constinit const GemmKernels kInt4BlockGemmAvx512Vnni = integer_gemm<Dot, P>(tile<P, 4, 4>());
 

@@ -5,7 +5,7 @@
 namespace weebill {
 
 using Dot = VnniDot<Avx512, int8_t>;
-using P = IntegerProduct<Dot, 4>;
+using P = IntegerMac<Dot, 4>;
 
 extern constinit const GemmKernels kInt4GemmAvx512Vnni = integer_gemm<Dot, P>(tile<P, 5, 4>());
 

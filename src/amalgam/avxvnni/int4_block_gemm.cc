@@ -5,7 +5,7 @@
 namespace weebill {
 
 using Dot = VnniDot<Avx2, int8_t>;
-using P = BlockwiseProduct<Dot>;
+using P = BlockwiseMac<Dot>;
 
 extern constinit const GemmKernels kInt4BlockGemmAvxVnni = integer_gemm<Dot, P>(tile<P, 4, 2>());
 

@@ -5,7 +5,7 @@
 namespace weebill {
 
 using Dot = VnniDot<Avx2, int8_t>;
-using P = IntegerProduct<Dot, 4>;
+using P = IntegerMac<Dot, 4>;
 
 extern constinit const GemmKernels kInt4GemmAvxVnni = integer_gemm<Dot, P>(tile<P, 5, 2>());
 

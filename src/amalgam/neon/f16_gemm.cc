@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatLaneProduct<Neon, Half>;
+using P = FloatLaneMac<Neon, Half>;
 
 extern constinit const GemmKernels kF16GemmNeon =
     float_gemm<Neon, Half>(tile<P, by_registers(5, 2), 4>(), tile<P, by_registers(7, 4), 2>());

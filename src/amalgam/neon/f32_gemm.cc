@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatLaneProduct<Neon, float>;
+using P = FloatLaneMac<Neon, float>;
 
 extern constinit const GemmKernels kF32GemmNeon =
     float_gemm<Neon, float>(tile<P, by_registers(5, 2), 4>(), tile<P, by_registers(7, 3), 3>(),

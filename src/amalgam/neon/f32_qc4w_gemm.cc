@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Neon, NibblePair, 2>;
+using P = FloatMac<Neon, NibblePair, 2>;
 
 extern constinit const GemmKernels kF32Qc4wGemmNeon = float_gemm<Neon, NibblePair>(tile<P, 4, by_registers(4, 2)>());
 

@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatLaneProduct<Neon, int8_t>;
+using P = FloatLaneMac<Neon, int8_t>;
 
 extern constinit const GemmKernels kF32Qc8wGemmNeon = float_gemm<Neon, int8_t>(tile<P, 4, by_registers(4, 2)>());
 

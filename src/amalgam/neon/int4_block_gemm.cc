@@ -4,7 +4,7 @@
 namespace weebill {
 
 using Dot = WideningDot;
-using P = BlockwiseProduct<Dot>;
+using P = BlockwiseMac<Dot>;
 
 extern constinit const GemmKernels kInt4BlockGemmNeon =
     integer_gemm<Dot, P>(tile<P, by_registers(3, 2), by_registers(4, 2)>());

@@ -4,7 +4,7 @@
 namespace weebill {
 
 using Dot = WideningDot;
-using P = IntegerProduct<Dot, 4>;
+using P = IntegerMac<Dot, 4>;
 
 extern constinit const GemmKernels kInt4GemmNeon = integer_gemm<Dot, P>(tile<P, 4, by_registers(4, 2)>());
 

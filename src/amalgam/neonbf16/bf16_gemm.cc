@@ -4,8 +4,8 @@
 namespace weebill {
 namespace {
 
-struct P : PairProduct<Neon> {
-  using PairProduct::PairProduct;
+struct P : PairMac<Neon> {
+  using PairMac::PairMac;
   static constexpr size_t kPhases = 4;
   static constexpr bool kByLane = true;
 

@@ -4,7 +4,7 @@
 namespace weebill {
 
 using Dot = SignedDot;
-using P = BlockwiseProduct<Dot>;
+using P = BlockwiseMac<Dot>;
 
 extern constinit const GemmKernels kInt4BlockGemmNeonDot = integer_gemm<Dot, P>(tile<P, 3, 4>());
 

@@ -4,7 +4,7 @@
 namespace weebill {
 
 using Dot = SignedDot;
-using P = IntegerProduct<Dot, 8>;
+using P = IntegerMac<Dot, 8>;
 
 extern constinit const GemmKernels kInt8GemmNeonDot = integer_gemm<Dot, P>(tile<P, 5, 4>(), tile<P, 8, 2>());
 

@@ -5,8 +5,8 @@ namespace weebill {
 namespace {
 
 /// Multiplies and adds eight lanes of FP16 at once. Short runs are summed so, and their sums in FP32.
-struct P : NarrowProduct<Neon, Half> {
-  using NarrowProduct::NarrowProduct;
+struct P : NarrowMac<Neon, Half> {
+  using NarrowMac::NarrowMac;
   static constexpr size_t kPhases = 8;
   static constexpr size_t kRunBytes = 64 * sizeof(Half);
   static constexpr bool kAccumulates = true;

@@ -4,7 +4,7 @@
 namespace weebill {
 
 using Dot = MatrixDot;
-using P = IntegerProduct<Dot, 8>;
+using P = IntegerMac<Dot, 8>;
 
 extern constinit const GemmKernels kInt8GemmNeonI8mm = integer_gemm<Dot, P>(tile<P, 6, 8>(), tile<P, 8, 4>());
 

@@ -4,8 +4,8 @@
 namespace weebill {
 namespace {
 
-struct P : PairProduct<Scalar> {
-  using PairProduct::PairProduct;
+struct P : PairMac<Scalar> {
+  using PairMac::PairMac;
 
   static WEEBILL_INLINE float multiply_add(float sum, Pairs inputs, Pairs weights) {
     const auto product = [&](int shift) {

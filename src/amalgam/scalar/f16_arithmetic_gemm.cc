@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = NarrowProduct<Scalar, Half>;
+using P = NarrowMac<Scalar, Half>;
 
 extern constinit const GemmKernels kF16ArithmeticGemmScalar = narrow_gemm<P>(tile<P, 2, 4>());
 

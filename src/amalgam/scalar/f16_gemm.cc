@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Scalar, Half>;
+using P = FloatMac<Scalar, Half>;
 
 extern constinit const GemmKernels kF16GemmScalar = float_gemm<Scalar, Half>(tile<P, 4, 2>());
 

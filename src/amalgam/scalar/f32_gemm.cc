@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Scalar, float>;
+using P = FloatMac<Scalar, float>;
 
 extern constinit const GemmKernels kF32GemmScalar = float_gemm<Scalar, float>(tile<P, 3, 4>(), tile<P, 4, 1>());
 

@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Scalar, NibblePair, 2>;
+using P = FloatMac<Scalar, NibblePair, 2>;
 
 extern constinit const GemmKernels kF32Qc4wGemmScalar = float_gemm<Scalar, NibblePair>(tile<P, 3, 3>());
 

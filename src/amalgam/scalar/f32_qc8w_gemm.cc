@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Scalar, int8_t>;
+using P = FloatMac<Scalar, int8_t>;
 
 extern constinit const GemmKernels kF32Qc8wGemmScalar = float_gemm<Scalar, int8_t>(tile<P, 3, 3>());
 

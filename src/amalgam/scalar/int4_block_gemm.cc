@@ -4,7 +4,7 @@
 namespace weebill {
 
 using Dot = ScalarDot;
-using P = BlockwiseProduct<Dot>;
+using P = BlockwiseMac<Dot>;
 
 extern constinit const GemmKernels kInt4BlockGemmScalar = integer_gemm<Dot, P>(tile<P, 2, 2>());
 

@@ -4,7 +4,7 @@
 namespace weebill {
 
 using Dot = ScalarDot;
-using P = IntegerProduct<Dot, 4>;
+using P = IntegerMac<Dot, 4>;
 
 extern constinit const GemmKernels kInt4GemmScalar = integer_gemm<Dot, P>(tile<P, 2, 4>());
 

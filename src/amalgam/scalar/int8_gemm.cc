@@ -4,7 +4,7 @@
 namespace weebill {
 
 using Dot = ScalarDot;
-using P = IntegerProduct<Dot, 8>;
+using P = IntegerMac<Dot, 8>;
 
 extern constinit const GemmKernels kInt8GemmScalar = integer_gemm<Dot, P>(tile<P, 3, 4>());
 

@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Sse2, float>;
+using P = FloatMac<Sse2, float>;
 
 extern constinit const GemmKernels kF32GemmSse2 =
     float_gemm<Sse2, float>(tile<P, 6, 2>(), tile<P, 3, 3>(), tile<P, 6, 1>());

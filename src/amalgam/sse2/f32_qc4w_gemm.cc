@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Sse2, NibblePair, 2>;
+using P = FloatMac<Sse2, NibblePair, 2>;
 
 extern constinit const GemmKernels kF32Qc4wGemmSse2 = float_gemm<Sse2, NibblePair>(tile<P, 3, 2>());
 

@@ -3,7 +3,7 @@
 
 namespace weebill {
 
-using P = FloatProduct<Sse2, int8_t>;
+using P = FloatMac<Sse2, int8_t>;
 
 extern constinit const GemmKernels kF32Qc8wGemmSse2 = float_gemm<Sse2, int8_t>(tile<P, 4, 2>());
 

@@ -5,7 +5,7 @@
 namespace weebill {
 
 using Dot = WordDot<Sse2>;
-using P = BlockwiseProduct<Dot>;
+using P = BlockwiseMac<Dot>;
 
 extern constinit const GemmKernels kInt4BlockGemmSse2 = integer_gemm<Dot, P>(tile<P, 3, 2>());
 

@@ -5,7 +5,7 @@
 namespace weebill {
 
 using Dot = WordDot<Sse2>;
-using P = IntegerProduct<Dot, 8>;
+using P = IntegerMac<Dot, 8>;
 
 extern constinit const GemmKernels kInt8GemmSse2 = integer_gemm<Dot, P>(tile<P, 5, 2>());
 

@@ -1,4 +1,4 @@
-// The steps of attention that lie outside its two matrix products, for one row of at least one element.
+// The steps of attention that lie outside its two GEMMs, for one row of at least one element.
 #pragma once
 
 #include <cstddef>

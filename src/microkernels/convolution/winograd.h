@@ -20,8 +20,9 @@ struct WinogradTransforms {
   void (*filter)(size_t count, float* planes, size_t plane_stride);
   /// From (m + 2)² pixels to as many points, `point_stride` elements apart.
   void (*input)(size_t channels, const float* const* pixels, float* points, size_t point_stride);
-  /// From the points to m² pixels, with the bias added and the clamp applied.
-  void (*output)(size_t channels, const float* points, size_t point_stride, const float* bias, const OutputStage& stage,
+  /// From the points to m² pixels, with the bias added and the clamp applied. Returns false if a pixel was a NaN
+  /// or infinite before those, and may if they are near FP32's limit.
+  bool (*output)(size_t channels, const float* points, size_t point_stride, const float* bias, const OutputStage& stage,
                  float* const* pixels);
 
   size_t inputs() const { return outputs + 2; }

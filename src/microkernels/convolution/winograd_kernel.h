@@ -132,18 +132,24 @@ struct Winograd2d {
     });
   }
 
-  static void output(size_t channels, const float* points, size_t point_stride, const float* bias,
+  static bool output(size_t channels, const float* points, size_t point_stride, const float* bias,
                      const OutputStage& stage, float* const* pixels) {
     const Float low = Simd::broadcast(stage.min);
     const Float high = Simd::broadcast(stage.max);
-    for_each_remaining_vector<Simd>(0, channels, [=](size_t c, auto lanes) WEEBILL_INLINE_LAMBDA {
+    Float total{};
+    for_each_remaining_vector<Simd>(0, channels, [=, &total](size_t c, auto lanes) WEEBILL_INLINE_LAMBDA {
       const Float shift = lanes.load(bias + c);
+      Float sum{};
       transform_square<Float, kInputs, Axis::kOutputs>(
           [](auto& from, auto& to) WEEBILL_INLINE_LAMBDA { Axis::output(from, to); },
           [=](size_t point) WEEBILL_INLINE_LAMBDA { return lanes.load(points + point * point_stride + c); },
-          [=](size_t pixel, Float y)
-              WEEBILL_INLINE_LAMBDA { lanes.store(pixels[pixel] + c, Simd::clamp(y + shift, low, high)); });
+          [=, &sum](size_t pixel, Float y) WEEBILL_INLINE_LAMBDA {
+            sum = pixel == 0 ? y : sum + y;
+            lanes.store(pixels[pixel] + c, Simd::clamp(y + shift, low, high));
+          });
+      total += sum;
     });
+    return __builtin_isfinite(Simd::sum_lanes(total));
   }
 
   static constexpr WinogradTransforms kTransforms{Axis::kOutputs, filter, input, output};

@@ -22,7 +22,7 @@ namespace weebill {
 namespace {
 
 template <class Traits>
-struct DotDefaults : ProductDefaults {
+struct DotDefaults : MacDefaults {
   using Simd = Traits;
   using Int = typename Simd::Int;
   using Sum = typename Simd::Uint;

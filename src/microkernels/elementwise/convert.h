@@ -19,6 +19,8 @@ struct Conversion {
   ///   8 bits       x × (1 / scale) rounds to nearest even, gains the zero point and saturates. NaN counts as 0.
   ///   INT32        rounds ties away from zero, and saturates at the last FP32 values that fit. NaN gives 0.
   ConvertKernel narrow;
+  /// The same from x / scale. Only the 8-bit types have it.
+  ConvertKernel narrow_by_division = nullptr;
 };
 
 /// A set leaves NULL what a lesser set does as well. All sets give the same bits, a NaN's payload aside.

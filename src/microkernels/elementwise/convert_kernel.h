@@ -34,10 +34,19 @@ struct Convert {
   static void quantize(size_t count, const void* input, void* output, xnn_quantization_params quantization) {
     const float steps_per_unit = 1.0F / quantization.scale;
     map_vectors<Simd, float, Byte, kUnroll>(count, input, output, [=](Float x) WEEBILL_INLINE_LAMBDA {
-      const Float steps = Simd::clamp(x * steps_per_unit, Simd::broadcast(-256.0F), Simd::broadcast(256.0F));
-      return Simd::round_to_int(without_nan(steps)) + quantization.zero_point;
+      return round_steps(x * steps_per_unit) + quantization.zero_point;
     });
   }
+
+  template <class Byte>
+  static void quantize_by_division(size_t count, const void* input, void* output, xnn_quantization_params quantization) {
+    map_vectors<Simd, float, Byte>(count, input, output, [=](Float x) WEEBILL_INLINE_LAMBDA {
+      return round_steps(x / quantization.scale) + quantization.zero_point;
+    });
+  }
+
+  template <class Byte>
+  static constexpr Conversion kBytes = {dequantize<Byte>, quantize<Byte>, quantize_by_division<Byte>};
 
   static void from_int32(size_t count, const void* input, void* output, xnn_quantization_params) {
     map_vectors<Simd, int32_t, float>(count, input, output,
@@ -70,6 +79,10 @@ struct Convert {
     return x == x ? x : Float{};
   }  // NOLINT(misc-redundant-expression)
 
+  static WEEBILL_INLINE Int round_steps(Float steps) {
+    return Simd::round_to_int(without_nan(Simd::clamp(steps, Simd::broadcast(-256.0F), Simd::broadcast(256.0F))));
+  }
+
   /// Applies `function` to elements of From, in 32-bit lanes, and truncates its results to To.
   template <class From, class To, class Function>
   static WEEBILL_INLINE void convert_bits(size_t count, const void* input, void* output, Function function) {
@@ -98,8 +111,8 @@ constexpr ConvertKernels convert_kernels() {
     table.f16 = {Kernels::template cast<Half, float>, Kernels::template cast<float, Half>};
   }
   table.bf16 = {Kernels::from_bfloat16, Kernels::to_bfloat16};
-  table.qs8 = {Kernels::template dequantize<int8_t>, Kernels::template quantize<int8_t>};
-  table.qu8 = {Kernels::template dequantize<uint8_t>, Kernels::template quantize<uint8_t>};
+  table.qs8 = Kernels::template kBytes<int8_t>;
+  table.qu8 = Kernels::template kBytes<uint8_t>;
   table.i32 = {Kernels::from_int32, Kernels::to_int32};
   return table;
 }

@@ -1,6 +1,6 @@
-// The matrix product behind convolution, fully connected and their kin:
+// The general matrix multiplication (GEMM) behind convolution, fully connected and their kin:
 //
-//   output[row][column] = finish(initial[column] + Σ input[row][k] × weights[k][column])
+//   output[row][column] = epilogue(initial[column] + Σ input[row][k] × weights[k][column])
 //
 // Each sum runs in order of k, whatever the tile's height, so its bits don't depend on how rows are shared out.
 #pragma once
@@ -16,6 +16,8 @@
 namespace weebill {
 
 inline constexpr size_t kMaxTileRows = 8;
+/// A tile that reads a packed input needs no pointer for each row, and may be taller.
+inline constexpr size_t kMaxPackedTileRows = 32;
 inline constexpr size_t kMaxTileColumns = 64;
 inline constexpr size_t kMaxTileShapes = 8;
 
@@ -33,15 +35,20 @@ struct TileSums {
   size_t columns;
 };
 
-using FinishKernel = void (*)(const GemmBlock& block, const TileSums& tile);
+using EpilogueKernel = void (*)(const GemmBlock& block, const TileSums& tile);
 
+/// What makes outputs of the sums.
 enum class Epilogue : uint8_t {
   /// Floating-point sums are clamped and stored in the weights' type. Integer sums are requantized to bytes.
   kNative,
   /// clamp((sum − row's zero point × column's sum) × row's scale × column's scale + column's offset)
   kScaledToFloat,
   kScaledToHalf,
+  /// sum − row's zero point × column's sum, as an INT32 that wraps round.
+  kExact,
 };
+
+inline constexpr size_t kEpilogues = 4;
 
 /// Memory to fetch ahead: the inner loop touches `address` and moves it on by `step` each time round.
 struct Prefetch {
@@ -51,14 +58,15 @@ struct Prefetch {
 
 /// A grid of tiles of one shape. Strides are in bytes.
 struct GemmBlock {
-  /// A multiple of the tile's height.
+  /// A multiple of the tile's height, unless the input is packed.
   size_t rows;
   /// Only the last panel may be ragged.
   size_t columns;
 
   /// An input row is `segments` runs of `depth` elements. In the first tile, segment s of row r starts at
   /// inputs[s × kMaxTileRows + r]. Each later tile lies its height × `input_stride` further on. A matrix has one
-  /// segment, a convolution one per tap, and a first layer one per row of its window.
+  /// segment, a convolution one per tap, and a first layer one per row of its window. A packed input is one
+  /// segment, whose first tile starts at inputs[0].
   const std::byte* const* inputs;
   size_t segments;
   size_t depth;
@@ -69,6 +77,8 @@ struct GemmBlock {
   size_t panel_stride;
   /// For blockwise weights. Each input row is then followed by an int32 correction per block.
   size_t block_depth;
+  /// Whether their scales are FP32, not BF16.
+  bool has_float_scales;
   /// For 4-bit weights with floating-point inputs.
   float weight_zero_point;
 
@@ -77,16 +87,16 @@ struct GemmBlock {
   size_t initial_stride;
   /// If not NULL, added to each row's integer sums: −(the weights' zero point) × Σ input, modulo 2^32.
   const uint32_t* corrections;
-  /// If not NULL, the sums go here unfinished.
+  /// If not NULL, the sums go here, with no epilogue.
   std::byte* partial;
   size_t partial_stride;
 
   std::byte* output;
   size_t output_stride;
   OutputStage stage;
-  FinishKernel finish;
-  /// Whether `finish` is the native one and no scaled sum can pass 2^31, so that a tile may finish in its registers.
-  bool finish_in_registers;
+  EpilogueKernel epilogue;
+  /// Whether `epilogue` is the native one and no scaled sum can pass 2^31, so that a tile may apply it in its registers.
+  bool epilogue_in_registers;
   /// One for each row of a dynamically quantized input, or NULL.
   const xnn_quantization_params* quantization;
   // One per column. Like `initial` and `partial`, they can be read to the end of a tile of any width.
@@ -111,7 +121,7 @@ struct TileShape {
   uint8_t step;
   /// Transposes groups of weights, for the packer, if they fill a piece each way. It may be NULL.
   MoveKernel transpose;
-  /// Indexed by the tile's height − 1.
+  /// Indexed by the tile's height − 1. For a packed input there is only the first, which takes any rows.
   GemmKernel kernels[kMaxTileRows];
 };
 
@@ -128,9 +138,9 @@ struct StageJob {
 };
 
 struct GemmKernels {
-  /// Unused places at the end have no columns.
+  /// Unused places at the end are zero.
   TileShape shapes[kMaxTileShapes];
-  FinishKernel finish[3];
+  EpilogueKernel epilogues[kEpilogues];
 
   /// The size of an input element as the tiles read it, and whether integers are then unsigned.
   uint8_t input_bytes;
@@ -138,6 +148,20 @@ struct GemmKernels {
   void (*stage)(const StageJob& job);
   /// The sum of `count` staged integers.
   int32_t (*sum_row)(const std::byte* row, size_t count);
+
+  // The rest is for matrix units such as SME2's. Each may be NULL.
+
+  /// Fills in a shape's columns, rows and vectors, where they follow from this CPU's vector length.
+  void (*size_tile)(TileShape& shape) = nullptr;
+  /// Rearranges staged rows into tiles of `tile_rows`, in a layout of its own. Each takes tile_rows × `target_stride`
+  /// bytes, a ragged last one too. The table must have a stage(), even for FP32, and shapes of one height and step.
+  void (*pack_input)(const StageJob& job, size_t tile_rows) = nullptr;
+  /// Called on a thread before and after a run of tiles. No other kernel is called in between, but by a tile.
+  void (*enter_mode)() = nullptr;
+  void (*leave_mode)() = nullptr;
+
+  /// Whether its tiles may be called as they are listed, on rows that lie anywhere.
+  bool is_plain() const { return size_tile == nullptr && pack_input == nullptr && enter_mode == nullptr; }
 };
 
 }  // namespace weebill

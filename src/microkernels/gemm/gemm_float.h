@@ -1,4 +1,4 @@
-// Matrix products that sum in FP32, of weights stored as FP32, FP16, 8 bits or 4 bits.
+// GEMMs that sum in FP32, of weights stored as FP32, FP16, 8 bits or 4 bits.
 #pragma once
 
 #include "common/half.h"
@@ -12,17 +12,17 @@ namespace {
 enum class NibblePair : uint8_t {};
 
 template <class Traits, class Weight, size_t Phases = 1>
-struct FloatProduct : ProductDefaults {
+struct FloatMac : MacDefaults {
   using Simd = Traits;
   using Element = float;
   using Sum = typename Simd::Float;
-  using Remainder = FloatProduct<Simd, Weight>;
+  using Remainder = FloatMac<Simd, Weight>;
   static constexpr size_t kGroup = 1;
   static constexpr size_t kPhases = Phases;
   static constexpr size_t kWeightBits = std::is_same_v<Weight, NibblePair> ? 4 : 8 * sizeof(Weight);
-  static constexpr bool kFinishes = sizeof(Weight) > 1;
+  static constexpr bool kHasEpilogue = sizeof(Weight) > 1;
 
-  explicit WEEBILL_INLINE FloatProduct(const GemmBlock& block) : zero_point_(block.weight_zero_point) {}
+  explicit WEEBILL_INLINE FloatMac(const GemmBlock& block) : zero_point_(block.weight_zero_point) {}
 
   template <size_t Phase>
   WEEBILL_INLINE Sum load_weights(const std::byte* weights) const {
@@ -40,7 +40,7 @@ struct FloatProduct : ProductDefaults {
   static WEEBILL_INLINE Sum multiply_add(Sum sum, Sum input, Sum weights) { return Simd::fma(input, weights, sum); }
 
   template <size_t Rows, size_t Vectors>
-  static WEEBILL_INLINE void finish(const GemmBlock& block, const Sum (&sums)[Rows][Vectors], size_t row, size_t column,
+  static WEEBILL_INLINE void epilogue(const GemmBlock& block, const Sum (&sums)[Rows][Vectors], size_t row, size_t column,
                                     size_t columns) {
     const Sum low = Simd::broadcast(block.stage.min);
     const Sum high = Simd::broadcast(block.stage.max);
@@ -68,8 +68,8 @@ struct FloatProduct : ProductDefaults {
 
 /// For sets that can multiply by one lane of a register: a load brings a row's next kLanes inputs.
 template <class Simd, class Weight>
-struct FloatLaneProduct : FloatProduct<Simd, Weight, Simd::kLanes> {
-  using FloatProduct<Simd, Weight, Simd::kLanes>::FloatProduct;
+struct FloatLaneMac : FloatMac<Simd, Weight, Simd::kLanes> {
+  using FloatMac<Simd, Weight, Simd::kLanes>::FloatMac;
   using Sum = typename Simd::Float;
   static constexpr bool kByLane = true;
 
@@ -82,7 +82,7 @@ struct FloatLaneProduct : FloatProduct<Simd, Weight, Simd::kLanes> {
 };
 
 template <class Simd, class Output>
-void finish_clamped(const GemmBlock& block, const TileSums& tile) {
+void clamped_epilogue(const GemmBlock& block, const TileSums& tile) {
   const auto low = Simd::broadcast(block.stage.min);
   const auto high = Simd::broadcast(block.stage.max);
   for (size_t r = 0; r < tile.rows; ++r) {
@@ -104,14 +104,14 @@ void stage_halves(const StageJob& job) {
   }
 }
 
-/// The table for tiles of FloatProduct<Simd, Weight>.
+/// The table for tiles of FloatMac<Simd, Weight>.
 template <class Simd, class Weight, class... Shapes>
 consteval GemmKernels float_gemm(Shapes... shapes) {
   GemmKernels kernels{{shapes...}, {}, sizeof(float), false, nullptr, nullptr};
   if constexpr (sizeof(Weight) > 1)
-    kernels.finish[static_cast<size_t>(Epilogue::kNative)] = finish_clamped<Simd, Weight>;
+    kernels.epilogues[static_cast<size_t>(Epilogue::kNative)] = clamped_epilogue<Simd, Weight>;
   if constexpr (sizeof(Weight) < sizeof(float)) {
-    kernels.finish[static_cast<size_t>(Epilogue::kScaledToFloat)] = finish_scaled<Simd, float, float>;
+    kernels.epilogues[static_cast<size_t>(Epilogue::kScaledToFloat)] = scaled_epilogue<Simd, float, float>;
   }
   if constexpr (std::is_same_v<Weight, Half>) kernels.stage = stage_halves<Simd>;
   return kernels;

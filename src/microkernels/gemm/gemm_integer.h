@@ -1,4 +1,4 @@
-// Matrix products of 8-bit inputs with weights of 8 or 4 bits, over any Dot.
+// GEMMs of 8-bit inputs with weights of 8 or 4 bits, over any Dot.
 #pragma once
 
 #include "common/half.h"
@@ -10,17 +10,17 @@ namespace {
 
 /// 8-bit weights are signed. 4-bit weights are unsigned.
 template <class Dot, size_t Bits>
-struct IntegerProduct : Dot {
+struct IntegerMac : Dot {
   using typename Dot::Operand;
   using typename Dot::Simd;
   using typename Dot::Sum;
   static constexpr size_t kWeightBits = Bits;
   static constexpr size_t kPhases = greater(Dot::kPhases, 8 / Bits);
   static constexpr bool kTakesSegments = false;
-  static constexpr bool kFinishes = Bits == 8;
+  static constexpr bool kHasEpilogue = Bits == 8;
   static constexpr bool kAccumulates = Dot::kMaxNarrowDepth != 0;
 
-  explicit WEEBILL_INLINE IntegerProduct(const GemmBlock& /*block*/) {}
+  explicit WEEBILL_INLINE IntegerMac(const GemmBlock& /*block*/) {}
 
   template <size_t Phase>
   WEEBILL_INLINE auto load_weights(const std::byte* weights) const {
@@ -53,7 +53,7 @@ struct IntegerProduct : Dot {
   }
 
   template <size_t Rows, size_t Vectors>
-  static WEEBILL_INLINE void finish(const GemmBlock& block, const Sum (&sums)[Rows][Vectors], size_t row, size_t column,
+  static WEEBILL_INLINE void epilogue(const GemmBlock& block, const Sum (&sums)[Rows][Vectors], size_t row, size_t column,
                                     size_t columns) {
     static_assert(Vectors <= 4);
     const OutputStage stage = block.stage;
@@ -81,20 +81,19 @@ struct IntegerProduct : Dot {
   }
 };
 
-/// 4-bit weights with a BF16 scale for each block of a column. Each block's sum is exact; the blocks add up in FP32.
+/// 4-bit weights with a scale for each block of a column. Each block's sum is exact; the blocks add up in FP32.
 template <class Dot>
-struct BlockwiseProduct : IntegerProduct<Dot, 4> {
+struct BlockwiseMac : IntegerMac<Dot, 4> {
   using Simd = typename Dot::Simd;
   using Sum = typename Simd::Float;
   static constexpr bool kAccumulates = true;
 
-  explicit WEEBILL_INLINE BlockwiseProduct(const GemmBlock& block)
-      : IntegerProduct<Dot, 4>(block), block_bytes_(block.block_depth * sizeof(typename Dot::Element)) {}
+  explicit WEEBILL_INLINE BlockwiseMac(const GemmBlock& block)
+      : IntegerMac<Dot, 4>(block), block_bytes_(block.block_depth * sizeof(typename Dot::Element)), has_float_scales_(block.has_float_scales) {}
 
   template <size_t Rows, size_t Vectors>
   WEEBILL_INLINE void accumulate(Sum (&sums)[Rows][Vectors], const std::byte* const (&rows)[Rows], auto& cursor,
                                  size_t end) const {
-    using Scales = Vector<uint16_t, Simd::kLanes>;
     for (size_t correction = end; cursor.offset < end; correction += sizeof(int32_t)) {
       typename Dot::Sum exact[Rows][Vectors];
       WEEBILL_UNROLL
@@ -102,27 +101,56 @@ struct BlockwiseProduct : IntegerProduct<Dot, 4> {
         exact[i / Vectors][i % Vectors] =
             load_unaligned<uint32_t>(rows[i / Vectors] + correction) + typename Dot::Sum{};
       }
-      IntegerProduct<Dot, 4>::accumulate(exact, rows, cursor, cursor.offset + block_bytes_);
+      IntegerMac<Dot, 4>::accumulate(exact, rows, cursor, cursor.offset + block_bytes_);
+      Sum scales[Vectors];
+      if (has_float_scales_) [[unlikely]] {
+        take_scales<uint32_t>(scales, cursor);
+      } else {
+        take_scales<uint16_t>(scales, cursor);
+      }
       WEEBILL_UNROLL
       for (size_t v = 0; v < Vectors; ++v) {
-        const auto scale = bits_as<Sum>(
-            convert_lanes<uint32_t, Simd::kLanes>(load_unaligned<Scales>(cursor.vector(0, v, sizeof(Scales)))) << 16);
         WEEBILL_UNROLL
         for (size_t r = 0; r < Rows; ++r) {
-          sums[r][v] += Simd::to_float(bits_as<typename Simd::Int>(exact[r][v])) * scale;
+          sums[r][v] += Simd::to_float(bits_as<typename Simd::Int>(exact[r][v])) * scales[v];
         }
       }
-      cursor.weights += cursor.kPanelVectors * sizeof(Scales);
     }
   }
 
  private:
+  /// Each scale is stored as the upper `Bits` of an FP32.
+  template <class Bits, size_t Vectors>
+  static WEEBILL_INLINE void take_scales(Sum (&scales)[Vectors], auto& cursor) {
+    using Stored = Vector<Bits, Simd::kLanes>;
+    WEEBILL_UNROLL
+    for (size_t v = 0; v < Vectors; ++v) {
+      const auto stored = load_unaligned<Stored>(cursor.vector(0, v, sizeof(Stored)));
+      scales[v] = bits_as<Sum>(convert_lanes<uint32_t, Simd::kLanes>(stored) << (32 - 8 * sizeof(Bits)));
+    }
+    cursor.weights += cursor.kPanelVectors * sizeof(Stored);
+  }
+
   size_t block_bytes_;
+  bool has_float_scales_;
 };
+
+template <class Simd>
+void exact_epilogue(const GemmBlock& block, const TileSums& tile) {
+  const uint32_t* column_sums = at<uint32_t>(block.column_sums) + tile.column;
+  for (size_t r = 0; r < tile.rows; ++r) {
+    const uint32_t zero_point = block.quantization == nullptr ? 0 : block.quantization[tile.row + r].zero_point;
+    const uint32_t* sums = at<uint32_t>(tile.sums) + r * kMaxTileColumns;
+    uint32_t* output = at<uint32_t>(block.output, (tile.row + r) * block.output_stride) + tile.column;
+    for_each_vector<Simd>(tile.columns, [&](size_t c, auto lanes) WEEBILL_INLINE_LAMBDA {
+      lanes.store(output + c, Simd::load(sums + c) - zero_point * Simd::load(column_sums + c));
+    });
+  }
+}
 
 /// Epilogue::kNative, for any scale and any number of columns.
 template <class Dot>
-void finish_requantized(const GemmBlock& block, const TileSums& tile) {
+void requantized_epilogue(const GemmBlock& block, const TileSums& tile) {
   using Simd = typename Dot::Simd;
   constexpr size_t kColumns = sizeof(typename Dot::Bytes);
   const auto high = Simd::broadcast(block.stage.max);
@@ -184,19 +212,22 @@ int32_t sum_row(const std::byte* row, size_t count) {
   return static_cast<int32_t>(Dot::Simd::sum_lanes(pinned(sum)));
 }
 
-/// The table for tiles of P, an IntegerProduct or a BlockwiseProduct of Dot.
-template <class Dot, class P, class... Shapes>
+/// The table for tiles of Mac, an IntegerMac or a BlockwiseMac of Dot.
+template <class Dot, class Mac, class... Shapes>
 consteval GemmKernels integer_gemm(Shapes... shapes) {
   using Simd = typename Dot::Simd;
   using Element = typename Dot::Element;
-  using Sum = std::conditional_t<std::is_same_v<typename P::Sum, typename Simd::Float>, float, uint32_t>;
+  using Sum = std::conditional_t<std::is_same_v<typename Mac::Sum, typename Simd::Float>, float, uint32_t>;
   GemmKernels kernels{{shapes...},
-                      {nullptr, finish_scaled<Simd, Sum, float>, finish_scaled<Simd, Sum, Half>},
+                      {nullptr, scaled_epilogue<Simd, Sum, float>, scaled_epilogue<Simd, Sum, Half>},
                       sizeof(Element),
                       std::is_unsigned_v<Element>,
                       stage_bytes<Element, greater<size_t>(sizeof(typename Dot::Bytes), 16) / sizeof(Element)>,
                       sum_row<Dot>};
-  if constexpr (P::kFinishes) kernels.finish[static_cast<size_t>(Epilogue::kNative)] = finish_requantized<Dot>;
+  if constexpr (Mac::kHasEpilogue) {
+    kernels.epilogues[static_cast<size_t>(Epilogue::kNative)] = requantized_epilogue<Dot>;
+    kernels.epilogues[static_cast<size_t>(Epilogue::kExact)] = exact_epilogue<Simd>;
+  }
   return kernels;
 }
 

@@ -1,4 +1,4 @@
-// Matrix products of FP32 tensors that round their inputs and weights to 16 bits, to multiply faster.
+// GEMMs of FP32 tensors that round their inputs and weights to 16 bits, to multiply faster.
 #pragma once
 
 #include "microkernels/gemm/gemm_float.h"
@@ -8,8 +8,8 @@ namespace {
 
 /// As it stands, it widens each number again, and so shows what the rounding does on any CPU.
 template <class Traits, class Narrow>
-struct NarrowProduct : FloatProduct<Traits, float> {
-  using FloatProduct<Traits, float>::FloatProduct;
+struct NarrowMac : FloatMac<Traits, float> {
+  using FloatMac<Traits, float>::FloatMac;
   using Element = Narrow;
   using Remainder = void;
   static constexpr size_t kWeightBits = 16;
@@ -24,8 +24,8 @@ struct NarrowProduct : FloatProduct<Traits, float> {
 
 /// Each lane takes two BF16 products at once. A set adds multiply_add(), or its form by lane.
 template <class Simd>
-struct PairProduct : NarrowProduct<Simd, BFloat16> {
-  using NarrowProduct<Simd, BFloat16>::NarrowProduct;
+struct PairMac : NarrowMac<Simd, BFloat16> {
+  using NarrowMac<Simd, BFloat16>::NarrowMac;
   using Pairs = typename Simd::Uint;
   static constexpr size_t kGroup = 2;
 
@@ -53,11 +53,11 @@ void stage_narrowed(const StageJob& job) {
   }
 }
 
-template <class P, class... Shapes>
+template <class Mac, class... Shapes>
 consteval GemmKernels narrow_gemm(Shapes... shapes) {
-  GemmKernels kernels = float_gemm<typename P::Simd, float>(shapes...);
-  kernels.input_bytes = sizeof(typename P::Element);
-  kernels.stage = stage_narrowed<typename P::Simd, typename P::Element>;
+  GemmKernels kernels = float_gemm<typename Mac::Simd, float>(shapes...);
+  kernels.input_bytes = sizeof(typename Mac::Element);
+  kernels.stage = stage_narrowed<typename Mac::Simd, typename Mac::Element>;
   return kernels;
 }
 

@@ -1,8 +1,8 @@
-// The layout of a matrix product's weights.
+// The layout of a GEMM's weights.
 //
 // A panel holds `shape.columns` columns as [depth / group][column][group], padded with zeros to whole steps and to its
 // full width. 4-bit weights put two consecutive groups in the low and the high nibbles of one. Blockwise weights follow
-// each block with a BF16 scale for each column.
+// each block with a BF16 or FP32 scale for each column.
 #pragma once
 
 #include <algorithm>
@@ -15,11 +15,9 @@
 
 namespace weebill {
 
-/// The bytes of a panel that come before depth `k`, a multiple of the group and of the block. `block_depth` is 0
-/// unless the weights are blockwise.
-inline size_t panel_bytes(const TileShape& shape, size_t weight_bits, size_t block_depth, size_t k) {
-  const size_t weights = k * weight_bits / 8;
-  return shape.columns * (block_depth == 0 ? weights : weights + k / block_depth * sizeof(BFloat16));
+/// The bytes of a panel's weights that come before depth `k`, a multiple of the group.
+inline size_t panel_bytes(const TileShape& shape, size_t weight_bits, size_t k) {
+  return shape.columns * (k * weight_bits / 8);
 }
 
 /// Packs the whole groups of weights that need no conversion, if they lie in an order that has a fast way. Returns the
@@ -27,7 +25,7 @@ inline size_t panel_bytes(const TileShape& shape, size_t weight_bits, size_t blo
 inline size_t move_whole_groups(const TileShape& shape, size_t weight_bits, const WeightMatrix& weights, size_t columns,
                                 size_t depth, std::byte* panel) {
   constexpr size_t kFewestBytes = 16;
-  if (bits_of(weights.encoding) != weight_bits || weight_bits == 4) return 0;
+  if (bits_of(weights.element) != weight_bits || weight_bits == 4) return 0;
   const size_t bytes = weight_bits / 8;
   const size_t group_bytes = shape.group * bytes;
   const size_t groups = depth / shape.group;
@@ -44,7 +42,7 @@ inline size_t move_whole_groups(const TileShape& shape, size_t weight_bits, cons
   } else {
     return 0;
   }
-  if (weights.encoding == Encoding::kUint8) {
+  if (weights.flip != 0) {
     for (size_t index = 0; index < groups * line_bytes; ++index) panel[index] ^= std::byte{0x80};
   }
   return groups * shape.group;
@@ -62,22 +60,22 @@ void for_each_weight(size_t columns, Range depth, Put put) {
 }
 
 /// Packs `columns` × `depth` of the weights, as `packed`, into one panel or one block of a panel.
-inline void pack_panel(const TileShape& shape, Encoding packed, const WeightMatrix& weights, size_t columns,
+inline void pack_panel(const TileShape& shape, Element packed, const WeightMatrix& weights, size_t columns,
                        size_t depth, std::byte* panel) {
   const size_t weight_bits = bits_of(packed);
   if (columns < shape.columns || depth % shape.step != 0 || weight_bits == 4) {
-    std::memset(panel, 0, panel_bytes(shape, weight_bits, 0, round_up(depth, shape.step)));
+    std::memset(panel, 0, panel_bytes(shape, weight_bits, round_up(depth, shape.step)));
   }
   const Range rest{move_whole_groups(shape, weight_bits, weights, columns, depth, panel), depth};
   const size_t width = shape.columns;
   const size_t group = shape.group;
   const auto index = [=](size_t c, size_t k) { return (k & -group) * width + c * group + (k & (group - 1)); };
-  if (!is_integer(weights.encoding)) {
+  if (weight_bits > 8) {
     weights.read_floats([&](auto read) {
       for_each_weight(columns, rest, [=](size_t c, size_t k) {
         if (weight_bits == 32) {
           at<float>(panel)[index(c, k)] = read(c, k);
-        } else if (packed == Encoding::kBFloat16) {
+        } else if (packed == Element::kBFloat16) {
           at<BFloat16>(panel)[index(c, k)] = to_bfloat16(read(c, k));
         } else {
           at<Half>(panel)[index(c, k)] = to_half(read(c, k));

@@ -1,7 +1,7 @@
 // Pooling over the vector traits. See pooling.h for the contracts.
 //
 // Max and average pooling share one loop nest. A reduction, made for a given number of taps, tells it where to start,
-// how to take in a tap and how to finish.
+// how to take in a tap and how to finalize.
 #pragma once
 
 #include "microkernels/image/pooling.h"
@@ -29,7 +29,7 @@ struct FloatMax {
   static WEEBILL_INLINE Value take(Value best, Value tap) {
     return tap != tap ? tap : Simd::max(tap, best);  // NOLINT(misc-redundant-expression): only a NaN differs
   }
-  WEEBILL_INLINE Value finish(Value best) const { return Simd::min(high, best); }
+  WEEBILL_INLINE Value finalize(Value best) const { return Simd::min(high, best); }
 };
 
 /// Compares FP16 as integers, which needs no conversion and doubles the lanes.
@@ -47,7 +47,7 @@ struct HalfMax {
   WEEBILL_INLINE HalfMax(const PoolingParameters& parameters, size_t /*taps*/)
       : start(rank(parameters.output_min)), high(rank(parameters.output_max)) {}
   static WEEBILL_INLINE Value take(Value best, Bits tap) { return greater(best, rank(tap)); }
-  WEEBILL_INLINE Bits finish(Value best) const {
+  WEEBILL_INLINE Bits finalize(Value best) const {
     const Value clamped = best > rank(__builtin_inff()) ? best : lesser(best, high);
     return mirror_negatives(bits_as<Bits>(clamped) + kNegativeNans);
   }
@@ -80,7 +80,7 @@ struct ByteMax {
       : start(Traits::broadcast(static_cast<T>(parameters.output_min))),
         high(Traits::broadcast(static_cast<T>(parameters.output_max))) {}
   static WEEBILL_INLINE Value take(Value best, Value tap) { return greater(best, tap); }
-  WEEBILL_INLINE Value finish(Value best) const { return lesser(best, high); }
+  WEEBILL_INLINE Value finalize(Value best) const { return lesser(best, high); }
 };
 
 template <class Simd, class T>
@@ -100,7 +100,7 @@ struct FloatAverage {
         low(Simd::broadcast(parameters.output_min)),
         high(Simd::broadcast(parameters.output_max)) {}
   static WEEBILL_INLINE Value take(Value sum, Value tap) { return sum + tap; }
-  WEEBILL_INLINE Value finish(Value sum) const { return Simd::clamp(sum * scale, low, high); }
+  WEEBILL_INLINE Value finalize(Value sum) const { return Simd::clamp(sum * scale, low, high); }
 };
 
 template <class Simd>
@@ -123,7 +123,7 @@ struct QuantizedAverage {
         low(Simd::broadcast(parameters.output_min) - Simd::to_float(zero_point)),
         high(Simd::broadcast(parameters.output_max) - Simd::to_float(zero_point)) {}
   static WEEBILL_INLINE Value take(Value sum, Value tap) { return sum + tap; }
-  WEEBILL_INLINE Value finish(Value sum) const {
+  WEEBILL_INLINE Value finalize(Value sum) const {
     return Simd::round_to_int(Simd::clamp(Simd::to_float(sum) * scale, low, high)) + zero_point;
   }
 };
@@ -174,7 +174,7 @@ WEEBILL_INLINE void reduce_windows(const Reduction& reduction, TapRun down, TapR
     }
   }
   WEEBILL_UNROLL
-  for (size_t i = 0; i < Count; ++i) lanes.store(output + i * output_step, reduction.finish(values[i]));
+  for (size_t i = 0; i < Count; ++i) lanes.store(output + i * output_step, reduction.finalize(values[i]));
 }
 
 template <class Reduction>

@@ -48,7 +48,7 @@ WEEBILL_INLINE void for_each_element(const MoveBlock& block, const void* input, 
   const MoveAxis planes = block.planes;
   const MoveAxis outer = swapped ? block.columns : block.rows;
   const MoveAxis inner = swapped ? block.rows : block.columns;
-  // Where the next turn of the outer loop comes back to the same cache lines, it must do so while they are cached.
+  // Where the next iteration of the outer loop comes back to the same cache lines, it must do so while they are cached.
   const bool revisits = outer.input_stride < inner.input_stride || outer.output_stride < inner.output_stride;
   const size_t strip = shares_lines && revisits && outer.count > 1 ? kStripElements : inner.count;
 

@@ -23,7 +23,7 @@ struct Sums {
 struct ReduceKernels {
   Sums f32, f16, qs8, qu8;
   /// output = (totals − offset) × factor.
-  void (*finish)(size_t count, const double* totals, double offset, double factor, float* output);
+  void (*finalize)(size_t count, const double* totals, double offset, double factor, float* output);
 };
 
 }  // namespace weebill

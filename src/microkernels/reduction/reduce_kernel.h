@@ -159,7 +159,7 @@ struct Sum {
 };
 
 template <class Simd>
-void finish_sums(size_t count, const double* totals, double offset, double factor, float* output) {
+void finalize_sums(size_t count, const double* totals, double offset, double factor, float* output) {
   for_each_vector<Simd>(count, [&](size_t i, auto lanes) WEEBILL_INLINE_LAMBDA {
     if constexpr (Simd::kLanes == 1) {
       lanes.store(output + i, static_cast<float>((totals[i] - offset) * factor));
@@ -183,7 +183,7 @@ constexpr ReduceKernels reduce_kernels() {
     table.qs8 = kSums<Simd, int8_t>;
     table.qu8 = kSums<Simd, uint8_t>;
   }
-  table.finish = finish_sums<Simd>;
+  table.finalize = finalize_sums<Simd>;
   return table;
 }
 

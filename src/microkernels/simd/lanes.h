@@ -74,7 +74,7 @@ WEEBILL_INLINE void for_each_remaining_vector(size_t begin, size_t end, Step ste
   }
 }
 
-/// Calls step(index, lanes) for each vector of `count` elements. The main loop takes Unroll vectors a turn.
+/// Calls step(index, lanes) for each vector of `count` elements. The main loop takes Unroll vectors at a time.
 template <class Simd, size_t Unroll, class Step>
 WEEBILL_INLINE void for_each_vector_unrolled(size_t count, Step step) {
   size_t index = 0;

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "dispatch/attention.h"
-#include "operators/image/image_batch.h"
 #include "operators/validation.h"
+#include "operators/split_range.h"
 
 namespace weebill {
 namespace {
@@ -31,7 +31,7 @@ Status Attention::create(const GemmType* logits_type, const GemmType* output_typ
                          xnn_attention_logits_cap_type cap_type, const void* cap_params) {
   logits_type_ = logits_type;
   output_type_ = output_type;
-  kernels_ = output_type->output == Encoding::kHalf ? kAttention.best().f16 : kAttention.best().f32;
+  kernels_ = output_type->output == Element::kHalf ? kAttention.best().f16 : kAttention.best().f32;
   if (cap_type != xnn_attention_logits_cap_type_tanh) return kSuccess;
   WEEBILL_TRY(require_pointer("cap_params", cap_params));
   cap_ = static_cast<const xnn_attention_logits_cap_tanh_params*>(cap_params)->cap;
@@ -54,7 +54,7 @@ Status Attention::reshape(const AttentionShape& shape, const AttentionLayout& la
                          layout.transposes_keys ? kDepthThenColumns : kColumnsThenDepth));
   WEEBILL_TRY(values_.plan({output_type_}, shape.groups(), tokens, shape.value_channels, kDepthThenColumns));
 
-  const size_t tile_rows = keys_.gemm().panels.main->max_rows;
+  const size_t tile_rows = keys_.gemm().panels.main.max_rows;
   const size_t cached_tiles = l2_cache_bytes() / 4 / sizeof(float) / tokens / tile_rows;
   block_rows_ = std::min(std::clamp<size_t>(cached_tiles, 4, 12) * tile_rows, shape.group_rows());
   group_blocks_ = divide_up(shape.group_rows(), block_rows_);
@@ -98,7 +98,7 @@ void Attention::run(const Threads& threads) const {
   }
   threads.for_each(groups, [&](size_t group) { pack(group, group); });
   threads.for_each(tasks, [&](size_t task) {
-    for_each_image(even_part(groups * group_blocks_, tasks, task), group_blocks_,
+    for_each_outer_index(even_part(groups * group_blocks_, tasks, task), group_blocks_,
                    [&](size_t group, Range blocks) { attend(group, blocks, group, task); });
   });
 }

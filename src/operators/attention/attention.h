@@ -27,7 +27,7 @@ struct AttentionShape {
   [[nodiscard]] Status validate() const;
 };
 
-/// For operands that broadcast as in a matrix product. There are then as many key and value heads as query heads.
+/// For operands that broadcast as in MatMul. There are then as many key and value heads as query heads.
 struct AttentionLayout {
   /// How many matrices an operand moves on by for each batch and for each head.
   struct Steps {
@@ -42,7 +42,7 @@ struct AttentionLayout {
   bool transposes_keys;
 };
 
-/// Scaled dot-product attention. A few query rows at a time go through both products and the softmax between them, in
+/// Scaled dot-product attention. A few query rows at a time go through both GEMMs and the softmax between them, in
 /// FP32, so the logits stay in the cache.
 class Attention final : public Operator {
  public:

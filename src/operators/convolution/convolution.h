@@ -14,7 +14,8 @@ namespace weebill {
 /// NHWC convolution of any type.
 class Convolution final : public Operator {
  public:
-  /// `depthwise` is NULL for a type that has no such kernels.
+  /// `depthwise` is NULL for a type that has no such kernels. Without a weights cache it may be called again, with
+  /// other weights and zero points, and then allocates nothing.
   Status create(const ConvolutionShape& shape, const GemmArguments& arguments,
                 const Family<DepthwiseKernels>* depthwise);
   Status reshape(size_t batch_size, size_t input_height, size_t input_width, size_t* output_height_out,

@@ -35,19 +35,19 @@ Status Deconvolution::create(const ConvolutionShape& shape, GemmArguments argume
 
   const WeightMatrix weights = arguments.weights(shape.depth(), 1);
   Buffer gathered;
-  WEEBILL_TRY(gathered.reserve(shape.output_channels() * sub_kernels[0].gemm.depth * bits_of(weights.encoding) / 8,
+  WEEBILL_TRY(gathered.reserve(shape.output_channels() * sub_kernels[0].gemm.depth * bits_of(weights.element) / 8,
                                "a phase of the kernel"));
   return weights_.create(arguments, shape.output_channels(), shape.depth(), {layout}, bytes, [&](std::byte* packed) {
     for (size_t index = 0; index < sub_kernels.size(); ++index) {
       const auto& [gemm, offset] = sub_kernels[index];
       gather(weights, index, gathered.data());
-      gemm.pack_groups(arguments, {gathered.data(), weights.encoding, 0, gemm.depth, 1}, packed + offset);
+      gemm.pack_groups(arguments, {gathered.data(), weights.element, weights.flip, 0, gemm.depth, 1}, packed + offset);
     }
   });
 }
 
 void Deconvolution::gather(const WeightMatrix& weights, size_t sub_kernel, std::byte* gathered) const {
-  const size_t element_bytes = bits_of(weights.encoding) / 8;
+  const size_t element_bytes = bits_of(weights.element) / 8;
   if (sub_kernel + 1 == sub_kernel_count()) {
     std::memset(gathered, 0, shape_.output_channels() * element_bytes);
     return;

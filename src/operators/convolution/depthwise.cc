@@ -17,12 +17,13 @@ constexpr size_t kFewestPassChannels = 96;
 
 bool Depthwise::plan(const DepthwiseKernels& kernels, const GemmArguments& arguments, const Window& window,
                      size_t channels) {
+  if (arguments.type->is_exact()) return false;
   layout_ = {&kernels, window.height, window.width, window.stride_height, 1, 0, 0};
   blocks_ = divide_up(channels, kernels.block_channels);
   job_.channels = channels;
   job_.stage = arguments.output_stage();
   job_.block_bytes = (1 + window.taps()) * kernels.block_channels * sizeof(float);
-  return !weebill::is_integer(arguments.type->input) || plan_integers(arguments, window);
+  return !arguments.type->has_integer_input() || plan_integers(arguments, window);
 }
 
 bool Depthwise::plan_integers(const GemmArguments& arguments, const Window& window) {
@@ -113,7 +114,7 @@ void Depthwise::run(const Threads& threads, size_t images, const std::byte* inpu
   const size_t bands = images * image_bands;
   const size_t block_cycles = is_integer() ? 3 * layout_.steps() + 10 : layout_.height * layout_.width / 2 + 2;
   const size_t tasks = threads.tasks_for(bands * together * job_.columns.output * blocks_ * block_cycles);
-  // A small image is cut by channel, as the matrix products round it are.
+  // A small image is cut by channel, as the GEMMs round it are.
   const bool by_channel =
       images * job_.rows.output * job_.columns.output <= kSmallImagePixels && blocks_ >= 2 * threads.count();
   const size_t parts = by_channel ? std::min(tasks, threads.count())

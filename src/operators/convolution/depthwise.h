@@ -15,7 +15,7 @@ namespace weebill {
 
 class Depthwise {
  public:
-  /// False if `kernels` can't serve, as for a huge window. The matrix product always can.
+  /// False if `kernels` can't serve, as for a huge window. The GEMM always can.
   bool plan(const DepthwiseKernels& kernels, const GemmArguments& arguments, const Window& window, size_t channels);
 
   CheckedSize bytes() const { return CheckedSize(blocks_) * job_.block_bytes; }

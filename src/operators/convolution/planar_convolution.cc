@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "dispatch/move.h"
-#include "operators/image/image_batch.h"
 #include "operators/validation.h"
+#include "operators/split_range.h"
 
 namespace weebill {
 
@@ -62,7 +62,7 @@ void PlanarConvolution::transpose(const Threads& threads, const Side& side, cons
   const size_t pixel_bytes = side.channels * element_bytes_;
   const size_t plane_bytes = side.pixels * element_bytes_;
   threads.for_ranges(images_ * side.pixels, divide_up(side.channels, 4), [&](Range all_pixels) {
-    for_each_image(all_pixels, side.pixels, [&](size_t image, Range pixels) {
+    for_each_outer_index(all_pixels, side.pixels, [&](size_t image, Range pixels) {
       const size_t in_planes = image * side.planes * plane_bytes + pixels.begin * element_bytes_;
       const size_t in_copy = (image * side.pixels + pixels.begin) * pixel_bytes;
       if (target == side.copy.data()) {

@@ -31,6 +31,11 @@ class TensorType {
     return type;
   }
 
+  /// From now on, narrow() divides by the scale, where there is one.
+  void narrow_by_division() {
+    if (is_quantized()) conversion_.narrow = conversion_.narrow_by_division;
+  }
+
   void widen(size_t count, const void* input, float* output) const {
     conversion_.widen(count, input, output, quantization_);
   }

@@ -53,6 +53,8 @@ bool is_clamp(const uint8_t* table) {
 Status Unary::create(xnn_unary_operator operation, xnn_datatype input_datatype, xnn_datatype output_datatype,
                      const xnn_unary_params* params, const xnn_quantization_params* input_quantization,
                      const xnn_quantization_params* output_quantization) {
+  const bool divides = operation == kUnaryQuantizeByDivision && !has_api_limits();
+  if (divides) operation = xnn_unary_convert;
   if (static_cast<size_t>(operation) >= (has_api_limits() ? size_t{kUnarySilu} : kUnaryOperators)) {
     return fail(xnn_status_unsupported_parameter, "op_type is %d, which is no unary operator", operation);
   }
@@ -64,6 +66,7 @@ Status Unary::create(xnn_unary_operator operation, xnn_datatype input_datatype, 
   }
   WEEBILL_TRY(input_type_.describe("input", input_datatype, input_quantization));
   WEEBILL_TRY(output_type_.describe("output", output_datatype, output_quantization));
+  if (divides) output_type_.narrow_by_division();
   if (find_kernel(operation, input_datatype == xnn_datatype_int32 ? input_datatype : xnn_datatype_fp32) == nullptr) {
     return fail(xnn_status_unsupported_parameter, "op_type is %d, which datatype %d doesn't have", operation,
                 input_datatype);

@@ -19,7 +19,7 @@ Status FullyConnectedShape::describe_batch(const GemmType& type, size_t batch_si
 }
 
 WeightMatrix FullyConnectedShape::weights(const GemmArguments& arguments) const {
-  const size_t per_byte = arguments.type->weights == Encoding::kNibble ? 2 : 1;
+  const size_t per_byte = arguments.type->weights == Element::kInt4 ? 2 : 1;
   return (arguments.flags & XNN_FLAG_TRANSPOSE_WEIGHTS) != 0 ? arguments.weights(1, output_channels)
                                                              : arguments.weights(round_up(input_channels, per_byte), 1);
 }

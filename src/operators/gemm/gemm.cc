@@ -13,8 +13,8 @@ namespace {
 constexpr size_t kMaxBlockDepth = 256;
 
 size_t array_count(const GemmType& type) {
-  if (type.finish() != Epilogue::kNative) return 4;
-  return is_integer(type.output) ? 2 : 1;
+  if (type.epilogue() != Epilogue::kNative) return 4;
+  return type.requantizes() ? 2 : 1;
 }
 
 /// Σ (weight − its zero point), modulo 2^32.
@@ -26,8 +26,18 @@ uint32_t sum_column(const Gemm& gemm, const WeightMatrix& column, size_t depth) 
   return sum - static_cast<uint32_t>(depth) * gemm.weight_zero_point;
 }
 
-BFloat16 block_scale(const Gemm& gemm, const GemmArguments& arguments, size_t column, size_t k) {
-  return at<BFloat16>(arguments.kernel_scale)[(column * gemm.depth + k) / arguments.block_size];
+float block_scale(const Gemm& gemm, const GemmArguments& arguments, size_t column, size_t k) {
+  return arguments.scale_at((column * gemm.depth + k) / arguments.block_size);
+}
+
+bool stages_input(const GemmType& type, const GemmKernels& kernels) {
+  return type.is_staged() || kernels.pack_input != nullptr;
+}
+
+/// The bytes of a panel that come before depth `k`, a multiple of the group and of the block.
+size_t bytes_before(const Gemm& gemm, const TileShape& shape, size_t k) {
+  const size_t scales = gemm.block_depth == 0 ? 0 : k / gemm.block_depth * shape.columns;
+  return panel_bytes(shape, bits_of(gemm.type->weights), k) + scales * gemm.block_scale_bytes;
 }
 
 /// Fills in the arrays at `slot` for the first column of `weights`, which is `column` of the arguments.
@@ -41,60 +51,73 @@ void pack_column_values(const Gemm& gemm, const GemmArguments& arguments, const 
   }
   put(ColumnArray::kScales, arguments.column_scale(column));
   // As in XNNPACK, the bias of a floating-point input is in the units of the quantized weights.
-  if (!is_integer(type.output)) {
+  if (!type.requantizes() && !type.is_exact()) {
     put(type.is_dynamic() ? ColumnArray::kOffsets : ColumnArray::kInitial, arguments.float_bias(column));
   }
   if (gemm.block_depth != 0) {
     double sum = 0;
     for (size_t k = 0; k < gemm.depth; k += gemm.block_depth) {
       const auto block_sum = static_cast<int32_t>(sum_column(gemm, weights.from(0, k), gemm.block_depth));
-      sum += double{to_float(block_scale(gemm, arguments, column, k))} * block_sum;
+      sum += double{block_scale(gemm, arguments, column, k)} * block_sum;
     }
     put(ColumnArray::kSums, static_cast<float>(sum));
-  } else if (is_integer(type.input)) {
+  } else if (type.has_integer_input()) {
     const uint32_t sum = sum_column(gemm, weights, gemm.depth);
     const int32_t zero_point = arguments.flipped_zero_point(gemm.kernels->input_is_unsigned);
     put(ColumnArray::kInitial, arguments.integer_bias(column) - zero_point * sum);
-    if (type.is_dynamic()) put(ColumnArray::kSums, sum);
+    if (!type.requantizes()) put(ColumnArray::kSums, sum);
   }
 }
 
 void pack_blocks(const Gemm& gemm, const GemmArguments& arguments, const WeightMatrix& weights, size_t first_column,
                  size_t columns, const TileShape& shape, std::byte* panel) {
   for (size_t k = 0; k < gemm.depth; k += gemm.block_depth) {
-    pack_panel(shape, Encoding::kNibble, weights.from(0, k), columns, gemm.block_depth, panel);
-    auto* scales = at<BFloat16>(panel, panel_bytes(shape, 4, 0, gemm.block_depth));
-    for (size_t c = 0; c < shape.columns; ++c) {
-      scales[c] = c < columns ? block_scale(gemm, arguments, first_column + c, k) : BFloat16{};
+    pack_panel(shape, Element::kInt4, weights.from(0, k), columns, gemm.block_depth, panel);
+    panel += panel_bytes(shape, 4, gemm.block_depth);
+    for (size_t c = 0; c < shape.columns; ++c, panel += gemm.block_scale_bytes) {
+      const float scale = c < columns ? block_scale(gemm, arguments, first_column + c, k) : 0;
+      if (gemm.block_scale_bytes == sizeof(float)) {
+        store_unaligned(panel, scale);
+      } else {
+        store_unaligned(panel, to_bfloat16(scale));
+      }
     }
-    panel = at(scales + shape.columns);
   }
 }
 
 }  // namespace
 
 Gemm Gemm::plan(const GemmArguments& arguments, size_t matrices, size_t columns, size_t taps, size_t channels) {
+  const GemmKernels& kernels = arguments.type->kernels->best();
+  const size_t whole_depth = stages_input(*arguments.type, kernels) ? 0 : channels;
+  return plan(arguments, kernels, Panels::choose(kernels, columns, taps * channels, whole_depth), matrices, taps, channels);
+}
+
+Gemm Gemm::plan(const GemmArguments& arguments, const GemmKernels& kernels, const Panels& panels, size_t matrices,
+                size_t taps, size_t channels) {
   const GemmType& type = *arguments.type;
   Gemm gemm{};
   gemm.type = &type;
-  gemm.kernels = &type.kernels->best();
+  gemm.kernels = &kernels;
   gemm.matrices = matrices;
   gemm.channels = channels;
   gemm.depth = taps * channels;
-  gemm.panels = Panels::choose(*gemm.kernels, columns, gemm.depth, type.is_staged() ? 0 : channels);
+  gemm.panels = panels;
+  gemm.is_staged = stages_input(type, kernels);
   gemm.block_depth = arguments.block_size == 0 ? 0 : std::gcd(arguments.block_size, kMaxBlockDepth);
+  gemm.block_scale_bytes = arguments.block_scale_element == Element::kBFloat16 ? sizeof(BFloat16) : sizeof(float);
   gemm.weight_zero_point = arguments.weight_zero_point();
   gemm.input_zero_point = arguments.input.zero_point;
   gemm.input_flip = arguments.input_flip(gemm.kernels->input_is_unsigned);
   gemm.stage = arguments.output_stage();
-  gemm.finish_in_registers =
-      type.finish() == Epilogue::kNative && arguments.scaled_sums_fit(matrices * columns, gemm.depth);
+  gemm.epilogue_in_registers =
+      type.epilogue() == Epilogue::kNative && arguments.scaled_sums_fit(matrices * panels.columns, gemm.depth);
   // A tile reads whole vectors, and its width need not be a multiple of one.
-  const size_t padded_columns = (gemm.panels.count - 1) * gemm.panels.main->columns + gemm.panels.last->columns;
+  const size_t padded_columns = (gemm.panels.count - 1) * gemm.panels.main.columns + gemm.panels.last.columns;
   gemm.array_bytes = round_up(padded_columns * kSumBytes + kCacheLineBytes / 2, kCacheLineBytes);
   gemm.panels_offset = array_count(type) * gemm.array_bytes;
-  gemm.panel_stride = panel_bytes(*gemm.panels.main, bits_of(type.weights), gemm.block_depth,
-                                  round_up(gemm.depth, gemm.panels.main->step));
+  gemm.panel_stride = bytes_before(gemm, panels.main,
+                                  round_up(gemm.depth, gemm.panels.main.step));
   gemm.matrix_bytes = round_up(gemm.weights_offset(gemm.panels.count - 1, gemm.depth), kCacheLineBytes);
   return gemm;
 }
@@ -105,15 +128,15 @@ CheckedSize Gemm::bytes() const {
 }
 
 uint64_t Gemm::layout() const {
-  return hash_values(0, {panels.columns, panels.main->columns, panels.main->group, panels.main->step,
-                         panels.last->columns, panels.last->group, panels.last->step, input_flip});
+  return hash_values(0, {panels.columns, panels.main.columns, panels.main.group, panels.main.step,
+                         panels.last.columns, panels.last.group, panels.last.step, input_flip});
 }
 
 size_t Gemm::weights_offset(size_t panel, size_t k) const {
   const size_t start = panels_offset + panel * panel_stride;
   if (k == 0) return start;
   const TileShape& shape = panels.shape(panel);
-  return start + panel_bytes(shape, bits_of(type->weights), block_depth, k < depth ? k : round_up(depth, shape.step));
+  return start + bytes_before(*this, shape, k < depth ? k : round_up(depth, shape.step));
 }
 
 void Gemm::pack(const GemmArguments& arguments, const WeightMatrix& weights, size_t first_column, Range some_panels,

@@ -1,4 +1,4 @@
-// A matrix product of a fixed type and size of weights: its choice of kernels, and the packing that they read.
+// A GEMM of a fixed type and size of weights: its choice of kernels, and the packing that they read.
 #pragma once
 
 #include <cstddef>
@@ -22,12 +22,17 @@ struct Gemm {
   size_t depth;
   Panels panels;
 
+  /// Whether the tiles read a converted copy of the input, on the stack.
+  bool is_staged;
+
   size_t block_depth;
+  /// Of a packed block's scale: BF16 stays as it is, and the others become FP32.
+  size_t block_scale_bytes;
   int32_t weight_zero_point;
   int32_t input_zero_point;
   uint8_t input_flip;
   OutputStage stage;
-  bool finish_in_registers;
+  bool epilogue_in_registers;
 
   size_t array_bytes;
   size_t panels_offset;
@@ -37,6 +42,9 @@ struct Gemm {
 
   /// For `matrices` of `columns` each, whose biases and scales follow one another in `arguments`.
   static Gemm plan(const GemmArguments& arguments, size_t matrices, size_t columns, size_t taps, size_t channels);
+  /// The same with panels that the caller has chosen among `kernels`.
+  static Gemm plan(const GemmArguments& arguments, const GemmKernels& kernels, const Panels& panels, size_t matrices,
+                   size_t taps, size_t channels);
 
   /// Of all the packed matrices.
   CheckedSize bytes() const;

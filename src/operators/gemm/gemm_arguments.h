@@ -1,4 +1,4 @@
-// The arguments that convolutions and matrix products share, and the numbers that follow from them.
+// The arguments that convolutions and GEMMs share, and the numbers that follow from them.
 #pragma once
 
 #include <xnnpack.h>
@@ -18,7 +18,7 @@ struct GemmArguments {
   const GemmType* type;
   xnn_quantization_params input = {0, 1};
   int32_t kernel_zero_point = 0;
-  /// One float for the tensor, one for each column, or BF16 as [column][block].
+  /// One float for the tensor, one for each column, or `block_scale_element` as [column][block].
   const void* kernel_scale = nullptr;
   size_t block_size = 0;
   const void* kernel = nullptr;
@@ -30,6 +30,8 @@ struct GemmArguments {
   xnn_weights_cache_t weights_cache = nullptr;
   /// With 8-bit inputs XNNPACK lets a pruned channel have a scale of 0, in every operator but one.
   bool allows_zero_scales = true;
+  /// BF16 scales must be positive, as in XNNPACK. FP32 and FP16 ones, which model files hold, need only be finite.
+  Element block_scale_element = Element::kBFloat16;
 
   /// `columns` and `depth` are those of all the weights, and not 0.
   [[nodiscard]] Status validate(size_t columns, size_t depth) const;
@@ -43,6 +45,9 @@ struct GemmArguments {
   float float_bias(size_t column) const;
   int32_t integer_bias(size_t column) const;
 
+  /// An entry of `kernel_scale`.
+  float scale_at(size_t index) const;
+
   /// What a column's sums are multiplied by.
   float column_scale(size_t column) const;
 
@@ -52,7 +57,7 @@ struct GemmArguments {
   OutputStage output_stage() const;
 
   /// For kernels that read 8-bit inputs as unsigned, or as signed: what to XOR them with, and their zero point then.
-  uint8_t input_flip(bool as_unsigned) const { return (type->input == Encoding::kUint8) == as_unsigned ? 0 : 0x80; }
+  uint8_t input_flip(bool as_unsigned) const { return (type->input == Element::kUint8) == as_unsigned ? 0 : 0x80; }
   int32_t flipped_zero_point(bool as_unsigned) const {
     return input.zero_point + (input_flip(as_unsigned) == 0 ? 0 : as_unsigned ? 128 : -128);
   }
@@ -61,7 +66,9 @@ struct GemmArguments {
   uint32_t fingerprint(size_t columns, size_t depth) const;
 
  private:
-  Encoding encoding() const;
+  /// How the caller holds the weights.
+  Element kernel_element() const;
+  uint8_t kernel_flip() const;
   size_t scale_count(size_t columns, size_t depth) const;
 };
 
@@ -78,6 +85,13 @@ inline GemmArguments scaled_arguments(const GemmType& type, size_t block_size, i
                                       float output_max, uint32_t flags, xnn_weights_cache_t cache) {
   return {&type, {0, 1}, kernel_zero_point, kernel_scale, block_size, kernel,
           bias,  {0, 1}, output_min,        output_max,   flags,      cache};
+}
+
+/// For a type whose output is the exact INT32 sums.
+inline GemmArguments exact_arguments(const GemmType& type, int32_t input_zero_point, int32_t kernel_zero_point,
+                                     const void* kernel, const int32_t* bias, uint32_t flags = 0,
+                                     xnn_weights_cache_t cache = nullptr) {
+  return {&type, {input_zero_point, 1}, kernel_zero_point, nullptr, 0, kernel, bias, {0, 1}, -INFINITY, INFINITY, flags, cache};
 }
 
 inline GemmArguments quantized_arguments(const GemmType& type, xnn_quantization_params input, int32_t kernel_zero_point,

@@ -11,6 +11,7 @@ constexpr size_t kPassBytes = size_t{24} << 10;
 constexpr size_t kAbreastBytes = size_t{48} << 10;
 /// A multiple of every tile's step and of every block of weights.
 constexpr size_t kDepthUnit = 256;
+static_assert(kMaxPackedTileRows * kDepthUnit * sizeof(float) <= kStagedBytes);
 constexpr size_t kSmallWeightBytes = size_t{64} << 10;
 constexpr size_t kMinStagedRows = 12;
 constexpr size_t kMaxPartialRows = 64;
@@ -18,20 +19,23 @@ constexpr size_t kMaxPartialRows = 64;
 constexpr size_t kPartialSlack = 16;
 
 size_t staged_row_bytes(const Gemm& gemm, size_t depth) {
-  const size_t step = std::max(gemm.panels.main->step, gemm.panels.last->step);
+  const size_t step = std::max(gemm.panels.main.step, gemm.panels.last.step);
   const size_t corrections = gemm.block_depth == 0 ? 0 : depth / gemm.block_depth * sizeof(int32_t);
   return round_up(depth, step) * gemm.kernels->input_bytes + corrections;
 }
+
+/// A packed input takes the room of whole tiles.
+size_t row_unit(const Gemm& gemm) { return gemm.kernels->pack_input != nullptr ? gemm.panels.main.max_rows : 1; }
 
 size_t choose_piece_depth(const Gemm& gemm, const Patches& input) {
   const size_t rows = input.count();
   size_t unit = kDepthUnit;
   size_t most = gemm.depth;
-  if (gemm.panel_stride > l2_cache_bytes() / 2 && rows > gemm.panels.main->max_rows) {
+  if (gemm.panel_stride > l2_cache_bytes() / 2 && rows > gemm.panels.main.max_rows) {
     most = gemm.depth / divide_up(gemm.panel_stride, l2_cache_bytes() / 8);
   }
-  if (gemm.type->is_staged()) {
-    const size_t row_bytes = kStagedBytes / std::min(rows, kMinStagedRows);
+  if (gemm.is_staged) {
+    const size_t row_bytes = kStagedBytes / std::max(std::min(rows, kMinStagedRows), row_unit(gemm));
     if (staged_row_bytes(gemm, most) > row_bytes) most = row_bytes / staged_row_bytes(gemm, unit) * unit;
   } else if (!input.is_matrix()) {
     unit = gemm.channels;
@@ -51,15 +55,15 @@ GemmBlocking::GemmBlocking(const Gemm& gemm, const Patches& input)
       pass_panels(std::max<size_t>(kPassBytes / gemm.panel_stride, 1)),
       staged_stride(staged_row_bytes(gemm, piece_depth)) {
   // A single tile of rows reads each weight only once.
-  if (block_rows <= gemm.panels.main->max_rows) band_panels = pass_panels = gemm.panels.count;
-  if (gemm.type->is_staged()) {
-    block_rows = std::min({block_rows, kStagedBytes / staged_stride, kMaxStagedRows});
-  } else if (pass_panels < gemm.panels.count || gemm.panels.last != gemm.panels.main) {
+  if (block_rows <= gemm.panels.main.max_rows) band_panels = pass_panels = gemm.panels.count;
+  if (gemm.is_staged) {
+    block_rows = std::min({block_rows, round_down(kStagedBytes / staged_stride, row_unit(gemm)), kMaxStagedRows});
+  } else if (pass_panels < gemm.panels.count || gemm.panels.is_mixed) {
     const size_t cached_rows = l2_cache_bytes() / 4 / (gemm.channels * sizeof(float));
     block_rows = std::min(block_rows, std::max(cached_rows, kMaxPartialRows));
   }
   if (piece_depth < gemm.depth) {
-    const size_t width = gemm.panels.main->columns;
+    const size_t width = gemm.panels.main.columns;
     block_rows = std::min(block_rows, kMaxPartialRows);
     band_panels = std::min((kMaxPartialSums / block_rows - kPartialSlack) / width, gemm.panels.count);
     partial_stride = (band_panels * width + kPartialSlack) * kSumBytes;
@@ -68,17 +72,17 @@ GemmBlocking::GemmBlocking(const Gemm& gemm, const Patches& input)
 }
 
 size_t groups_abreast(const Gemm& gemm, const Patches& input) {
-  if (gemm.matrices == 1 || input.is_matrix() || gemm.type->is_staged() || gemm.type->finish() != Epilogue::kNative ||
+  if (gemm.matrices == 1 || input.is_matrix() || gemm.is_staged || gemm.type->epilogue() != Epilogue::kNative ||
       choose_piece_depth(gemm, input) < gemm.depth)
     return 1;
   return std::clamp<size_t>(kAbreastBytes / gemm.matrix_bytes, 1, gemm.matrices);
 }
 
 GemmTasks::GemmTasks(const Threads& threads, const Gemm& gemm, size_t matrices, size_t rows, size_t abreast)
-    : matrices_(matrices), rows_(rows), tile_rows_(gemm.panels.main->max_rows), panels_(gemm.panels.count) {
+    : matrices_(matrices), rows_(rows), tile_rows_(gemm.panels.main.max_rows), panels_(gemm.panels.count) {
   if (threads.count() == 1) return;
-  const TileShape& shape = *gemm.panels.main;
-  // Two multiply-adds a cycle, a few cycles to finish each sum, and weights that arrive at 16 bytes a cycle.
+  const TileShape& shape = gemm.panels.main;
+  // Two multiply-adds a cycle, a few cycles for the epilogue of each sum, and weights that arrive at 16 bytes a cycle.
   const size_t row_cycles = (gemm.depth / shape.group / 2 + 2) * shape.vectors;
   const size_t tasks = threads.tasks_for(matrices * panels_ * (rows * row_cycles + gemm.panel_stride / 16));
   matrix_parts_ = std::min(matrices / abreast, tasks);

@@ -1,4 +1,4 @@
-// How a matrix product is cut up to suit the caches, the stack and the threads.
+// How a GEMM is cut up to suit the caches, the stack and the threads.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@
 
 namespace weebill {
 
-/// What a product may keep on the stack.
+/// What a GEMM may keep on the stack.
 inline constexpr size_t kStagedBytes = size_t{32} << 10;
 inline constexpr size_t kMaxStagedRows = 256;
 inline constexpr size_t kMaxPartialSums = 5120;
@@ -36,7 +36,7 @@ struct GemmBlocking {
 /// more than a narrow group's arithmetic, and the cache lines of its pixels. Their depth is one piece.
 size_t groups_abreast(const Gemm& gemm, const Patches& input);
 
-/// A grid of tasks over the rows and the panels of `matrices` products of one shape. Matrices that go `abreast` stay in
+/// A grid of tasks over the rows and the panels of `matrices` GEMMs of one shape. Matrices that go `abreast` stay in
 /// one task.
 class GemmTasks {
  public:

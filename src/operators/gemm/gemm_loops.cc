@@ -4,6 +4,7 @@
 
 #include "microkernels/prefetch.h"
 #include "operators/validation.h"
+#include "operators/split_range.h"
 
 namespace weebill {
 namespace {
@@ -24,15 +25,16 @@ class GemmLoops {
         groups_(groups),
         is_matrix_(input_.is_matrix()),
         output_is_even_(operands.output_strides.are_even(input_.rows.output, input_.columns.output)),
-        is_corrected_(is_integer(gemm.type->input) && gemm.weight_zero_point != 0) {
+        is_corrected_(gemm.type->has_integer_input() && gemm.weight_zero_point != 0) {
     block_.inputs = table_;
     block_.panel_stride = gemm.panel_stride;
     block_.block_depth = gemm.block_depth;
+    block_.has_float_scales = gemm.block_scale_bytes == sizeof(float);
     block_.weight_zero_point = static_cast<float>(gemm.weight_zero_point);
     block_.partial_stride = blocking_.partial_stride;
     block_.output_stride = operands.output_strides.pixel;
     block_.stage = gemm.stage;
-    block_.finish = gemm.kernels->finish[static_cast<size_t>(gemm.type->finish())];
+    block_.epilogue = gemm.kernels->epilogues[static_cast<size_t>(gemm.type->epilogue())];
   }
 
   void run(Range rows, Range panels) {
@@ -50,7 +52,7 @@ class GemmLoops {
  private:
   size_t even_block_rows(size_t rows) const {
     if (rows <= blocking_.block_rows) return rows;
-    const size_t tile_rows = gemm_.panels.main->max_rows;
+    const size_t tile_rows = gemm_.panels.main.max_rows;
     return round_up(divide_up(rows, divide_up(rows, round_down(blocking_.block_rows, tile_rows))), tile_rows);
   }
 
@@ -63,28 +65,48 @@ class GemmLoops {
       rows_.end = std::min(rows_.end, rows_.begin + input_.columns.output - first.x);
       output_ = operands_.output + first.image * strides.image + first.y * strides.line + first.x * strides.pixel;
     }
-    if (gemm_.type->is_dynamic()) spread_quantization();
-    const size_t main_panels = gemm_.panels.count - (gemm_.panels.last == gemm_.panels.main ? 0 : 1);
+    if (operands_.quantization != nullptr) spread_quantization();
     for (depth_.begin = 0; depth_.begin < gemm_.depth; depth_.begin = depth_.end) {
       depth_.end = std::min(depth_.begin + blocking_.piece_depth, gemm_.depth);
-      if (gemm_.type->is_staged()) stage_rows();
+      if (gemm_.is_staged) stage_rows();
       if (gemm_.type->narrows) clear_row_ends();
       if (is_corrected_) find_corrections();
-      for (Range pass{band_.begin, 0}; pass.begin < band_.end; pass.begin = pass.end) {
-        pass.end = std::min({pass.begin + blocking_.pass_panels, band_.end, std::max(main_panels, pass.begin + 1)});
-        run_pass(pass);
+      if (gemm_.kernels->pack_input != nullptr) {
+        run_packed_passes();
+      } else {
+        run_passes();
       }
     }
+  }
+
+  /// A frame of its own spares other kernels the stack.
+  [[gnu::noinline]] void run_packed_passes() {
+    alignas(kCacheLineBytes) std::byte packed[kStagedBytes];
+    const size_t stride = blocking_.staged_stride;
+    gemm_.kernels->pack_input({staged_, stride, packed, stride, rows_.size(), depth_.size(), 0}, gemm_.panels.main.max_rows);
+    point_at_rows(packed, stride, 1);
+    run_passes();
+    table_[0] = nullptr;
+  }
+
+  void run_passes() {
+    const size_t main_panels = gemm_.panels.count - (gemm_.panels.is_mixed ? 1 : 0);
+    if (gemm_.kernels->enter_mode != nullptr) gemm_.kernels->enter_mode();
+    for (Range pass{band_.begin, 0}; pass.begin < band_.end; pass.begin = pass.end) {
+      pass.end = std::min({pass.begin + blocking_.pass_panels, band_.end, std::max(main_panels, pass.begin + 1)});
+      run_pass(pass);
+    }
+    if (gemm_.kernels->leave_mode != nullptr) gemm_.kernels->leave_mode();
   }
 
   /// Calls visit(image, rows) for each image that has rows in the block. They are counted from the block's first.
   template <class Visit>
   void for_each_image(Visit visit) const {
     const size_t pixels = input_.rows.output * input_.columns.output;
-    for (size_t image = rows_.begin / pixels; image * pixels < rows_.end; ++image) {
-      visit(image, Range{subtract_or_zero(image * pixels, rows_.begin),
-                         std::min((image + 1) * pixels, rows_.end) - rows_.begin});
-    }
+    for_each_outer_index(rows_, pixels, [&](size_t image, Range rows) {
+      const size_t first = image * pixels + rows.begin - rows_.begin;
+      visit(image, Range{first, first + rows.size()});
+    });
   }
 
   void stage_rows() {
@@ -101,7 +123,7 @@ class GemmLoops {
       return;
     }
     for_each_image([&](size_t image, Range rows) {
-      const int32_t zero = gemm_.type->is_dynamic() ? operands_.quantization[image].zero_point : gemm_.input_zero_point;
+      const int32_t zero = gemm_.input_zero_point + (operands_.quantization != nullptr ? operands_.quantization[image].zero_point : 0);
       job.target = staged_ + rows.begin * job.target_stride;
       input_.stage(*gemm_.kernels, job, input_.position(rows_.begin + rows.begin), rows.size(), depth_,
                    static_cast<uint8_t>(zero));
@@ -152,7 +174,7 @@ class GemmLoops {
     };
     block_.columns = columns_.size();
     block_.weights = operands_.weights + gemm_.weights_offset(pass.begin, depth_.begin);
-    block_.finish_in_registers = gemm_.finish_in_registers && depth_.end == gemm_.depth;
+    block_.epilogue_in_registers = gemm_.epilogue_in_registers && depth_.end == gemm_.depth;
     block_.scales = at<float>(column_array(ColumnArray::kScales));
     block_.offsets = at<float>(column_array(ColumnArray::kOffsets));
     block_.column_sums = column_array(ColumnArray::kSums);
@@ -163,6 +185,7 @@ class GemmLoops {
     const size_t in_taller_tiles = (rows_.size() - tiles * height) * (height + 1);
     tile_steps_ = pass.size() * divide_up(depth_.size(), shape_->step);
     block_.prefetch = choose_prefetch(pass, tiles * groups_);
+    if (gemm_.kernels->pack_input != nullptr) return launch({0, rows_.size()}, 1, 1, depth_.size());
     if (in_taller_tiles != 0) run_tiles({0, in_taller_tiles}, height + 1);
     run_tiles({in_taller_tiles, rows_.size()}, height);
   }
@@ -188,15 +211,15 @@ class GemmLoops {
       return spread(block_.weights, pass_bytes, pass_bytes);
     }
     const size_t row_bytes = gemm_.depth * input_.element_bytes;
-    if (is_matrix_ && !gemm_.type->is_staged() && pass.size() == gemm_.panels.count && columns_.size() > gemm_.depth) {
+    if (is_matrix_ && !gemm_.is_staged && pass.size() == gemm_.panels.count && columns_.size() > gemm_.depth) {
       return spread(output_, 4 * kFetchAhead, rows_.size() * block_.output_stride);
     }
     if (is_matrix_ && pass.begin == band_.begin && input_.strides.pixel <= row_bytes + kCacheLineBytes) {
-      const size_t ahead = gemm_.type->is_staged() ? rows_.size() * input_.strides.pixel
+      const size_t ahead = gemm_.is_staged ? rows_.size() * input_.strides.pixel
                                                    : std::max(shape_->max_rows * input_.strides.pixel, kFetchAhead);
       return spread(matrix_row(rows_.begin), ahead, rows_.size() * input_.strides.pixel);
     }
-    if (!is_matrix_ && !gemm_.type->is_staged() && pass.begin == band_.begin) {
+    if (!is_matrix_ && !gemm_.is_staged && pass.begin == band_.begin) {
       const size_t below_window = input_.offset(input_.position(rows_.begin), input_.rows.taps, 0);
       return spread(input_.data, below_window,
                     rows_.size() * input_.rows.stride * input_.columns.stride * input_.strides.pixel);
@@ -206,7 +229,7 @@ class GemmLoops {
 
   /// `rows` count from the block's first, here and below.
   void run_tiles(Range rows, size_t height) {
-    if (gemm_.type->is_staged()) {
+    if (gemm_.is_staged) {
       point_at_rows(staged_ + rows.begin * blocking_.staged_stride, blocking_.staged_stride, height);
       launch(rows, height, 1, depth_.size());
     } else if (is_matrix_) {
@@ -253,7 +276,7 @@ class GemmLoops {
   }
 
   void launch(Range rows, size_t height, size_t segments, size_t depth) {
-    const size_t band_column = columns_.begin - band_.begin * gemm_.panels.main->columns;
+    const size_t band_column = columns_.begin - band_.begin * gemm_.panels.main.columns;
     const size_t partial = rows.begin * blocking_.partial_stride + band_column * kSumBytes;
     const bool is_first = depth_.begin == 0;
     block_.rows = rows.size();
@@ -264,7 +287,7 @@ class GemmLoops {
     block_.partial = depth_.end == gemm_.depth ? nullptr : partial_sums_ + partial;
     block_.output = output_ + rows.begin * block_.output_stride + columns_.begin * gemm_.type->output_bytes();
     block_.corrections = is_corrected_ ? corrections_ + rows.begin : nullptr;
-    block_.quantization = gemm_.type->is_dynamic() ? quantization_ + rows.begin : nullptr;
+    block_.quantization = operands_.quantization != nullptr ? quantization_ + rows.begin : nullptr;
     const std::byte* const first_weights = block_.weights;
     for (size_t group = 1;; ++group) {
       shape_->kernels[height - 1](block_);
@@ -330,7 +353,7 @@ Status GemmOperands::bind(const GemmType& type, const void* inputs, const std::b
   input.data = at(inputs);
   weights = packed;
   output = at(outputs);
-  quantization = quantization_params;
+  quantization = type.is_dynamic() || type.is_exact() ? quantization_params : nullptr;
   return kSuccess;
 }
 

@@ -1,4 +1,4 @@
-// The loop nest of every convolution and matrix product.
+// The loop nest of every convolution and GEMM.
 #pragma once
 
 #include <xnnpack.h>
@@ -19,7 +19,8 @@ struct GemmOperands {
   /// An output pixel for each of the input's rows.
   std::byte* output;
   ImageStrides output_strides;
-  /// One for each image, if the input is dynamically quantized.
+  /// One for each image, if the input is dynamically quantized, or else NULL. An exact type may have them too, and adds
+  /// their zero points to the one in its arguments.
   const xnn_quantization_params* quantization;
 
   /// For plain matrices, whose strides count elements. The addresses are left to bind().
@@ -31,7 +32,7 @@ struct GemmOperands {
                             const xnn_quantization_params* quantization_params);
 };
 
-/// Computes some rows of some panels on the calling thread, with about 64 KB of its stack.
+/// Computes some rows of some panels on the calling thread, with about 64 KB of its stack, or 96 to pack the input.
 void multiply(const Gemm& gemm, const GemmOperands& operands, Range rows, Range panels);
 
 /// Computes all the matrices, whose inputs lie side by side within a pixel, as do their outputs.

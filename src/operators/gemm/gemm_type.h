@@ -1,4 +1,4 @@
-// What tells one type of convolution or matrix product from another. Below the C API, this is all there is of a type.
+// What tells one type of convolution or GEMM from another. Below the C API, this is all there is of a type.
 #pragma once
 
 #include <cstdint>
@@ -12,9 +12,10 @@ enum class WeightScales : uint8_t { kNone, kPerTensor, kPerChannel, kPerBlock };
 
 struct GemmType {
   const Family<GemmKernels>* kernels;
-  Encoding input;
-  Encoding weights;
-  Encoding output;
+  Element input;
+  /// 4-bit weights are unsigned, with a zero point, unless GemmArguments finds them signed.
+  Element weights;
+  Element output;
   WeightScales scales;
   /// Whether it takes FP32 inputs and weights, and rounds both to `weights` before it multiplies.
   bool narrows = false;
@@ -22,40 +23,51 @@ struct GemmType {
   constexpr size_t input_bytes() const { return bits_of(input) / 8; }
   constexpr size_t output_bytes() const { return bits_of(output) / 8; }
 
+  constexpr bool has_integer_input() const { return input == Element::kInt8 || input == Element::kUint8; }
+  constexpr bool has_integer_weights() const { return bits_of(weights) <= 8; }
+  /// Whether the sums are scaled and rounded to bytes.
+  constexpr bool requantizes() const { return output == Element::kInt8 || output == Element::kUint8; }
+  /// Whether the output is the sums themselves, which wrap round as INT32 does. No scale or clamp applies.
+  constexpr bool is_exact() const { return output == Element::kInt32; }
+
   /// Whether each image or row comes with a zero point and a scale of its own.
-  constexpr bool is_dynamic() const { return is_integer(input) && !is_integer(output); }
+  constexpr bool is_dynamic() const { return has_integer_input() && !requantizes() && !is_exact(); }
 
   /// The kernels read FP32 inputs where they lie, and others from a converted copy on the stack.
-  constexpr bool is_staged() const { return input != Encoding::kFloat || narrows; }
+  constexpr bool is_staged() const { return input != Element::kFloat || narrows; }
 
-  constexpr Epilogue finish() const {
-    if (is_integer(output) || weights == output || narrows) return Epilogue::kNative;
-    return output == Encoding::kFloat ? Epilogue::kScaledToFloat : Epilogue::kScaledToHalf;
+  constexpr Epilogue epilogue() const {
+    if (is_exact()) return Epilogue::kExact;
+    if (requantizes() || weights == output || narrows) return Epilogue::kNative;
+    return output == Element::kFloat ? Epilogue::kScaledToFloat : Epilogue::kScaledToHalf;
   }
 };
 
 namespace gemm_types {
 
-using enum Encoding;
-using enum WeightScales;
+using enum Element;
 
-inline constexpr GemmType kF32{&kF32Gemm, kFloat, kFloat, kFloat, kNone};
-inline constexpr GemmType kF16{&kF16Gemm, kHalf, kHalf, kHalf, kNone};
-inline constexpr GemmType kF32F16{&kF16Gemm, kFloat, kHalf, kFloat, kNone};
-inline constexpr GemmType kF32F16ToF16{&kF16Gemm, kFloat, kHalf, kHalf, kNone};
-inline constexpr GemmType kF32AsBf16{&kBf16Gemm, kFloat, kBFloat16, kFloat, kNone, true};
-inline constexpr GemmType kF32AsF16{&kF16ArithmeticGemm, kFloat, kHalf, kFloat, kNone, true};
-inline constexpr GemmType kF32Qc8w{&kF32Qc8wGemm, kFloat, kInt8, kFloat, kPerChannel};
-inline constexpr GemmType kF32Qc4w{&kF32Qc4wGemm, kFloat, kNibble, kFloat, kPerChannel};
-inline constexpr GemmType kQs8{&kInt8Gemm, kInt8, kInt8, kInt8, kPerTensor};
-inline constexpr GemmType kQs8Qc8w{&kInt8Gemm, kInt8, kInt8, kInt8, kPerChannel};
-inline constexpr GemmType kQu8{&kInt8Gemm, kUint8, kUint8, kUint8, kPerTensor};
-inline constexpr GemmType kQd8F32Qc8w{&kInt8Gemm, kInt8, kInt8, kFloat, kPerChannel};
-inline constexpr GemmType kQd8F16Qc8w{&kInt8Gemm, kInt8, kInt8, kHalf, kPerChannel};
-inline constexpr GemmType kQd8F32Qc4w{&kInt4Gemm, kInt8, kNibble, kFloat, kPerChannel};
-inline constexpr GemmType kQd8F16Qc4w{&kInt4Gemm, kInt8, kNibble, kHalf, kPerChannel};
-inline constexpr GemmType kQd8F32Qb4w{&kInt4BlockGemm, kInt8, kNibble, kFloat, kPerBlock};
-inline constexpr GemmType kQd8F16Qb4w{&kInt4BlockGemm, kInt8, kNibble, kHalf, kPerBlock};
+inline constexpr GemmType kF32{&kF32Gemm, kFloat, kFloat, kFloat, WeightScales::kNone};
+inline constexpr GemmType kF16{&kF16Gemm, kHalf, kHalf, kHalf, WeightScales::kNone};
+inline constexpr GemmType kF32F16{&kF16Gemm, kFloat, kHalf, kFloat, WeightScales::kNone};
+inline constexpr GemmType kF32F16ToF16{&kF16Gemm, kFloat, kHalf, kHalf, WeightScales::kNone};
+inline constexpr GemmType kF32AsBf16{&kBf16Gemm, kFloat, kBFloat16, kFloat, WeightScales::kNone, true};
+inline constexpr GemmType kF32AsF16{&kF16ArithmeticGemm, kFloat, kHalf, kFloat, WeightScales::kNone, true};
+inline constexpr GemmType kF32Qc8w{&kF32Qc8wGemm, kFloat, kInt8, kFloat, WeightScales::kPerChannel};
+inline constexpr GemmType kF32Qc4w{&kF32Qc4wGemm, kFloat, kInt4, kFloat, WeightScales::kPerChannel};
+inline constexpr GemmType kQs8{&kInt8Gemm, kInt8, kInt8, kInt8, WeightScales::kPerTensor};
+inline constexpr GemmType kQs8Qc8w{&kInt8Gemm, kInt8, kInt8, kInt8, WeightScales::kPerChannel};
+inline constexpr GemmType kQu8{&kInt8Gemm, kUint8, kUint8, kUint8, WeightScales::kPerTensor};
+inline constexpr GemmType kQd8F32Qc8w{&kInt8Gemm, kInt8, kInt8, kFloat, WeightScales::kPerChannel};
+inline constexpr GemmType kQd8F16Qc8w{&kInt8Gemm, kInt8, kInt8, kHalf, WeightScales::kPerChannel};
+inline constexpr GemmType kQd8F32Qc4w{&kInt4Gemm, kInt8, kInt4, kFloat, WeightScales::kPerChannel};
+inline constexpr GemmType kQd8F16Qc4w{&kInt4Gemm, kInt8, kInt4, kHalf, WeightScales::kPerChannel};
+inline constexpr GemmType kQd8F32Qb4w{&kInt4BlockGemm, kInt8, kInt4, kFloat, WeightScales::kPerBlock};
+inline constexpr GemmType kQd8F16Qb4w{&kInt4BlockGemm, kInt8, kInt4, kHalf, WeightScales::kPerBlock};
+inline constexpr GemmType kS8S8ToS32{&kInt8Gemm, kInt8, kInt8, kInt32, WeightScales::kNone};
+inline constexpr GemmType kS8U8ToS32{&kInt8Gemm, kInt8, kUint8, kInt32, WeightScales::kNone};
+inline constexpr GemmType kU8S8ToS32{&kInt8Gemm, kUint8, kInt8, kInt32, WeightScales::kNone};
+inline constexpr GemmType kU8U8ToS32{&kInt8Gemm, kUint8, kUint8, kInt32, WeightScales::kNone};
 
 }  // namespace gemm_types
 }  // namespace weebill

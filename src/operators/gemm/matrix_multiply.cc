@@ -43,7 +43,7 @@ Status MatrixMultiply::reshape(size_t num_batch_dims, const size_t* batch_dims_a
 
   batch_ = {};
   CheckedSize rows = m;
-  CheckedSize products = 1;
+  CheckedSize outputs = 1;
   size_t count_a = 1;
   size_t count_b = 1;
   for (size_t axis = num_batch_dims; axis-- > 0;) {
@@ -58,11 +58,11 @@ Status MatrixMultiply::reshape(size_t num_batch_dims, const size_t* batch_dims_a
       continue;
     }
     batch_.push({a == 1 ? b : a, {a == 1 ? 0 : count_a, b == 1 ? 0 : count_b}});
-    products = products * (a == 1 ? b : a);
+    outputs = outputs * (a == 1 ? b : a);
     count_a *= a;
     count_b *= b;
   }
-  if (!(products * rows * (CheckedSize(k) + n) * sizeof(float)).fits()) {
+  if (!(outputs * rows * (CheckedSize(k) + n) * sizeof(float)).fits()) {
     return invalid("the size of the batch overflows, with m %zu, k %zu and n %zu", m, k, n);
   }
   operands_ = GemmOperands::matrices(*arguments_.type, rows.value(), k, k, n);
@@ -84,13 +84,13 @@ Status MatrixMultiply::setup(const void* a, const void* b, const void* bias, voi
   return operands_.bind(*arguments_.type, a, nullptr, output, quantization);
 }
 
-GemmOperands MatrixMultiply::operands_of(size_t product, size_t slot) const {
+GemmOperands MatrixMultiply::operands_of(size_t position, size_t slot) const {
   const size_t rows = operands_.input.images;
-  const size_t first_row = batch_.offset(product, kA) * rows;
+  const size_t first_row = batch_.offset(position, kA) * rows;
   GemmOperands operands = operands_;
   operands.input.data += first_row * operands.input.strides.pixel;
   operands.weights = b_.slot(slot);
-  operands.output += product * rows * operands.output_strides.pixel;
+  operands.output += position * rows * operands.output_strides.pixel;
   if (operands.quantization != nullptr) operands.quantization += first_row;
   return operands;
 }
@@ -103,16 +103,16 @@ void MatrixMultiply::run(const Threads& threads) const {
   if (!is_constant_ && !packs_as_it_goes) b_.pack_all(threads);
   threads.for_each(tasks.count(), [&](size_t index) {
     const GemmTasks::Task task = tasks[index];
-    for (size_t product = task.matrices.begin; product < task.matrices.end; ++product) {
+    for (size_t position = task.matrices.begin; position < task.matrices.end; ++position) {
       if (!packs_as_it_goes) {
-        multiply(gemm, operands_of(product, batch_.offset(product, kB)), task.rows, task.panels);
+        multiply(gemm, operands_of(position, batch_.offset(position, kB)), task.rows, task.panels);
         continue;
       }
-      const GemmOperands operands = operands_of(product, task.matrices.begin);
+      const GemmOperands operands = operands_of(position, task.matrices.begin);
       const size_t band = divide_up(l2_cache_bytes() / 4, gemm.panel_stride);
       for (size_t panel = task.panels.begin; panel < task.panels.end; panel += band) {
         const Range panels{panel, lesser(panel + band, task.panels.end)};
-        b_.pack(product, panels, task.matrices.begin);
+        b_.pack(position, panels, task.matrices.begin);
         multiply(gemm, operands, task.rows, panels);
       }
     }

@@ -9,12 +9,12 @@
 
 namespace weebill {
 
-/// A batch of matrix products A × B. Dynamic fully connected is one such product, with strides, a bias and a clamp.
+/// A batch of GEMMs A × B. Dynamic fully connected is one such GEMM, with strides, a bias and a clamp.
 class MatrixMultiply final : public Operator {
  public:
   using Order = PackedMatrices::Order;
 
-  /// For a B that setup is given.
+  /// For a B that setup is given. It may be called again with other zero points, before another reshape.
   Status create(const GemmArguments& arguments, Order order);
   /// For `count` constant matrices B.
   Status create(const GemmArguments& arguments, Order order, size_t count, size_t k, size_t n);
@@ -35,7 +35,7 @@ class MatrixMultiply final : public Operator {
   static constexpr size_t kB = 1;
 
   Status plan_b(size_t count, size_t k, size_t n);
-  GemmOperands operands_of(size_t product, size_t slot) const;
+  GemmOperands operands_of(size_t position, size_t slot) const;
 
   GemmArguments arguments_{};
   Order order_ = Order::kDepthThenColumns;
@@ -43,7 +43,7 @@ class MatrixMultiply final : public Operator {
   PackedMatrices b_;
   /// Its strides count matrices.
   StridedAxes<2> batch_;
-  /// Of the first product.
+  /// Of the first GEMM.
   GemmOperands operands_{};
 };
 

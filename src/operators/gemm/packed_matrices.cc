@@ -1,12 +1,14 @@
 #include "operators/gemm/packed_matrices.h"
 
-#include "operators/image/image_batch.h"
 #include "operators/validation.h"
+#include "operators/split_range.h"
 
 namespace weebill {
 
 Status PackedMatrices::plan(const GemmArguments& arguments, size_t count, size_t depth, size_t columns, Order order) {
-  if (count == gemm_.matrices && depth == gemm_.depth && columns == gemm_.panels.columns) return kSuccess;
+  if (count == gemm_.matrices && depth == gemm_.depth && columns == gemm_.panels.columns &&
+      arguments.input.zero_point == arguments_.input.zero_point && arguments.kernel_zero_point == arguments_.kernel_zero_point)
+    return kSuccess;
   WEEBILL_TRY(require_addressable("the weights", {count, depth, columns, sizeof(float)}));
   const Gemm gemm = Gemm::plan(arguments, count, columns, 1, depth);
   WEEBILL_TRY(slots_.reserve(gemm.bytes(), "packed weights"));
@@ -28,7 +30,7 @@ void PackedMatrices::pack_all(const Threads& threads) const {
   constexpr size_t kBytesPerCycle = 8;
   const size_t panels = gemm_.panels.count;
   threads.for_ranges(gemm_.matrices * panels, gemm_.panel_stride / kBytesPerCycle, [&](Range some) {
-    for_each_image(some, panels, [&](size_t matrix, Range its_panels) { pack(matrix, its_panels, matrix); });
+    for_each_outer_index(some, panels, [&](size_t matrix, Range its_panels) { pack(matrix, its_panels, matrix); });
   });
 }
 

@@ -1,4 +1,4 @@
-// The left side of a matrix product, seen through a window. Each output pixel is a row, and its depth is the window's
+// The left side of a GEMM, seen through a window. Each output pixel is a row, and its depth is the window's
 // taps × the channels. The whole matrix is never written out.
 #pragma once
 

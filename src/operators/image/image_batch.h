@@ -2,7 +2,6 @@
 
 #include <cstddef>
 
-#include "base/arithmetic.h"
 #include "base/status.h"
 #include "operators/validation.h"
 
@@ -28,14 +27,5 @@ struct ImageBatch {
     return require_addressable("the output", {size, output_height, output_width, output_stride, element_bytes});
   }
 };
-
-/// Takes `rows` counted through images of `height` rows each, and calls visit(image, its rows) for each image they
-/// touch.
-template <class Visit>
-void for_each_image(Range rows, size_t height, Visit visit) {
-  for (size_t image = rows.begin / height; image * height < rows.end; ++image) {
-    visit(image, Range{subtract_or_zero(rows.begin, image * height), lesser(rows.end - image * height, height)});
-  }
-}
 
 }  // namespace weebill

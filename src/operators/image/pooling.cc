@@ -6,6 +6,7 @@
 #include "base/checked_size.h"
 #include "dispatch/pooling.h"
 #include "operators/validation.h"
+#include "operators/split_range.h"
 
 namespace weebill {
 namespace {
@@ -106,7 +107,7 @@ void Pooling::run(const Threads& threads) const {
     const size_t channel = part.begin * grain;
     PoolingShape shape = shape_;
     shape.channels = std::min(part.end * grain, shape_.channels) - channel;
-    for_each_image(even_part(rows, row_parts, task / channel_parts), height, [&](size_t image, Range image_rows) {
+    for_each_outer_index(even_part(rows, row_parts, task / channel_parts), height, [&](size_t image, Range image_rows) {
       const size_t first_index = image * height * width * shape.index_stride + channel;
       kernel_(shape, parameters_, image_rows,
               {at(tensors_.input, (image * input_image_elements_ + channel) * element_bytes_),

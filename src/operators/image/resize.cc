@@ -5,6 +5,7 @@
 
 #include "dispatch/resize.h"
 #include "operators/validation.h"
+#include "operators/split_range.h"
 
 namespace weebill {
 namespace {
@@ -82,7 +83,7 @@ void ResizeBilinear::run(const Threads& threads) const {
   const size_t row_cycles = output_width_ * divide_up(shape.channels, kElementsPerCycle);
 
   threads.for_ranges(batch_.size * planes * output_height_, row_cycles, [&](Range rows) {
-    for_each_image(rows, output_height_, [&](size_t index, Range image_rows) {
+    for_each_outer_index(rows, output_height_, [&](size_t index, Range image_rows) {
       const size_t image = index / planes;
       const size_t plane = index % planes;
       kernel_(shape, image_rows, at(input_, (image * batch_.input_stride + plane) * input_plane_bytes),

@@ -58,7 +58,7 @@ Status Reduce::create(xnn_reduce_operator operation, xnn_datatype datatype,
   is_mean_ = operation == xnn_reduce_mean;
   sums_ = *kReduce.best(
       [=](const ReduceKernels& table) { return (table.*member).of_each_row != nullptr ? &(table.*member) : nullptr; });
-  finish_ = kReduce.best().finish;
+  finalize_ = kReduce.best().finalize;
   return kSuccess;
 }
 
@@ -123,10 +123,10 @@ void Reduce::compute(size_t first_output, size_t count) const {
       double{input_type_.quantization().scale} / output_type_.quantization().scale / (is_mean_ ? terms : 1);
   void* output = at(output_, first_output * bytes);
   if (output_type_.datatype() == xnn_datatype_fp32) {
-    finish_(count, totals, offset, factor, at<float>(output));
+    finalize_(count, totals, offset, factor, at<float>(output));
   } else {
     alignas(kCacheLineBytes) float results[kStagedElements];
-    finish_(count, totals, offset, factor, results);
+    finalize_(count, totals, offset, factor, results);
     output_type_.in_steps().narrow(count, results, output);
   }
 }

@@ -29,7 +29,7 @@ class Reduce final : public Operator {
   TensorType input_type_;
   TensorType output_type_;
   Sums sums_ = {};
-  decltype(ReduceKernels::finish) finish_ = nullptr;
+  decltype(ReduceKernels::finalize) finalize_ = nullptr;
 
   /// Both have the input's strides.
   StridedAxes<1> kept_;

@@ -30,10 +30,10 @@ void check_family(const Family<DepthwiseKernels>& family, const GemmType& type) 
   Random random(1);
   for_each_variant(family, [&](const DepthwiseKernels& kernels) {
     const size_t block = kernels.block_channels;
-    size_t turn = 0;
+    size_t round = 0;
     for (const uint32_t size : {3, 5, 7}) {
       for (const uint32_t stride : {1, 2}) {
-        for (size_t width = 1; width <= 17 * stride && !testing::Test::HasFailure(); ++width, ++turn) {
+        for (size_t width = 1; width <= 17 * stride && !testing::Test::HasFailure(); ++width, ++round) {
           const uint32_t pad = size / 2;
           const GemmCase c{GemmKind::kConvolution,
                            &type,
@@ -41,7 +41,7 @@ void check_family(const Family<DepthwiseKernels>& family, const GemmType& type) 
                            1,
                            random.between(1, size == 3 ? 7 : 4),
                            width};
-          check(random, kernels, c, block + turn % block);
+          check(random, kernels, c, block + round % block);
         }
       }
     }

@@ -19,7 +19,7 @@ double round_to_half(double number) {
   return std::nearbyint(number / step) * step;
 }
 
-/// A convolution along one line, whose window of `taps` is padded at the start. With one tap, it is a matrix product.
+/// A convolution along one line, whose window of `taps` is padded at the start. With one tap, it is a GEMM.
 /// `sums_in_half` is for FP16 arithmetic, which also rounds each partial sum of a run of terms.
 void check_line(Random& random, const GemmType& type, bool sums_in_half, size_t pixels, uint32_t taps, size_t channels,
                 size_t columns) {
@@ -41,7 +41,7 @@ void check_line(Random& random, const GemmType& type, bool sums_in_half, size_t 
   ASSERT_SUCCESS(op.setup(input.data(), output.data(), nullptr));
   op.run(Threads(nullptr));
 
-  const bool is_half = type.weights == Encoding::kHalf;
+  const bool is_half = type.weights == Element::kHalf;
   const auto rounded = [&](float number) -> double {
     return is_half ? to_float(to_half(number)) : to_float(to_bfloat16(number));
   };
@@ -66,7 +66,7 @@ TEST(NarrowGemmKernels, MatchPlainLoopsOnRoundedNumbers) {
   for (GemmType type : {gemm_types::kF32AsBf16, gemm_types::kF32AsF16}) {
     const GemmKernels* const scalar = type.kernels->variants.back().table;
     for_each_variant(*type.kernels, [&](const GemmKernels& kernels) {
-      const bool sums_in_half = type.weights == Encoding::kHalf && &kernels != scalar;
+      const bool sums_in_half = type.weights == Element::kHalf && &kernels != scalar;
       const Family<GemmKernels>::Variant only{Isa::kScalar, &kernels};
       const Family<GemmKernels> family{"", {&only, 1}};
       type.kernels = &family;

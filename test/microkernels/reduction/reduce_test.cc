@@ -65,7 +65,7 @@ TEST(ReduceKernels, Epilogue) {
     }
     for_each_variant(kReduce, [&](const ReduceKernels& kernels) {
       const AnyTensor output({xnn_datatype_fp32}, count, random.edge());
-      kernels.finish(count, totals.data(), 1e12, 1.0 / 49, at<float>(output.data()));
+      kernels.finalize(count, totals.data(), 1e12, 1.0 / 49, at<float>(output.data()));
       ASSERT_TRUE(output.holds(exact, 0.501));
     });
   }

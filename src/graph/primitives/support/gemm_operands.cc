@@ -14,11 +14,6 @@ constexpr const GemmType* kTypes[] = {&kF32,        &kF16,        &kQs8,       &
                                       &kQd8F32Qc8w, &kQd8F16Qc8w, &kF32Qc8w,   &kF32Qc4w, &kQd8F32Qc4w,
                                       &kQd8F16Qc4w, &kQd8F32Qb4w, &kQd8F16Qb4w};
 
-Element element_of(Encoding encoding) {
-  constexpr Element kElements[] = {Element::kFloat, Element::kHalf, Element::kInt8, Element::kUint8, Element::kInt4};
-  return kElements[static_cast<size_t>(encoding)];
-}
-
 /// An FP16 product may be given its weights in FP32.
 bool has_wide_weights(NodeRef node) {
   return node.input().type.element == Element::kHalf && node.input(kFilter).type.element == Element::kFloat;
@@ -29,12 +24,12 @@ bool has_type(NodeRef node, const GemmType& type) {
   const auto is = [](const Value& value, Element element, Scaling scaling) {
     return value.type.element == element && value.type.scaling == scaling;
   };
-  const Scaling scaling = is_integer(type.output) ? Scaling::kPerTensor : Scaling::kNone;
-  const Element weights = has_wide_weights(node) ? Element::kFloat : element_of(type.weights);
-  const Element bias = is_integer(type.output) ? Element::kInt32 : is_integer(type.weights) ? Element::kFloat : weights;
-  return is(node.input(), element_of(type.input), type.is_dynamic() ? Scaling::kDynamic : scaling) &&
+  const Scaling scaling = type.requantizes() ? Scaling::kPerTensor : Scaling::kNone;
+  const Element weights = has_wide_weights(node) ? Element::kFloat : type.weights;
+  const Element bias = type.requantizes() ? Element::kInt32 : type.has_integer_weights() ? Element::kFloat : weights;
+  return is(node.input(), type.input, type.is_dynamic() ? Scaling::kDynamic : scaling) &&
          is(node.input(kFilter), weights, kScalings[static_cast<size_t>(type.scales)]) &&
-         is(node.output(), element_of(type.output), scaling) &&
+         is(node.output(), type.output, scaling) &&
          (!node.has_input(kBias) || node.input(kBias).type.element == bias);
 }
 
