@@ -8,23 +8,29 @@ add_custom_command(OUTPUT source_digest.cc DEPENDS ${digested} ../cmake/source-d
   COMMAND ${CMAKE_COMMAND} -P ${PROJECT_SOURCE_DIR}/cmake/source-digest.cmake)
 
 # Every library below is made of these objects.
-add_library(weebill_objects OBJECT ${sources} ${units} source_digest.cc)
+add_library(weebill_objects OBJECT ${units} ${sources} source_digest.cc)
 set_target_properties(weebill_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON UNITY_BUILD OFF)
 target_include_directories(weebill_objects PRIVATE . .. ../include)
 target_link_libraries(weebill_objects PRIVATE cpuinfo::cpuinfo pthreadpool::pthreadpool FP16::FP16)
+# Unoptimized kernels are of no use to an app that is being debugged. The types of build that name a level keep it.
+set(optimized $<CONFIG:Release>)
+if(WEEBILL_OPTIMIZE_KERNELS AND NOT WEEBILL_SANITIZERS)
+  set(optimized $<NOT:$<CONFIG:MinSizeRel,RelWithDebInfo>>)
+endif()
 # A multiply-add is fused only where the code says so, or the bits would depend on the tile and so on the thread count.
 target_compile_options(weebill_objects PRIVATE -ffp-contract=off -fno-math-errno -fno-exceptions -fno-rtti
-  -fno-threadsafe-statics -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O2>)
+  -fno-threadsafe-statics -ffunction-sections -fdata-sections $<${optimized}:-O2>)
 
 # Parsing these would take half of the build.
 set(usual_headers <algorithm> <atomic> <cmath> <cstring> <memory> <numeric> <span>)
 target_precompile_headers(weebill_objects PRIVATE ${usual_headers})
-set_source_files_properties(${units} dispatch/cpu.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(${units} dispatch/cpu.cc dispatch/families.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_property(SOURCE dispatch/cpu.cc dispatch/families.cc APPEND PROPERTY COMPILE_DEFINITIONS WEEBILL_BUILT_ISAS=${built_isas})
 
 # Its loops are too many to write by hand, and simple enough for the compiler to vectorize.
 set_source_files_properties(graph/primitives/generic_elementwise.cc PROPERTIES
-  COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
+  COMPILE_OPTIONS $<${optimized}:-O3> SKIP_PRECOMPILE_HEADERS ON)
 
 if(WEEBILL_SANITIZERS MATCHES fuzzer)
   # Tracing the kernels' loops would take most of a fuzzer's time and teach it nothing.
@@ -37,7 +43,7 @@ if(architecture STREQUAL aarch64 AND cpuinfo_INCLUDE_DIR)
   set(CMAKE_REQUIRED_LIBRARIES ${cpuinfo_LIBRARY})
   check_symbol_exists(cpuinfo_has_arm_i8mm cpuinfo.h WEEBILL_CPUINFO_HAS_I8MM)
   if(WEEBILL_CPUINFO_HAS_I8MM)
-    set_source_files_properties(dispatch/cpu.cc PROPERTIES COMPILE_DEFINITIONS WEEBILL_CPUINFO_HAS_I8MM)
+    set_property(SOURCE dispatch/cpu.cc APPEND PROPERTY COMPILE_DEFINITIONS WEEBILL_CPUINFO_HAS_I8MM)
   endif()
 endif()
 

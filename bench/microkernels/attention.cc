@@ -1,6 +1,7 @@
-#include "dispatch/attention.h"
+#include "microkernels/attention/attention.h"
 
 #include "bench/microkernels/kernels.h"
+#include "dispatch/families.h"
 
 namespace weebill::bench {
 namespace {

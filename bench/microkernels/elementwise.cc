@@ -2,14 +2,15 @@
 #include <string>
 
 #include "bench/microkernels/kernels.h"
-#include "dispatch/binary.h"
-#include "dispatch/convert.h"
-#include "dispatch/extremes.h"
-#include "dispatch/lookup.h"
-#include "dispatch/normalize.h"
-#include "dispatch/reduce.h"
-#include "dispatch/softmax.h"
-#include "dispatch/unary.h"
+#include "dispatch/families.h"
+#include "microkernels/elementwise/binary.h"
+#include "microkernels/elementwise/convert.h"
+#include "microkernels/elementwise/lookup.h"
+#include "microkernels/elementwise/unary.h"
+#include "microkernels/reduction/extremes.h"
+#include "microkernels/reduction/normalize.h"
+#include "microkernels/reduction/reduce.h"
+#include "microkernels/reduction/softmax.h"
 
 namespace weebill::bench {
 namespace {

@@ -1,8 +1,9 @@
-#include "dispatch/gates.h"
+#include "microkernels/elementwise/gates.h"
 
 #include <array>
 
 #include "bench/microkernels/kernels.h"
+#include "dispatch/families.h"
 
 namespace weebill::bench {
 namespace {

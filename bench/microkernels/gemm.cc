@@ -1,8 +1,9 @@
-#include "dispatch/gemm.h"
+#include "microkernels/gemm/gemm.h"
 
 #include <array>
 
 #include "bench/microkernels/kernels.h"
+#include "dispatch/families.h"
 
 namespace weebill::bench {
 namespace {

@@ -1,6 +1,7 @@
-#include "dispatch/move.h"
+#include "microkernels/move/move.h"
 
 #include "bench/microkernels/kernels.h"
+#include "dispatch/families.h"
 
 namespace weebill::bench {
 namespace {

@@ -1,6 +1,7 @@
-#include "dispatch/pooling.h"
+#include "microkernels/image/pooling.h"
 
 #include "bench/microkernels/kernels.h"
+#include "dispatch/families.h"
 
 namespace weebill::bench {
 namespace {

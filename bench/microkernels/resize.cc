@@ -1,8 +1,9 @@
-#include "dispatch/resize.h"
+#include "microkernels/image/resize.h"
 
 #include <vector>
 
 #include "bench/microkernels/kernels.h"
+#include "dispatch/families.h"
 
 namespace weebill::bench {
 namespace {

@@ -1,6 +1,7 @@
-#include "dispatch/rope.h"
+#include "microkernels/attention/rope.h"
 
 #include "bench/microkernels/kernels.h"
+#include "dispatch/families.h"
 
 namespace weebill::bench {
 namespace {

@@ -1,8 +1,9 @@
-#include "dispatch/winograd.h"
+#include "microkernels/convolution/winograd.h"
 
 #include <vector>
 
 #include "bench/microkernels/kernels.h"
+#include "dispatch/families.h"
 
 namespace weebill::bench {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cfenv>
 #include <cstdint>
 
 namespace weebill {
@@ -42,7 +43,11 @@ class KernelFloatMode {
   }
   static void write(Register mode) { asm volatile("vmsr fpscr, %0" : : "r"(mode) : "memory"); }
 #else
-#error "Weebill runs on x86-64, AArch64 and ARMv7"
+  // Standard C++ can set only the rounding. Every thread then keeps its denormals alike.
+  using Register = int;
+  static constexpr Register kMode = FE_TONEAREST;
+  static Register read() { return std::fegetround(); }
+  static void write(Register mode) { std::fesetround(mode); }
 #endif
 
   Register saved_;

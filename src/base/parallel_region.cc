@@ -17,7 +17,7 @@ void wait_until(Condition condition) {
     if (spins >= kSpins) std::this_thread::yield();
 #if defined(__x86_64__)
     asm volatile("pause");
-#else
+#elif defined(__aarch64__) || defined(__arm__)
     asm volatile("isb");
 #endif
   }

@@ -17,17 +17,18 @@
 namespace weebill {
 namespace {
 
-constexpr const char* kIsaNames[] = {"scalar",   "sse2",    "sse41",      "avx",        "avx2",
-                                     "avxvnni",  "avx512",  "avx512vnni", "avx512bf16", "neon",
-                                     "neonfp16", "neondot", "neoni8mm",   "neonbf16"};
+using amalgam::Architecture;
+using amalgam::IsaRow;
+using amalgam::kIsaRows;
 
 using IsaSet = uint32_t;
+constexpr IsaSet kBuilt = WEEBILL_BUILT_ISAS;
 constexpr IsaSet set_of(Isa isa, bool present = true) { return present ? IsaSet{1} << static_cast<int>(isa) : 0; }
 
 #if defined(__x86_64__)
 
 constexpr IsaSet kBaseline = set_of(Isa::kScalar) | set_of(Isa::kSse2);
-constexpr bool is_foreign(Isa isa) { return isa >= Isa::kNeon; }
+constexpr Architecture kArchitecture = Architecture::kX86_64;
 
 // Older cpuinfo has no query for it. It needs no state beyond AVX's.
 bool has_avx_vnni() {
@@ -47,12 +48,9 @@ IsaSet detect_extensions() {
          set_of(Isa::kAvx512Bf16, avx512 && cpuinfo_has_x86_avx512bf16());
 }
 
-#else
+#elif defined(__aarch64__)
 
-constexpr bool is_foreign(Isa isa) { return isa != Isa::kScalar && isa < Isa::kNeon; }
-
-#if defined(__aarch64__)
-
+constexpr Architecture kArchitecture = Architecture::kAarch64;
 constexpr IsaSet kBaseline = set_of(Isa::kScalar) | set_of(Isa::kNeon);
 
 // Older cpuinfo doesn't ask Linux for these two.
@@ -80,17 +78,28 @@ IsaSet detect_extensions() {
          set_of(Isa::kNeonI8mm, dot && has_i8mm()) | set_of(Isa::kNeonBf16, has_bf16());
 }
 
-#else
+#elif defined(__arm__)
 
 constexpr IsaSet kBaseline = set_of(Isa::kScalar);
+constexpr Architecture kArchitecture = Architecture::kArm;
 
 IsaSet detect_extensions() { return set_of(Isa::kNeon, cpuinfo_has_arm_neon()); }
 
-#endif
+#else
+
+constexpr IsaSet kBaseline = set_of(Isa::kScalar);
+constexpr Architecture kArchitecture = Architecture::kAny;
+
+IsaSet detect_extensions() { return 0; }
 
 #endif
 
-constinit IsaSet usable = kBaseline;
+constexpr bool is_foreign(const IsaRow& row) {
+  return row.architecture != Architecture::kAny && row.architecture != kArchitecture &&
+         (row.architecture != Architecture::kArm || kArchitecture != Architecture::kAarch64);
+}
+
+constinit IsaSet usable = kBaseline & kBuilt;
 constinit size_t l2_bytes = size_t{512} << 10;
 
 void detect_caches() {
@@ -104,27 +113,26 @@ void detect_caches() {
 
 }  // namespace
 
-const char* isa_name(Isa isa) { return kIsaNames[static_cast<size_t>(isa)]; }
+const char* isa_name(Isa isa) { return amalgam::row_of(isa).name; }
+bool is_built(Isa isa) { return (kBuilt & set_of(isa)) != 0; }
 
 Status detect_cpu(const char* cap) {
   IsaSet allowed = ~IsaSet{0};
   if (cap != nullptr && *cap != '\0') {
-    const auto* found = std::ranges::find_if(kIsaNames, [&](const char* name) { return std::strcmp(name, cap) == 0; });
-    if (found == std::end(kIsaNames)) {
-      return invalid(
-          "WEEBILL_ISA is \"%.64s\", which is none of scalar, sse2, sse41, avx, avx2, avxvnni, avx512, avx512vnni, "
-          "avx512bf16, neon, neonfp16, neondot, neoni8mm and neonbf16",
-          cap);
+    const auto* found =
+        std::ranges::find_if(kIsaRows, [&](const IsaRow& row) { return std::strcmp(row.name, cap) == 0; });
+    if (found == std::end(kIsaRows)) {
+#define WEEBILL_NAME(Id, name, ...) " " #name
+      return invalid("WEEBILL_ISA is \"%.64s\", which is none of:" WEEBILL_ISAS(WEEBILL_NAME), cap);
     }
-    const auto highest = static_cast<Isa>(found - kIsaNames);
-    if (!is_foreign(highest)) allowed = set_of(highest) * 2 - 1;
+    if (!is_foreign(*found)) allowed = set_of(static_cast<Isa>(found - kIsaRows)) * 2 - 1;
   }
   IsaSet present = kBaseline;
   if (cpuinfo_initialize()) {
     present |= detect_extensions();
     detect_caches();
   }
-  usable = present & allowed;
+  usable = present & allowed & kBuilt;
   return kSuccess;
 }
 

@@ -4,30 +4,16 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "amalgam/table.h"
 #include "base/status.h"
 
 namespace weebill {
 
-/// Within an architecture, a cap on one set allows those listed before it.
-enum class Isa : uint8_t {
-  kScalar,
-  kSse2,
-  kSse41,
-  kAvx,
-  kAvx2,
-  kAvxVnni,
-  kAvx512,
-  kAvx512Vnni,
-  kAvx512Bf16,
-  kNeon,
-  kNeonFp16,
-  kNeonDot,
-  kNeonI8mm,
-  kNeonBf16,
-};
-
 /// The name that WEEBILL_ISA and weebill_isa() use.
 const char* isa_name(Isa isa);
+
+/// Whether the library has the set's kernels: it is of this architecture, and the build didn't leave it out.
+bool is_built(Isa isa);
 
 /// Asks cpuinfo, then applies `cap`, a set's name or NULL. The functions below describe the result.
 [[nodiscard]] Status detect_cpu(const char* cap);

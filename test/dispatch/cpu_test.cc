@@ -54,6 +54,8 @@ constexpr const char* kForeignName = "sse2";
 std::vector<Expected> expected_sets() {
 #if defined(__arm__)
   return {{Isa::kScalar, "scalar", true}, {Isa::kNeon, "neon", (getauxval(AT_HWCAP) & HWCAP_ARM_NEON) != 0}};
+#elif !defined(__aarch64__)
+  return {{Isa::kScalar, "scalar", true}};
 #else
   const bool dot = (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
   return {{Isa::kScalar, "scalar", true},
@@ -69,7 +71,7 @@ std::vector<Expected> expected_sets() {
 void expect_sets_up_to(Isa cap) {
   Isa best = Isa::kScalar;
   for (const Expected& set : expected_sets()) {
-    const bool usable = set.present && set.isa <= cap;
+    const bool usable = set.present && is_built(set.isa) && set.isa <= cap;
     EXPECT_EQ(can_use(set.isa), usable) << set.name << " under the cap " << isa_name(cap);
     if (usable) best = set.isa;
   }
@@ -97,7 +99,7 @@ TEST(Cpu, AnUnknownCapIsRefusedAndChangesNothing) {
   for (const std::string name : {"avx3", "AVX2", "avx2 ", "sse"}) {
     EXPECT_TRUE(refused(detect_cpu(name.c_str()), '"' + name + '"'));
   }
-  EXPECT_TRUE(refused(detect_cpu(std::string(5000, 'x').c_str()), "and neonbf16"));
+  EXPECT_TRUE(refused(detect_cpu(std::string(5000, 'x').c_str()), " neoni8mm neonbf16"));
   expect_sets_up_to(Isa::kScalar);
 }
 

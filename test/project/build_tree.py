@@ -54,14 +54,14 @@ def dynamic_entries(file: str | Path, tag: str) -> list[str]:
 
 
 def amalgam_units(objects: Iterable[str | Path]) -> list[Path]:
-    units = [Path(file) for file in objects if Path(file).parent.parent.name == "amalgam"]
+    units = [Path(file) for file in objects if Path(file).parent.name == "amalgam"]
     assert units, "the build has no amalgam units"
     return units
 
 
 def exports_other_than_tables(unit: Path) -> list[str]:
     """What the linker could take from this unit, in its instruction set, for use by any other."""
-    table = re.compile(rf"weebill::k\w+{unit.parent.name}", re.IGNORECASE)
+    table = re.compile(rf"weebill::amalgam::{unit.name.partition('.')[0]}::k\w+Table")
     exported = symbols(unit, "--defined-only", "--extern-only")
     assert exported, f"{unit} exports nothing"
     return [name for name, letter in exported.items() if letter not in "DR" or not table.fullmatch(name)]

@@ -39,9 +39,9 @@ class ConfigureTest(unittest.TestCase):
         self.assertEqual(flags, {"-ffp-contract=off"})
 
     def test_link_time_optimization_leaves_amalgam_units_alone(self) -> None:
-        commands = [command for file, command in self.commands.items() if file.parents[1].name == "amalgam"]
+        commands = [command for file, command in self.commands.items() if file.parent.name == "amalgam"]
         self.assertEqual({last_flag(command, "-flto", "-fno-lto") for command in commands}, {"-fno-lto"})
 
     def test_only_amalgam_units_go_beyond_the_baseline(self) -> None:
-        folders = {file.parents[1].name for file, command in self.commands.items() if " -m" in command}
+        folders = {file.parent.name for file, command in self.commands.items() if " -m" in command}
         self.assertEqual(folders, {"amalgam"})

@@ -12,6 +12,8 @@ OBJECTS = [file for file in listed("objects") if file.endswith(".o")]
 
 BRANCH = re.compile(r"(?:j\w+|b|b\.\w+|b(?:cc|cs|ne|hi|ls)|[ct]bn?z)\s.*?\b(?:0x)?([0-9a-f]+) <")
 MULTIPLY = re.compile(r"v?mulps|vfmadd\d+ps|v?pmadd|vpdp|fmla|[su]dot|u?smmla|[su]mlal|v?dpbf16|bfdot|vmlal?\.")
+# It captures the Mac.
+TILE = re.compile(r"multiply_block<(.+), \d+ul?, \d+ul?>")
 VECTOR_STORE_TO_STACK = re.compile(
     r"v?mov\w+\s+%[xyz]mm\d+, ?\S*\(%r[sb]p\)|st(?:r|p|ur)\s+q\d+.*\[(?:sp|x29)|vst\S+\s.*\b(?:sp|lr)\b"
 )
@@ -33,7 +35,7 @@ def inner_loops(unit: Path) -> Iterator[tuple[str, list[str]]]:
 class ObjectsTest(unittest.TestCase):
     maxDiff = None
 
-    def test_an_amalgam_unit_exports_its_table_and_nothing_else(self) -> None:
+    def test_an_amalgam_unit_exports_its_tables_and_nothing_else(self) -> None:
         self.assertEqual(
             [(unit, name) for unit in amalgam_units(OBJECTS) for name in exports_other_than_tables(unit)], []
         )
@@ -50,13 +52,19 @@ class ObjectsTest(unittest.TestCase):
             self.assertEqual([name for name in required if runtime.match(name)], [], file)
 
     @unittest.skipUnless(FACTS["config"] == "Release", "needs an optimized build")
-    def test_matrix_products_keep_their_accumulators_in_registers(self) -> None:
-        units = [unit for unit in amalgam_units(OBJECTS) if "gemm" in unit.name and unit.parent.name != "scalar"]
+    def test_gemm_tiles_keep_their_accumulators_in_registers(self) -> None:
+        units = [unit for unit in amalgam_units(OBJECTS) if not unit.name.startswith("scalar.")]
         self.assertTrue(units)
         for unit in units:
-            with self.subTest(f"{unit.parent.name}/{unit.name}"):
-                loops = [(name, loop) for name, loop in inner_loops(unit) if any(map(MULTIPLY.match, loop))]
-                self.assertTrue(loops)
+            with self.subTest(unit.name):
+                loops = [
+                    (name, loop)
+                    for name, loop in inner_loops(unit)
+                    if TILE.search(name) and any(map(MULTIPLY.match, loop))
+                ]
+                macs = set(TILE.findall("\n".join(symbols(unit))))
+                self.assertTrue(macs)
+                self.assertEqual({mac for name, _ in loops for mac in TILE.findall(name)}, macs)
                 if FACTS["architecture"] == "armv7":  # It converts FP16 lane by lane, through the stack.
                     loops = [(name, loop) for name, loop in loops if "weebill::Half" not in name]
                 self.assertEqual({name for name, loop in loops if any(map(VECTOR_STORE_TO_STACK.match, loop))}, set())

@@ -24,7 +24,13 @@ class SubprojectTest(unittest.TestCase):
 
     @classmethod
     def setUpClass(cls) -> None:
-        configure(CONSUMER_DIR, BINARY_DIR, WEEBILL_SOURCE_DIR=SOURCE_DIR, CMAKE_CXX_FLAGS="-O0")
+        configure(
+            CONSUMER_DIR,
+            BINARY_DIR,
+            WEEBILL_SOURCE_DIR=SOURCE_DIR,
+            CMAKE_CXX_FLAGS="-O0",
+            WEEBILL_OPTIMIZE_KERNELS="OFF",
+        )
         run(FACTS["cmake"], "--build", BINARY_DIR, "--parallel", str(os.cpu_count()))
 
     def test_both_libraries_work(self) -> None:

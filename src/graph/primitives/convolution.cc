@@ -94,7 +94,7 @@ class ConvolutionStep : public WindowStep<Convolution> {
     const GemmType& type = *arguments.type;
     const Family<DepthwiseKernels>* depthwise = type.input == Element::kFloat  ? &kF32Depthwise
                                                 : type.input == Element::kHalf ? &kF16Depthwise
-                                                                                : &kInt8Depthwise;
+                                                                               : &kInt8Depthwise;
     return op_.create(shape_of(a), arguments, type.is_dynamic() ? nullptr : depthwise);
   }
 

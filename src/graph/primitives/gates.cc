@@ -1,6 +1,6 @@
 #include "graph/primitives/gates.h"
 
-#include "dispatch/gates.h"
+#include "dispatch/families.h"
 #include "graph/primitives/support/checks.h"
 #include "graph/step.h"
 

@@ -1,8 +1,9 @@
 #include "graph/primitives/normalize.h"
 
-#include "dispatch/normalize.h"
+#include "dispatch/families.h"
 #include "graph/primitives/support/checks.h"
 #include "graph/step.h"
+#include "microkernels/reduction/normalize.h"
 
 namespace weebill::graph {
 namespace {

@@ -3,6 +3,7 @@
 
 #include "microkernels/attention/rope.h"
 #include "microkernels/simd/defaults.h"
+#include "microkernels/simd/scalar.h"
 
 namespace weebill {
 namespace {
@@ -25,10 +26,9 @@ void rotate_heads(size_t heads, size_t pairs, const void* input, const void* wei
   }
 }
 
-/// A set that can't convert FP16 passes Scalar as `HalfSimd`.
-template <class Simd, class HalfSimd = Simd>
+template <class Simd>
 constexpr RopeKernels rope_kernels() {
-  return {rotate_heads<Simd, float>, rotate_heads<HalfSimd, Half>};
+  return {rotate_heads<Simd, float>, rotate_heads<HalfSimd<Simd>, Half>};
 }
 
 }  // namespace

@@ -84,7 +84,7 @@ struct Int32Binary {
 /// that three loops would take.
 template <class Simd, class T, class Operation>
 void binary_tile(const BinaryTile& shared_tile) {
-  constexpr size_t kUnroll = Simd::kLanes == 1 ? 1 : Simd::kFusesMultiplyAdd && sizeof(T) > 1 ? 4 : 2;
+  constexpr size_t kUnroll = Simd::kLanes == 1 ? 1 : Simd::kUnrolls && sizeof(T) > 1 ? 4 : 2;
   constexpr size_t kStep = kUnroll * Simd::kLanes;
   const BinaryTile tile = shared_tile;  // A copy, which the stores can't be suspected of changing.
   const T* a = at<T>(tile.a.data);
@@ -139,15 +139,15 @@ constexpr BinaryKernels binary_kernels() {
   list_binary<Simd, float, FloatBinary, xnn_binary_add, xnn_binary_subtract, xnn_binary_multiply, xnn_binary_divide,
               xnn_binary_maximum, xnn_binary_minimum, xnn_binary_copysign, xnn_binary_squared_difference,
               xnn_binary_prelu>(table.f32);
-  if constexpr (kConvertsHalves<Simd>) {
+  if constexpr (Simd::kConvertsHalves) {
     list_binary<Simd, Half, FloatBinary, xnn_binary_add, xnn_binary_subtract, xnn_binary_multiply, xnn_binary_divide,
                 xnn_binary_prelu>(table.f16);
   }
-  if constexpr (kHasWideIntegers<Simd>) {
+  if constexpr (Simd::kHasWideIntegers) {
     list_quantized_binary<Simd, int8_t>(table.qs8);
     list_quantized_binary<Simd, uint8_t>(table.qu8);
   }
-  if constexpr (Simd::kLanes == 1 || Simd::kFusesMultiplyAdd) {
+  if constexpr (Simd::kHasInt32Arithmetic) {
     list_binary<Simd, int32_t, Int32Binary, xnn_binary_add, xnn_binary_subtract, xnn_binary_multiply,
                 xnn_binary_maximum, xnn_binary_minimum>(table.i32);
   }

@@ -11,8 +11,7 @@ struct Convert {
   using Float = typename Simd::Float;
   using Int = typename Simd::Int;
   using Uint = typename Simd::Uint;
-  /// Unrolling pays on the sets that most machines run, and only costs space on the others.
-  static constexpr size_t kUnroll = Simd::kFusesMultiplyAdd ? 2 : 1;
+  static constexpr size_t kUnroll = Simd::kUnrolls ? 2 : 1;
 
   static void copy(size_t count, const void* input, void* output, xnn_quantization_params) {
     __builtin_memmove(output, input, count * sizeof(float));
@@ -39,7 +38,8 @@ struct Convert {
   }
 
   template <class Byte>
-  static void quantize_by_division(size_t count, const void* input, void* output, xnn_quantization_params quantization) {
+  static void quantize_by_division(size_t count, const void* input, void* output,
+                                   xnn_quantization_params quantization) {
     map_vectors<Simd, float, Byte>(count, input, output, [=](Float x) WEEBILL_INLINE_LAMBDA {
       return round_steps(x / quantization.scale) + quantization.zero_point;
     });
@@ -107,7 +107,7 @@ constexpr ConvertKernels convert_kernels() {
   using Kernels = Convert<Simd>;
   ConvertKernels table{};
   if constexpr (Simd::kLanes == 1) table.f32 = {Kernels::copy, Kernels::copy};
-  if constexpr (Simd::kLanes == 1 || kConvertsHalves<Simd>) {
+  if constexpr (Simd::kLanes == 1 || Simd::kConvertsHalves) {
     table.f16 = {Kernels::template cast<Half, float>, Kernels::template cast<float, Half>};
   }
   table.bf16 = {Kernels::from_bfloat16, Kernels::to_bfloat16};

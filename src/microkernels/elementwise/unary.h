@@ -12,8 +12,8 @@ inline constexpr auto kUnarySilu = static_cast<xnn_unary_operator>(xnn_unary_sig
 inline constexpr auto kUnaryTanhGelu = static_cast<xnn_unary_operator>(xnn_unary_sign + 2);
 inline constexpr size_t kUnaryOperators = kUnaryTanhGelu + 1;
 
-/// As xnn_unary_convert, except that an 8-bit output is x / scale, as ONNX has it, and not x × (1 / scale), which can be
-/// a step away near a tie. Its kernels are conversions, so kUnaryOperators doesn't count it.
+/// As xnn_unary_convert, except that an 8-bit output is x / scale, as ONNX has it, and not x × (1 / scale), which can
+/// be a step away near a tie. Its kernels are conversions, so kUnaryOperators doesn't count it.
 inline constexpr auto kUnaryQuantizeByDivision = static_cast<xnn_unary_operator>(xnn_unary_sign + 3);
 
 /// The output may be the input. Only clamp, ELU and leaky ReLU read `params`.

@@ -106,8 +106,8 @@ constexpr UnaryKernels unary_kernels() {
   list_common_unary<Simd, float>(table.f32);
   list_unary<Simd, float, FloatUnary, xnn_unary_convert, xnn_unary_exp, xnn_unary_log, xnn_unary_cube_root,
              xnn_unary_cosine, xnn_unary_sine, xnn_unary_sign, kUnarySilu, kUnaryTanhGelu>(table.f32);
-  if constexpr (kConvertsHalves<Simd>) list_common_unary<Simd, Half>(table.f16);
-  if constexpr (kHasWideIntegers<Simd>) {
+  if constexpr (Simd::kConvertsHalves) list_common_unary<Simd, Half>(table.f16);
+  if constexpr (Simd::kHasWideIntegers) {
     list_unary<Simd, int32_t, Int32Unary, xnn_unary_convert, xnn_unary_clamp, xnn_unary_abs, xnn_unary_negate,
                xnn_unary_square, xnn_unary_bitwise_not, xnn_unary_sign>(table.i32);
   }

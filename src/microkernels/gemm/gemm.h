@@ -95,7 +95,8 @@ struct GemmBlock {
   size_t output_stride;
   OutputStage stage;
   EpilogueKernel epilogue;
-  /// Whether `epilogue` is the native one and no scaled sum can pass 2^31, so that a tile may apply it in its registers.
+  /// Whether `epilogue` is the native one and no scaled sum can pass 2^31, so that a tile may apply it in its
+  /// registers.
   bool epilogue_in_registers;
   /// One for each row of a dynamically quantized input, or NULL.
   const xnn_quantization_params* quantization;
@@ -159,6 +160,8 @@ struct GemmKernels {
   /// Called on a thread before and after a run of tiles. No other kernel is called in between, but by a tile.
   void (*enter_mode)() = nullptr;
   void (*leave_mode)() = nullptr;
+
+  constexpr EpilogueKernel& epilogue(Epilogue which) { return epilogues[static_cast<size_t>(which)]; }
 
   /// Whether its tiles may be called as they are listed, on rows that lie anywhere.
   bool is_plain() const { return size_tile == nullptr && pack_input == nullptr && enter_mode == nullptr; }

@@ -40,8 +40,8 @@ struct FloatMac : MacDefaults {
   static WEEBILL_INLINE Sum multiply_add(Sum sum, Sum input, Sum weights) { return Simd::fma(input, weights, sum); }
 
   template <size_t Rows, size_t Vectors>
-  static WEEBILL_INLINE void epilogue(const GemmBlock& block, const Sum (&sums)[Rows][Vectors], size_t row, size_t column,
-                                    size_t columns) {
+  static WEEBILL_INLINE void epilogue(const GemmBlock& block, const Sum (&sums)[Rows][Vectors], size_t row,
+                                      size_t column, size_t columns) {
     const Sum low = Simd::broadcast(block.stage.min);
     const Sum high = Simd::broadcast(block.stage.max);
     const size_t stride = block.output_stride;
@@ -104,14 +104,14 @@ void stage_halves(const StageJob& job) {
   }
 }
 
-/// The table for tiles of FloatMac<Simd, Weight>.
-template <class Simd, class Weight, class... Shapes>
-consteval GemmKernels float_gemm(Shapes... shapes) {
-  GemmKernels kernels{{shapes...}, {}, sizeof(float), false, nullptr, nullptr};
-  if constexpr (sizeof(Weight) > 1)
-    kernels.epilogues[static_cast<size_t>(Epilogue::kNative)] = clamped_epilogue<Simd, Weight>;
+template <class Simd, class Weight, const auto& Tiles>
+consteval GemmKernels float_gemm() {
+  using Unpacked = std::conditional_t<Simd::kMultipliesByLane, FloatLaneMac<Simd, Weight>, FloatMac<Simd, Weight>>;
+  using Mac = std::conditional_t<std::is_same_v<Weight, NibblePair>, FloatMac<Simd, Weight, 2>, Unpacked>;
+  GemmKernels kernels = tiled_gemm<Mac, Tiles>();
+  if constexpr (sizeof(Weight) > 1) kernels.epilogue(Epilogue::kNative) = clamped_epilogue<Simd, Weight>;
   if constexpr (sizeof(Weight) < sizeof(float)) {
-    kernels.epilogues[static_cast<size_t>(Epilogue::kScaledToFloat)] = scaled_epilogue<Simd, float, float>;
+    kernels.epilogue(Epilogue::kScaledToFloat) = scaled_epilogue<Simd, float, float>;
   }
   if constexpr (std::is_same_v<Weight, Half>) kernels.stage = stage_halves<Simd>;
   return kernels;

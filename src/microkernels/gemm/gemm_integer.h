@@ -11,6 +11,7 @@ namespace {
 /// 8-bit weights are signed. 4-bit weights are unsigned.
 template <class Dot, size_t Bits>
 struct IntegerMac : Dot {
+  using ByteDot = Dot;
   using typename Dot::Operand;
   using typename Dot::Simd;
   using typename Dot::Sum;
@@ -53,8 +54,8 @@ struct IntegerMac : Dot {
   }
 
   template <size_t Rows, size_t Vectors>
-  static WEEBILL_INLINE void epilogue(const GemmBlock& block, const Sum (&sums)[Rows][Vectors], size_t row, size_t column,
-                                    size_t columns) {
+  static WEEBILL_INLINE void epilogue(const GemmBlock& block, const Sum (&sums)[Rows][Vectors], size_t row,
+                                      size_t column, size_t columns) {
     static_assert(Vectors <= 4);
     const OutputStage stage = block.stage;
     const float* scales = block.scales + column;
@@ -89,7 +90,9 @@ struct BlockwiseMac : IntegerMac<Dot, 4> {
   static constexpr bool kAccumulates = true;
 
   explicit WEEBILL_INLINE BlockwiseMac(const GemmBlock& block)
-      : IntegerMac<Dot, 4>(block), block_bytes_(block.block_depth * sizeof(typename Dot::Element)), has_float_scales_(block.has_float_scales) {}
+      : IntegerMac<Dot, 4>(block),
+        block_bytes_(block.block_depth * sizeof(typename Dot::Element)),
+        has_float_scales_(block.has_float_scales) {}
 
   template <size_t Rows, size_t Vectors>
   WEEBILL_INLINE void accumulate(Sum (&sums)[Rows][Vectors], const std::byte* const (&rows)[Rows], auto& cursor,
@@ -212,21 +215,21 @@ int32_t sum_row(const std::byte* row, size_t count) {
   return static_cast<int32_t>(Dot::Simd::sum_lanes(pinned(sum)));
 }
 
-/// The table for tiles of Mac, an IntegerMac or a BlockwiseMac of Dot.
-template <class Dot, class Mac, class... Shapes>
-consteval GemmKernels integer_gemm(Shapes... shapes) {
+/// `Mac` is an IntegerMac or a BlockwiseMac.
+template <class Mac, const auto& Tiles>
+consteval GemmKernels integer_gemm() {
+  using Dot = typename Mac::ByteDot;
   using Simd = typename Dot::Simd;
   using Element = typename Dot::Element;
   using Sum = std::conditional_t<std::is_same_v<typename Mac::Sum, typename Simd::Float>, float, uint32_t>;
-  GemmKernels kernels{{shapes...},
-                      {nullptr, scaled_epilogue<Simd, Sum, float>, scaled_epilogue<Simd, Sum, Half>},
-                      sizeof(Element),
-                      std::is_unsigned_v<Element>,
-                      stage_bytes<Element, greater<size_t>(sizeof(typename Dot::Bytes), 16) / sizeof(Element)>,
-                      sum_row<Dot>};
+  GemmKernels kernels = tiled_gemm<Mac, Tiles>();
+  kernels.stage = stage_bytes<Element, greater<size_t>(sizeof(typename Dot::Bytes), 16) / sizeof(Element)>;
+  kernels.sum_row = sum_row<Dot>;
+  kernels.epilogue(Epilogue::kScaledToFloat) = scaled_epilogue<Simd, Sum, float>;
+  kernels.epilogue(Epilogue::kScaledToHalf) = scaled_epilogue<Simd, Sum, Half>;
   if constexpr (Mac::kHasEpilogue) {
-    kernels.epilogues[static_cast<size_t>(Epilogue::kNative)] = requantized_epilogue<Dot>;
-    kernels.epilogues[static_cast<size_t>(Epilogue::kExact)] = exact_epilogue<Simd>;
+    kernels.epilogue(Epilogue::kNative) = requantized_epilogue<Dot>;
+    kernels.epilogue(Epilogue::kExact) = exact_epilogue<Simd>;
   }
   return kernels;
 }

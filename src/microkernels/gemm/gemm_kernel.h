@@ -101,8 +101,8 @@ WEEBILL_INLINE void multiply_row(const Mac& mac, Sum (&sums)[Vectors], const std
   const auto* inputs = at<typename Mac::Element>(row, cursor.offset);
   WEEBILL_UNROLL
   for (size_t v = 0; v < Vectors; ++v) {
-    ((sums[v] =
-          Mac::multiply_add(sums[v], Mac::broadcast(inputs + Phase * Mac::kGroup), load_weights<Phase>(mac, cursor, v))),
+    ((sums[v] = Mac::multiply_add(sums[v], Mac::broadcast(inputs + Phase * Mac::kGroup),
+                                  load_weights<Phase>(mac, cursor, v))),
      ...);
   }
 }
@@ -125,8 +125,8 @@ WEEBILL_INLINE void multiply_lanes(const Mac& mac, typename Mac::Sum (&sums)[Row
 
 /// Adds whole steps to `sums` until the cursor's offset reaches `end`, which it must not have done yet.
 template <class Mac, class Sum, size_t Rows, size_t SumRows, size_t Vectors, size_t PanelVectors>
-WEEBILL_INLINE void multiply_steps(const Mac& mac, Sum (&sums)[SumRows][Vectors],
-                                   const std::byte* const (&rows)[Rows], Cursor<PanelVectors>& cursor, size_t end) {
+WEEBILL_INLINE void multiply_steps(const Mac& mac, Sum (&sums)[SumRows][Vectors], const std::byte* const (&rows)[Rows],
+                                   Cursor<PanelVectors>& cursor, size_t end) {
   using Element = typename Mac::Element;
   do {
     if constexpr (Vectors == PanelVectors) {
@@ -294,7 +294,7 @@ consteval MoveKernel group_transposer() {
 
 /// The kernels for tiles of `Vectors` sums across, and of every height up to `Rows`.
 template <class Mac, size_t Rows, size_t Vectors>
-consteval TileShape tile() {
+consteval TileShape tile_shape() {
   return []<size_t... Less>(std::index_sequence<Less...>) {
     return TileShape{Vectors * kColumnsPerSum<Mac>,
                      Rows,
@@ -328,6 +328,29 @@ struct Paired : Mac {
     }(std::make_index_sequence<Mac::Simd::kLanes>());
   }
 };
+
+/// An instruction set's choice of a tile. Being listed gets it chosen, tested and timed.
+struct Tile {
+  enum Layout : uint8_t { kPlain, kPaired };
+
+  size_t rows;
+  size_t vectors;
+  Layout layout = kPlain;
+};
+
+/// A table with the shapes of an array of Tiles, and nothing else yet.
+template <class Mac, const auto& Tiles>
+consteval GemmKernels tiled_gemm() {
+  return []<size_t... I>(std::index_sequence<I...>) {
+    constexpr TileShape kShapes[] = {tile_shape<std::conditional_t<Tiles[I].layout == Tile::kPaired, Paired<Mac>, Mac>,
+                                                Tiles[I].rows, Tiles[I].vectors>()...};
+    GemmKernels kernels{};
+    ((kernels.shapes[I] = kShapes[I]), ...);
+    kernels.input_bytes = sizeof(typename Mac::Element);
+    kernels.input_is_unsigned = std::is_unsigned_v<typename Mac::Element>;
+    return kernels;
+  }(std::make_index_sequence<sizeof(Tiles) / sizeof(Tile)>());
+}
 
 /// Epilogue::kScaledToFloat and kScaledToHalf, from sums of type T. It fuses nothing, so every set gives the same bits.
 template <class Simd, class T, class Output>

@@ -53,10 +53,10 @@ void stage_narrowed(const StageJob& job) {
   }
 }
 
-template <class Mac, class... Shapes>
-consteval GemmKernels narrow_gemm(Shapes... shapes) {
-  GemmKernels kernels = float_gemm<typename Mac::Simd, float>(shapes...);
-  kernels.input_bytes = sizeof(typename Mac::Element);
+template <class Mac, const auto& Tiles>
+consteval GemmKernels narrow_gemm() {
+  GemmKernels kernels = tiled_gemm<Mac, Tiles>();
+  kernels.epilogue(Epilogue::kNative) = clamped_epilogue<typename Mac::Simd, float>;
   kernels.stage = stage_narrowed<typename Mac::Simd, typename Mac::Element>;
   return kernels;
 }

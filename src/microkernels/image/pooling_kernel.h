@@ -7,6 +7,7 @@
 #include "microkernels/image/pooling.h"
 #include "microkernels/simd/defaults.h"
 #include "microkernels/simd/packed_lanes.h"
+#include "microkernels/simd/scalar.h"
 
 namespace weebill {
 namespace {
@@ -320,8 +321,7 @@ void unpool_rows(const PoolingShape& shape, const PoolingParameters& /*parameter
   });
 }
 
-/// A set that can't convert FP16 passes Scalar as `HalfSimd`.
-template <class Simd, class HalfSimd = Simd>
+template <class Simd>
 constexpr PoolingKernels pooling_kernels() {
   return {
       .max_f32 = pool_rows<FloatMax<Simd>>,
@@ -329,7 +329,7 @@ constexpr PoolingKernels pooling_kernels() {
       .max_s8 = pool_rows<ByteMax<Simd, int8_t>>,
       .max_u8 = pool_rows<ByteMax<Simd, uint8_t>>,
       .average_f32 = pool_rows<FloatAverage<Simd, float>>,
-      .average_f16 = pool_rows<FloatAverage<HalfSimd, Half>>,
+      .average_f16 = pool_rows<FloatAverage<HalfSimd<Simd>, Half>>,
       .average_qu8 = pool_rows<QuantizedAverage<Simd>>,
       .argmax_f32 = argmax_rows<Simd>,
       .unpool_x32 = unpool_rows<Simd>,

@@ -7,6 +7,7 @@
 
 #include "microkernels/image/resize.h"
 #include "microkernels/simd/defaults.h"
+#include "microkernels/simd/scalar.h"
 
 namespace weebill {
 namespace {
@@ -135,10 +136,10 @@ void resize_rows(const ResizeShape& shape, Range rows, const void* input, void* 
   }
 }
 
-/// A set that can't convert FP16 passes Scalar as `HalfSimd`.
-template <class Simd, class HalfSimd = Simd>
+template <class Simd>
 constexpr ResizeKernels resize_kernels() {
-  return {resize_rows<Simd, float>, resize_rows<HalfSimd, Half>, resize_rows<Simd, int8_t>, resize_rows<Simd, uint8_t>};
+  return {resize_rows<Simd, float>, resize_rows<HalfSimd<Simd>, Half>, resize_rows<Simd, int8_t>,
+          resize_rows<Simd, uint8_t>};
 }
 
 }  // namespace

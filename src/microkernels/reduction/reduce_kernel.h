@@ -178,8 +178,8 @@ template <class Simd>
 constexpr ReduceKernels reduce_kernels() {
   ReduceKernels table{};
   table.f32 = kSums<Simd, float>;
-  if constexpr (Simd::kLanes == 1 || kConvertsHalves<Simd>) table.f16 = kSums<Simd, Half>;
-  if constexpr (kHasWideIntegers<Simd>) {
+  if constexpr (Simd::kLanes == 1 || Simd::kConvertsHalves) table.f16 = kSums<Simd, Half>;
+  if constexpr (Simd::kHasWideIntegers) {
     table.qs8 = kSums<Simd, int8_t>;
     table.qu8 = kSums<Simd, uint8_t>;
   }

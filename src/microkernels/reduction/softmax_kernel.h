@@ -114,7 +114,7 @@ void quantized_softmax(size_t count, const uint8_t* input, uint8_t* output, cons
 template <class Simd>
 constexpr SoftmaxKernels softmax_kernels() {
   // AVX would compare its bytes one at a time.
-  using ByteSimd = std::conditional_t<kHasWideIntegers<Simd>, Simd, SimdDefaults<Simd, 4>>;
+  using ByteSimd = std::conditional_t<Simd::kHasWideIntegers, Simd, SimdDefaults<Simd, 4>>;
   return {FloatSoftmax<Simd, float>::row, FloatSoftmax<Simd, Half>::row, quantized_softmax<ByteSimd>};
 }
 

@@ -1,9 +1,8 @@
 // AVX: sixteen registers of eight lanes. It has no fused multiply-add, and works on integers in halves.
 #pragma once
 
-#include <immintrin.h>
-
 #include "microkernels/simd/sse41.h"
+#include "microkernels/simd/x86_intrinsics.h"
 
 namespace weebill {
 namespace {
@@ -34,7 +33,7 @@ struct AvxBase : SimdDefaults<Simd, 8> {
 };
 
 struct Avx : AvxBase<Avx> {
-  static constexpr const char* kName = "avx";
+  static constexpr bool kHasWideIntegers = false;
 };
 
 }  // namespace

@@ -7,8 +7,10 @@ namespace weebill {
 namespace {
 
 struct Avx2 : AvxBase<Avx2> {
-  static constexpr const char* kName = "avx2";
   static constexpr bool kFusesMultiplyAdd = true;
+  static constexpr bool kConvertsHalves = true;
+  static constexpr bool kHasInt32Arithmetic = true;
+  static constexpr bool kUnrolls = true;
 
   template <class Byte>
   static WEEBILL_INLINE Int load_bytes(const Byte* source) {

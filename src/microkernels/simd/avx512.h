@@ -8,9 +8,11 @@ namespace weebill {
 namespace {
 
 struct Avx512 : SimdDefaults<Avx512, 16> {
-  static constexpr const char* kName = "avx512";
   static constexpr size_t kRegisters = 32;
   static constexpr bool kFusesMultiplyAdd = true;
+  static constexpr bool kConvertsHalves = true;
+  static constexpr bool kHasInt32Arithmetic = true;
+  static constexpr bool kUnrolls = true;
   static constexpr bool kPartialIsFree = true;
 
   template <class Byte>

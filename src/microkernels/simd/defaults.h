@@ -2,7 +2,7 @@
 // SimdDefaults, adds what needs its own instructions, and overrides what it can do better.
 //
 // A set must add:
-//   kName, kRegisters
+//   kRegisters
 //   Int   load_bytes(const int8_t*), and of uint8_t       widening
 //   void  store_bytes(int8_t*, Int), and to uint8_t       saturating
 //   Int   round_to_int(Float)                             nearest even; the value must fit
@@ -56,7 +56,7 @@ WEEBILL_INLINE V pinned(V value) {
   if constexpr (sizeof(V) >= 16) {
 #if defined(__x86_64__)
     asm("" : "+v"(value));
-#else
+#elif defined(__ARM_NEON)
     asm("" : "+w"(value));
 #endif
   }
@@ -82,10 +82,23 @@ struct SimdDefaults {
   using Uint = Vector<uint32_t, Lanes>;
 
   static constexpr size_t kLanes = Lanes;
+
+  // Capabilities. A set overrides those that differ.
+
   /// Whether fma() rounds once.
   static constexpr bool kFusesMultiplyAdd = false;
+  /// Whether it has fma_lane(), which multiplies by one lane of a register.
+  static constexpr bool kMultipliesByLane = false;
+  /// Whether it converts FP16 in hardware.
+  static constexpr bool kConvertsHalves = false;
+  /// Whether its integer instructions are as wide as its registers.
+  static constexpr bool kHasWideIntegers = true;
+  /// Whether it multiplies, and takes the least and the greatest of, whole registers of INT32.
+  static constexpr bool kHasInt32Arithmetic = false;
   /// Whether a partial load or store costs no more than a whole one.
   static constexpr bool kPartialIsFree = false;
+  /// Unrolling short loops pays on the sets that most machines run, and only costs space on the others.
+  static constexpr bool kUnrolls = false;
 
   static WEEBILL_INLINE Float broadcast(float value) { return value - Float{}; }
   static WEEBILL_INLINE Int broadcast(int32_t value) { return value - Int{}; }

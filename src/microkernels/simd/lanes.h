@@ -6,14 +6,6 @@
 namespace weebill {
 namespace {
 
-/// Whether the set converts FP16 in hardware. Every set with a fused multiply-add does.
-template <class Simd>
-constexpr bool kConvertsHalves = Simd::kFusesMultiplyAdd;
-
-/// Whether the set's integer instructions are as wide as its registers, which holds for all but AVX.
-template <class Simd>
-constexpr bool kHasWideIntegers = Simd::kLanes <= 4 || Simd::kFusesMultiplyAdd;
-
 template <class Simd>
 constexpr bool kHasMasks = requires { requires Simd::kPartialIsFree; };
 

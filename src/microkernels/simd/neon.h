@@ -9,7 +9,7 @@ namespace weebill {
 namespace {
 
 struct Neon : SimdDefaults<Neon, 4> {
-  static constexpr const char* kName = "neon";
+  static constexpr bool kMultipliesByLane = true;
 
   static WEEBILL_INLINE Int load_bytes(const int8_t* source) {
     return vmovl_s16(vget_low_s16(vmovl_s8(vcreate_s8(load_unaligned<uint32_t>(source)))));
@@ -30,6 +30,9 @@ struct Neon : SimdDefaults<Neon, 4> {
 #if defined(__aarch64__)
   static constexpr size_t kRegisters = 32;
   static constexpr bool kFusesMultiplyAdd = true;
+  static constexpr bool kConvertsHalves = true;
+  static constexpr bool kHasInt32Arithmetic = true;
+  static constexpr bool kUnrolls = true;
 
   static WEEBILL_INLINE Float load_halves(const Half* source) {
     return vcvt_f32_f16(load_unaligned<float16x4_t>(source));

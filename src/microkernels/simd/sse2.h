@@ -39,9 +39,7 @@ struct Sse2Base : SimdDefaults<Simd, 4> {
   static WEEBILL_INLINE Float sqrt(Float value) { return _mm_sqrt_ps(value); }
 };
 
-struct Sse2 : Sse2Base<Sse2> {
-  static constexpr const char* kName = "sse2";
-};
+struct Sse2 : Sse2Base<Sse2> {};
 
 }  // namespace
 }  // namespace weebill

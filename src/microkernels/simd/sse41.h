@@ -9,8 +9,6 @@ namespace weebill {
 namespace {
 
 struct Sse41 : Sse2Base<Sse41> {
-  static constexpr const char* kName = "sse41";
-
   template <class Byte>
   static WEEBILL_INLINE Int load_bytes(const Byte* source) {
     const __m128i bytes = _mm_cvtsi32_si128(load_unaligned<int32_t>(source));

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "dispatch/attention.h"
-#include "operators/validation.h"
+#include "dispatch/families.h"
 #include "operators/split_range.h"
+#include "operators/validation.h"
 
 namespace weebill {
 namespace {
@@ -99,7 +99,7 @@ void Attention::run(const Threads& threads) const {
   threads.for_each(groups, [&](size_t group) { pack(group, group); });
   threads.for_each(tasks, [&](size_t task) {
     for_each_outer_index(even_part(groups * group_blocks_, tasks, task), group_blocks_,
-                   [&](size_t group, Range blocks) { attend(group, blocks, group, task); });
+                         [&](size_t group, Range blocks) { attend(group, blocks, group, task); });
   });
 }
 

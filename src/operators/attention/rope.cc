@@ -1,6 +1,6 @@
 #include "operators/attention/rope.h"
 
-#include "dispatch/rope.h"
+#include "dispatch/families.h"
 #include "operators/validation.h"
 
 namespace weebill {

@@ -5,7 +5,8 @@
 
 #include "base/checked_size.h"
 #include "base/threads.h"
-#include "dispatch/depthwise.h"
+#include "dispatch/families.h"
+#include "microkernels/convolution/depthwise.h"
 #include "microkernels/convolution/depthwise_packing.h"
 #include "operators/gemm/gemm_arguments.h"
 #include "operators/strip.h"

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "dispatch/move.h"
-#include "operators/validation.h"
+#include "dispatch/families.h"
 #include "operators/split_range.h"
+#include "operators/validation.h"
 
 namespace weebill {
 

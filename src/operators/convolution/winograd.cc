@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "dispatch/gemm.h"
-#include "dispatch/winograd.h"
+#include "dispatch/families.h"
+#include "microkernels/gemm/gemm.h"
 #include "operators/validation.h"
 
 namespace weebill {
@@ -61,8 +61,9 @@ Status Winograd::create(const ConvolutionShape& shape, const GemmArguments& argu
   shape_ = shape;
   flags_ = arguments.flags;
   transforms_ = &transforms;
-  WEEBILL_TRY(require_addressable("the transformed weights", {channels() + kLine, shape.group_output_channels + kMaxTileColumns,
-                                                              2 * kMaxWinogradPoints, sizeof(float)}));
+  WEEBILL_TRY(require_addressable(
+      "the transformed weights",
+      {channels() + kLine, shape.group_output_channels + kMaxTileColumns, 2 * kMaxWinogradPoints, sizeof(float)}));
   // The transforms are in FP32, whatever precision the caller allows.
   GemmArguments in_f32 = arguments;
   in_f32.type = &gemm_types::kF32;
@@ -213,7 +214,8 @@ void Winograd::transform_outputs(Range tiles, size_t panel, const float* sums) c
       const size_t width = y < input.rows.output ? input.columns.output : 0;
       const size_t line = (first.image * input.rows.output + y) * width;
       for (size_t j = 0, x = first.x; j < side; ++j, ++x)
-        pixels[i * side + j] = x < width ? at<float>(operands_.output) + (line + x) * stride + columns.begin : discarded;
+        pixels[i * side + j] =
+            x < width ? at<float>(operands_.output) + (line + x) * stride + columns.begin : discarded;
     }
     const float* bias = at<float>(operands_.weights) + columns.begin;
     if (!transforms_->output(columns.size(), sums, sum_point_size(), bias, direct_.stage, pixels)) [[unlikely]] {
@@ -227,7 +229,8 @@ void Winograd::convolve_directly(const Position& first, size_t panel) const {
   const size_t width = operands_.input.columns.output;
   for (size_t y = first.y; y < std::min(first.y + transforms_->outputs, height); ++y) {
     const size_t line = (first.image * height + y) * width;
-    multiply(direct_, operands_, {line + first.x, line + std::min(first.x + transforms_->outputs, width)}, {panel, panel + 1});
+    multiply(direct_, operands_, {line + first.x, line + std::min(first.x + transforms_->outputs, width)},
+             {panel, panel + 1});
   }
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dispatch/binary.h"
+#include "dispatch/families.h"
 #include "operators/validation.h"
 
 namespace weebill {

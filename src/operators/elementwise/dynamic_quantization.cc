@@ -3,8 +3,8 @@
 #include <cfloat>
 #include <cmath>
 
-#include "dispatch/convert.h"
-#include "dispatch/extremes.h"
+#include "dispatch/families.h"
+#include "microkernels/elementwise/convert.h"
 #include "operators/validation.h"
 
 namespace weebill {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dispatch/convert.h"
+#include "dispatch/families.h"
 
 namespace weebill {
 namespace {

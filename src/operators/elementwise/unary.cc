@@ -4,8 +4,7 @@
 #include <numeric>
 
 #include "base/float_mode.h"
-#include "dispatch/lookup.h"
-#include "dispatch/unary.h"
+#include "dispatch/families.h"
 #include "operators/validation.h"
 
 namespace weebill {

@@ -90,7 +90,8 @@ void pack_blocks(const Gemm& gemm, const GemmArguments& arguments, const WeightM
 Gemm Gemm::plan(const GemmArguments& arguments, size_t matrices, size_t columns, size_t taps, size_t channels) {
   const GemmKernels& kernels = arguments.type->kernels->best();
   const size_t whole_depth = stages_input(*arguments.type, kernels) ? 0 : channels;
-  return plan(arguments, kernels, Panels::choose(kernels, columns, taps * channels, whole_depth), matrices, taps, channels);
+  return plan(arguments, kernels, Panels::choose(kernels, columns, taps * channels, whole_depth), matrices, taps,
+              channels);
 }
 
 Gemm Gemm::plan(const GemmArguments& arguments, const GemmKernels& kernels, const Panels& panels, size_t matrices,
@@ -116,8 +117,7 @@ Gemm Gemm::plan(const GemmArguments& arguments, const GemmKernels& kernels, cons
   const size_t padded_columns = (gemm.panels.count - 1) * gemm.panels.main.columns + gemm.panels.last.columns;
   gemm.array_bytes = round_up(padded_columns * kSumBytes + kCacheLineBytes / 2, kCacheLineBytes);
   gemm.panels_offset = array_count(type) * gemm.array_bytes;
-  gemm.panel_stride = bytes_before(gemm, panels.main,
-                                  round_up(gemm.depth, gemm.panels.main.step));
+  gemm.panel_stride = bytes_before(gemm, panels.main, round_up(gemm.depth, gemm.panels.main.step));
   gemm.matrix_bytes = round_up(gemm.weights_offset(gemm.panels.count - 1, gemm.depth), kCacheLineBytes);
   return gemm;
 }
@@ -128,8 +128,8 @@ CheckedSize Gemm::bytes() const {
 }
 
 uint64_t Gemm::layout() const {
-  return hash_values(0, {panels.columns, panels.main.columns, panels.main.group, panels.main.step,
-                         panels.last.columns, panels.last.group, panels.last.step, input_flip});
+  return hash_values(0, {panels.columns, panels.main.columns, panels.main.group, panels.main.step, panels.last.columns,
+                         panels.last.group, panels.last.step, input_flip});
 }
 
 size_t Gemm::weights_offset(size_t panel, size_t k) const {

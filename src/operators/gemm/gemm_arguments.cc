@@ -51,7 +51,8 @@ Status GemmArguments::validate(size_t columns, size_t depth) const {
   for (size_t index = 0, count = scale_count(columns, depth); index < count; ++index) {
     if (const float scale = scale_at(index);
         !std::isfinite(scale) || !(has_any_sign || scale > 0 || (scale == 0 && may_be_zero))) {
-      return invalid("kernel_scale[%zu] is %g, and must be %sfinite", index, scale, has_any_sign ? "" : "positive and ");
+      return invalid("kernel_scale[%zu] is %g, and must be %sfinite", index, scale,
+                     has_any_sign ? "" : "positive and ");
     }
   }
   return kSuccess;
@@ -68,8 +69,10 @@ uint8_t GemmArguments::kernel_flip() const {
 }
 
 float GemmArguments::scale_at(size_t index) const {
-  if (type->scales != WeightScales::kPerBlock || block_scale_element == Element::kFloat) return at<float>(kernel_scale)[index];
-  return block_scale_element == Element::kHalf ? to_float(at<Half>(kernel_scale)[index]) : to_float(at<BFloat16>(kernel_scale)[index]);
+  if (type->scales != WeightScales::kPerBlock || block_scale_element == Element::kFloat)
+    return at<float>(kernel_scale)[index];
+  return block_scale_element == Element::kHalf ? to_float(at<Half>(kernel_scale)[index])
+                                               : to_float(at<BFloat16>(kernel_scale)[index]);
 }
 
 size_t GemmArguments::scale_count(size_t columns, size_t depth) const {
@@ -131,10 +134,11 @@ OutputStage GemmArguments::output_stage() const {
 }
 
 uint32_t GemmArguments::fingerprint(size_t columns, size_t depth) const {
-  uint32_t hash =
-      hash_values(0, {columns, depth, static_cast<uint64_t>(type->input), static_cast<uint64_t>(type->weights),
-                      static_cast<uint64_t>(type->output), static_cast<uint64_t>(kernel_element()), bits_as<uint64_t>(input),
-                      bits_as<uint32_t>(output.scale), static_cast<uint32_t>(kernel_zero_point), block_size, static_cast<uint64_t>(block_scale_element)});
+  uint32_t hash = hash_values(
+      0, {columns, depth, static_cast<uint64_t>(type->input), static_cast<uint64_t>(type->weights),
+          static_cast<uint64_t>(type->output), static_cast<uint64_t>(kernel_element()), bits_as<uint64_t>(input),
+          bits_as<uint32_t>(output.scale), static_cast<uint32_t>(kernel_zero_point), block_size,
+          static_cast<uint64_t>(block_scale_element)});
   for (size_t index = 0, count = scale_count(columns, depth); index < count; ++index) {
     hash = hash_values(hash, {bits_as<uint32_t>(scale_at(index))});
   }

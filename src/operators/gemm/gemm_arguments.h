@@ -91,7 +91,8 @@ inline GemmArguments scaled_arguments(const GemmType& type, size_t block_size, i
 inline GemmArguments exact_arguments(const GemmType& type, int32_t input_zero_point, int32_t kernel_zero_point,
                                      const void* kernel, const int32_t* bias, uint32_t flags = 0,
                                      xnn_weights_cache_t cache = nullptr) {
-  return {&type, {input_zero_point, 1}, kernel_zero_point, nullptr, 0, kernel, bias, {0, 1}, -INFINITY, INFINITY, flags, cache};
+  return {&type, {input_zero_point, 1}, kernel_zero_point, nullptr, 0, kernel, bias, {0, 1}, -INFINITY, INFINITY, flags,
+          cache};
 }
 
 inline GemmArguments quantized_arguments(const GemmType& type, xnn_quantization_params input, int32_t kernel_zero_point,

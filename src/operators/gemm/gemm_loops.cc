@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "microkernels/prefetch.h"
-#include "operators/validation.h"
 #include "operators/split_range.h"
+#include "operators/validation.h"
 
 namespace weebill {
 namespace {
@@ -83,7 +83,8 @@ class GemmLoops {
   [[gnu::noinline]] void run_packed_passes() {
     alignas(kCacheLineBytes) std::byte packed[kStagedBytes];
     const size_t stride = blocking_.staged_stride;
-    gemm_.kernels->pack_input({staged_, stride, packed, stride, rows_.size(), depth_.size(), 0}, gemm_.panels.main.max_rows);
+    gemm_.kernels->pack_input({staged_, stride, packed, stride, rows_.size(), depth_.size(), 0},
+                              gemm_.panels.main.max_rows);
     point_at_rows(packed, stride, 1);
     run_passes();
     table_[0] = nullptr;
@@ -123,7 +124,8 @@ class GemmLoops {
       return;
     }
     for_each_image([&](size_t image, Range rows) {
-      const int32_t zero = gemm_.input_zero_point + (operands_.quantization != nullptr ? operands_.quantization[image].zero_point : 0);
+      const int32_t zero =
+          gemm_.input_zero_point + (operands_.quantization != nullptr ? operands_.quantization[image].zero_point : 0);
       job.target = staged_ + rows.begin * job.target_stride;
       input_.stage(*gemm_.kernels, job, input_.position(rows_.begin + rows.begin), rows.size(), depth_,
                    static_cast<uint8_t>(zero));
@@ -216,7 +218,7 @@ class GemmLoops {
     }
     if (is_matrix_ && pass.begin == band_.begin && input_.strides.pixel <= row_bytes + kCacheLineBytes) {
       const size_t ahead = gemm_.is_staged ? rows_.size() * input_.strides.pixel
-                                                   : std::max(shape_->max_rows * input_.strides.pixel, kFetchAhead);
+                                           : std::max(shape_->max_rows * input_.strides.pixel, kFetchAhead);
       return spread(matrix_row(rows_.begin), ahead, rows_.size() * input_.strides.pixel);
     }
     if (!is_matrix_ && !gemm_.is_staged && pass.begin == band_.begin) {

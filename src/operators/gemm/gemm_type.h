@@ -3,7 +3,8 @@
 
 #include <cstdint>
 
-#include "dispatch/gemm.h"
+#include "dispatch/families.h"
+#include "microkernels/gemm/gemm.h"
 #include "microkernels/gemm/weight_matrix.h"
 
 namespace weebill {

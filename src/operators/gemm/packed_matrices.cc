@@ -1,13 +1,14 @@
 #include "operators/gemm/packed_matrices.h"
 
-#include "operators/validation.h"
 #include "operators/split_range.h"
+#include "operators/validation.h"
 
 namespace weebill {
 
 Status PackedMatrices::plan(const GemmArguments& arguments, size_t count, size_t depth, size_t columns, Order order) {
   if (count == gemm_.matrices && depth == gemm_.depth && columns == gemm_.panels.columns &&
-      arguments.input.zero_point == arguments_.input.zero_point && arguments.kernel_zero_point == arguments_.kernel_zero_point)
+      arguments.input.zero_point == arguments_.input.zero_point &&
+      arguments.kernel_zero_point == arguments_.kernel_zero_point)
     return kSuccess;
   WEEBILL_TRY(require_addressable("the weights", {count, depth, columns, sizeof(float)}));
   const Gemm gemm = Gemm::plan(arguments, count, columns, 1, depth);

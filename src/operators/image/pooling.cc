@@ -4,9 +4,9 @@
 #include <cfloat>
 
 #include "base/checked_size.h"
-#include "dispatch/pooling.h"
-#include "operators/validation.h"
+#include "dispatch/families.h"
 #include "operators/split_range.h"
+#include "operators/validation.h"
 
 namespace weebill {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dispatch/resize.h"
-#include "operators/validation.h"
+#include "dispatch/families.h"
 #include "operators/split_range.h"
+#include "operators/validation.h"
 
 namespace weebill {
 namespace {

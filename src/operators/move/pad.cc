@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "base/checked_size.h"
-#include "dispatch/move.h"
+#include "dispatch/families.h"
 #include "operators/validation.h"
 
 namespace weebill {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/checked_size.h"
-#include "dispatch/move.h"
+#include "dispatch/families.h"
 #include "operators/validation.h"
 
 namespace weebill {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cinttypes>
 
-#include "dispatch/reduce.h"
+#include "dispatch/families.h"
 #include "operators/validation.h"
 
 namespace weebill {

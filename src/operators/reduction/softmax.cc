@@ -5,7 +5,7 @@
 
 #include "base/float_mode.h"
 #include "common/half.h"
-#include "dispatch/softmax.h"
+#include "dispatch/families.h"
 #include "operators/validation.h"
 
 namespace weebill {

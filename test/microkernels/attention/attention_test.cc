@@ -1,7 +1,8 @@
-#include "dispatch/attention.h"
+#include "microkernels/attention/attention.h"
 
 #include <cmath>
 
+#include "dispatch/families.h"
 #include "test/support/pixels.h"
 #include "test/support/variants.h"
 

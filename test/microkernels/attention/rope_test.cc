@@ -1,5 +1,6 @@
-#include "dispatch/rope.h"
+#include "microkernels/attention/rope.h"
 
+#include "dispatch/families.h"
 #include "test/support/pixels.h"
 #include "test/support/rope_reference.h"
 #include "test/support/variants.h"

@@ -1,7 +1,8 @@
-#include "dispatch/winograd.h"
+#include "microkernels/convolution/winograd.h"
 
 #include <algorithm>
 
+#include "dispatch/families.h"
 #include "test/support/random.h"
 #include "test/support/variants.h"
 

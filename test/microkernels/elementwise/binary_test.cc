@@ -1,9 +1,10 @@
-#include "dispatch/binary.h"
+#include "microkernels/elementwise/binary.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
+#include "dispatch/families.h"
 #include "test/support/elementwise.h"
 #include "test/support/variants.h"
 

@@ -1,7 +1,8 @@
-#include "dispatch/gates.h"
+#include "microkernels/elementwise/gates.h"
 
 #include <cmath>
 
+#include "dispatch/families.h"
 #include "test/support/random.h"
 #include "test/support/variants.h"
 

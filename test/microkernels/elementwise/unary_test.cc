@@ -1,14 +1,15 @@
 // The kernels behind the unary operators: functions, conversions, byte tables and the range of a row.
-#include "dispatch/unary.h"
+#include "microkernels/elementwise/unary.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "dispatch/convert.h"
-#include "dispatch/extremes.h"
-#include "dispatch/lookup.h"
+#include "dispatch/families.h"
+#include "microkernels/elementwise/convert.h"
+#include "microkernels/elementwise/lookup.h"
+#include "microkernels/reduction/extremes.h"
 #include "test/support/elementwise.h"
 #include "test/support/variants.h"
 

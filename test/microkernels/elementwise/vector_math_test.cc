@@ -6,8 +6,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "dispatch/softmax.h"
-#include "dispatch/unary.h"
+#include "dispatch/families.h"
+#include "microkernels/elementwise/unary.h"
+#include "microkernels/reduction/softmax.h"
 #include "test/support/elementwise.h"
 #include "test/support/variants.h"
 

@@ -1,5 +1,6 @@
-#include "dispatch/pooling.h"
+#include "microkernels/image/pooling.h"
 
+#include "dispatch/families.h"
 #include "test/support/pooling_case.h"
 #include "test/support/variants.h"
 

@@ -1,7 +1,8 @@
-#include "dispatch/resize.h"
+#include "microkernels/image/resize.h"
 
 #include <cmath>
 
+#include "dispatch/families.h"
 #include "test/support/pixels.h"
 #include "test/support/variants.h"
 

@@ -1,7 +1,8 @@
-#include "dispatch/move.h"
+#include "microkernels/move/move.h"
 
 #include <cstring>
 
+#include "dispatch/families.h"
 #include "test/support/random.h"
 #include "test/support/variants.h"
 

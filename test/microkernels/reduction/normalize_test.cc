@@ -1,10 +1,11 @@
-#include "dispatch/normalize.h"
+#include "microkernels/reduction/normalize.h"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <numeric>
 
+#include "dispatch/families.h"
 #include "test/support/any_tensor.h"
 #include "test/support/variants.h"
 

@@ -1,9 +1,10 @@
-#include "dispatch/reduce.h"
+#include "microkernels/reduction/reduce.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
+#include "dispatch/families.h"
 #include "test/support/any_tensor.h"
 #include "test/support/variants.h"
 

@@ -1,9 +1,10 @@
-#include "dispatch/softmax.h"
+#include "microkernels/reduction/softmax.h"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 
+#include "dispatch/families.h"
 #include "test/support/elementwise.h"
 #include "test/support/variants.h"
 

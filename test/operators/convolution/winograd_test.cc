@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "dispatch/winograd.h"
+#include "dispatch/families.h"
+#include "microkernels/convolution/winograd.h"
 #include "test/support/operator.h"
 #include "test/support/pixels.h"
 

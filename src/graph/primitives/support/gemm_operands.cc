@@ -29,8 +29,7 @@ bool has_type(NodeRef node, const GemmType& type) {
   const Element bias = type.requantizes() ? Element::kInt32 : type.has_integer_weights() ? Element::kFloat : weights;
   return is(node.input(), type.input, type.is_dynamic() ? Scaling::kDynamic : scaling) &&
          is(node.input(kFilter), weights, kScalings[static_cast<size_t>(type.scales)]) &&
-         is(node.output(), type.output, scaling) &&
-         (!node.has_input(kBias) || node.input(kBias).type.element == bias);
+         is(node.output(), type.output, scaling) && (!node.has_input(kBias) || node.input(kBias).type.element == bias);
 }
 
 const GemmType* find_type(NodeRef node, std::span<const GemmType* const> types) {

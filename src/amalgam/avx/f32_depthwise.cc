@@ -1,8 +1,0 @@
-#include "microkernels/convolution/depthwise_float.h"
-#include "microkernels/simd/avx.h"
-
-namespace weebill {
-
-extern constinit const DepthwiseKernels kF32DepthwiseAvx = float_depthwise<Avx, float>();
-
-}  // namespace weebill

@@ -1,8 +1,0 @@
-#include "microkernels/reduction/reduce_kernel.h"
-#include "microkernels/simd/avx2.h"
-
-namespace weebill {
-
-extern constinit const ReduceKernels kReduceAvx2 = reduce_kernels<Avx2>();
-
-}  // namespace weebill

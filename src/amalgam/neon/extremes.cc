@@ -1,8 +1,0 @@
-#include "microkernels/reduction/extremes_kernel.h"
-#include "microkernels/simd/neon.h"
-
-namespace weebill {
-
-extern constinit const ExtremesKernels kExtremesNeon = extremes_kernels<Neon>();
-
-}  // namespace weebill

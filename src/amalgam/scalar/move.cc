@@ -1,7 +1,0 @@
-#include "microkernels/move/move_kernel.h"
-
-namespace weebill {
-
-extern constinit const MoveKernels kMoveScalar = move_kernels<8>();
-
-}  // namespace weebill

@@ -1,7 +1,0 @@
-#include "dispatch/attention.h"
-
-namespace weebill {
-
-WEEBILL_DEFINE_FAMILY(AttentionKernels, Attention, WEEBILL_VECTOR_ISAS);
-
-}  // namespace weebill

@@ -1,7 +1,0 @@
-#include "dispatch/convert.h"
-
-namespace weebill {
-
-WEEBILL_DEFINE_FAMILY(ConvertKernels, Convert, WEEBILL_VECTOR_ISAS);
-
-}  // namespace weebill

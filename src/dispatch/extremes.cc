@@ -1,7 +1,0 @@
-#include "dispatch/extremes.h"
-
-namespace weebill {
-
-WEEBILL_DEFINE_FAMILY(ExtremesKernels, Extremes, WEEBILL_VECTOR_ISAS);
-
-}  // namespace weebill

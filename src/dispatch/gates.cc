@@ -1,7 +1,0 @@
-#include "dispatch/gates.h"
-
-namespace weebill {
-
-WEEBILL_DEFINE_FAMILY(GateKernels, Gates, WEEBILL_VECTOR_ISAS);
-
-}  // namespace weebill

@@ -1,7 +1,0 @@
-#include "dispatch/move.h"
-
-namespace weebill {
-
-WEEBILL_DEFINE_FAMILY(MoveKernels, Move, WEEBILL_VECTOR_ISAS);
-
-}  // namespace weebill
