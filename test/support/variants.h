@@ -20,4 +20,19 @@ void for_each_variant(const Family<Table>& family, Check check) {
   }
 }
 
+/// A family of one table, which an operator that is given it must use.
+template <class Table>
+class OnlyTable {
+ public:
+  explicit OnlyTable(const Table& table) : variant_{Isa::kScalar, &table} {}
+  OnlyTable(const OnlyTable&) = delete;
+  OnlyTable& operator=(const OnlyTable&) = delete;
+
+  const Family<Table>* family() const { return &family_; }
+
+ private:
+  Family<Table>::Variant variant_;
+  Family<Table> family_{"", {&variant_, 1}};
+};
+
 }  // namespace weebill::test

@@ -14,12 +14,11 @@ void check(Random& random, const DepthwiseKernels& kernels, GemmCase c, size_t c
              1,
              channels + random.pick({0, 1}),
              channels + random.pick({0, 1})};
-  const Family<DepthwiseKernels>::Variant only{Isa::kScalar, &kernels};
-  const Family<DepthwiseKernels> family{"", {&only, 1}};
+  const OnlyTable only(kernels);
   const Weights w = c.draw_weights(random);
   const Trial trial = c.draw_trial(random, w);
   Convolution op;
-  ASSERT_SUCCESS(op.create(c.shape, w.arguments, &family));
+  ASSERT_SUCCESS(op.create(c.shape, w.arguments, only.family()));
   ASSERT_SUCCESS(op.reshape(c.batch, c.height, c.width, nullptr, nullptr));
   ASSERT_SUCCESS(op.setup(trial.input.data(), trial.output.data()));
   op.run(Threads(nullptr));

@@ -34,7 +34,8 @@ void check(Random& random, const WinogradTransforms& transforms, size_t channels
   transforms.filter(channels, planes.data(), channels);
   transforms.input(channels, rows_of<const float>(pixels, channels).data(), products.data(), channels);
   for (size_t i = 0; i < products.size(); ++i) products[i] *= planes[i];
-  transforms.output(channels, products.data(), channels, bias.data(), stage, rows_of<float>(outputs, channels).data());
+  ASSERT_TRUE(transforms.output(channels, products.data(), channels, bias.data(), stage,
+                                rows_of<float>(outputs, channels).data()));
 
   for (size_t i = 0; i < outputs.size(); ++i) {
     const size_t c = i % channels;
@@ -46,6 +47,9 @@ void check(Random& random, const WinogradTransforms& transforms, size_t channels
     ASSERT_NEAR(outputs[i], std::clamp<double>(sum, stage.min, stage.max), 1e-5)
         << i << " of " << channels << " channels";
   }
+  products[random.between(0, products.size() - 1)] = random.pick({NAN, INFINITY});
+  EXPECT_FALSE(transforms.output(channels, products.data(), channels, bias.data(), stage,
+                                 rows_of<float>(outputs, channels).data()));
 }
 
 TEST(WinogradKernel, MatchesPlainLoopsOnEveryRemainder) {

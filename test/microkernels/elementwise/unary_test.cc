@@ -10,7 +10,9 @@
 #include "microkernels/elementwise/convert.h"
 #include "microkernels/elementwise/lookup.h"
 #include "microkernels/reduction/extremes.h"
+#include "operators/elementwise/unary.h"
 #include "test/support/elementwise.h"
+#include "test/support/operator.h"
 #include "test/support/variants.h"
 
 namespace weebill::test {
@@ -156,6 +158,42 @@ TEST(ExtremesKernels, MatchPlainLoops) {
                           : found.low == std::ranges::min(values) && found.high == std::ranges::max(values))
           << round;
     });
+  }
+}
+
+TEST(ConvertKernels, QuantizeByDivisionRoundsTheQuotientEvenNearTies) {
+  Random random(1);
+  for (const bool is_signed : {true, false}) {
+    const int32_t lowest = is_signed ? INT8_MIN : 0;
+    const xnn_quantization_params quantization = {lowest + 100, is_signed ? 0.03F : 0.007F};
+    std::vector<float> numbers = {NAN, INFINITY, -INFINITY};
+    for (int step = -130; step < 170; ++step) {
+      const float tie = (static_cast<float>(step) + 0.5F) * quantization.scale;
+      numbers.insert(numbers.end(), {std::nextafter(tie, -INFINITY), tie, std::nextafter(tie, INFINITY)});
+    }
+    std::vector<uint8_t> expected;
+    for (const float x : numbers) {
+      const float steps = std::isnan(x) ? 0 : std::clamp(std::nearbyint(x / quantization.scale), -100.0F, 155.0F);
+      expected.push_back(static_cast<int32_t>(steps) + quantization.zero_point);
+    }
+    const Guarded<float> input(numbers, random.edge());
+    const auto quantize = [&](auto kernel) {
+      const Guarded<uint8_t> output(input.size(), random.edge());
+      kernel(output.data());
+      return output.to_vector();
+    };
+    for_each_variant(kConvert, [&](const ConvertKernels& kernels) {
+      const ConvertKernel kernel = (is_signed ? kernels.qs8 : kernels.qu8).narrow_by_division;
+      EXPECT_EQ(quantize([&](void* output) { kernel(input.size(), input.data(), output, quantization); }), expected);
+    });
+    for (const xnn_unary_operator operation : {kUnaryQuantizeByDivision, xnn_unary_convert}) {
+      Unary op;
+      op.lift_api_limits();
+      ASSERT_SUCCESS(op.create(operation, xnn_datatype_fp32, is_signed ? xnn_datatype_qint8 : xnn_datatype_quint8,
+                               nullptr, nullptr, &quantization));
+      EXPECT_EQ(quantize([&](void* output) { op.compute(input.size(), input.data(), output); }) == expected,
+                operation == kUnaryQuantizeByDivision);
+    }
   }
 }
 

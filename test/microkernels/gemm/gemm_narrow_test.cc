@@ -67,9 +67,8 @@ TEST(NarrowGemmKernels, MatchPlainLoopsOnRoundedNumbers) {
     const GemmKernels* const scalar = type.kernels->variants.back().table;
     for_each_variant(*type.kernels, [&](const GemmKernels& kernels) {
       const bool sums_in_half = type.weights == Element::kHalf && &kernels != scalar;
-      const Family<GemmKernels>::Variant only{Isa::kScalar, &kernels};
-      const Family<GemmKernels> family{"", {&only, 1}};
-      type.kernels = &family;
+      const OnlyTable only(kernels);
+      type.kernels = only.family();
       for (size_t round = 0; round < 150; ++round)
         check_line(random, type, sums_in_half, 1 + round % 19, random.pick({1U, 3U}), random.between(1, 40),
                    random.between(1, 70));

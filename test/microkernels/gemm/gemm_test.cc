@@ -29,9 +29,8 @@ void check_tile(Random& random, GemmType type, GemmKernels kernels, const TileSh
                                   << +shape.group);
   std::ranges::fill(kernels.shapes, TileShape{});
   kernels.shapes[0] = shape;
-  const Family<GemmKernels>::Variant only{Isa::kScalar, &kernels};
-  const Family<GemmKernels> family{"", {&only, 1}};
-  type.kernels = &family;
+  const OnlyTable only(kernels);
+  type.kernels = only.family();
   const size_t unit = type.scales == WeightScales::kPerBlock ? 32 : type.is_staged() ? 1 : shape.group;
   const size_t depths = unit == 32 ? 3 : 2 * shape.step + 3;
   for (size_t i = 0; i < std::max<size_t>(shape.columns, depths) && !testing::Test::HasFailure(); ++i) {
@@ -49,6 +48,46 @@ TEST(GemmKernels, MatchPlainLoopsOnEveryTileAndRemainder) {
       }
     });
   }
+}
+
+template <class Scale>
+void check_block_scales(Random& random, const GemmType& type, Element element, size_t rows, size_t block_size) {
+  constexpr size_t kColumns = 70;
+  const size_t depth = 3 * block_size;
+  const std::vector<int8_t> input = random.values<int8_t>(rows * depth);
+  const std::vector<uint8_t> nibbles = random.values<uint8_t>(kColumns * depth / 2);
+  const Guarded<Scale> scales(random.values<Scale>(kColumns * 3));
+  const std::vector<xnn_quantization_params> quantization(rows, {5, 1});
+  const Guarded<float> output(rows * kColumns);
+  GemmArguments arguments =
+      scaled_arguments(type, block_size, 8, scales.data(), nibbles.data(), nullptr, -INFINITY, INFINITY, 0, nullptr);
+  arguments.block_scale_element = element;
+  FullyConnected op;
+  ASSERT_SUCCESS(op.create({depth, kColumns, depth, kColumns}, arguments));
+  ASSERT_SUCCESS(op.reshape(rows));
+  ASSERT_SUCCESS(op.setup(input.data(), output.data(), quantization.data()));
+  op.run(Threads(nullptr));
+  for (size_t index = 0; index < output.size(); ++index) {
+    double sum = 0;
+    for (size_t k = 0, w = index % kColumns * depth; k < depth; ++k, ++w) {
+      const int weight = (nibbles[w / 2] >> (w % 2 * 4) & 15) - 8;
+      sum += convert_number<double>(scales[w / block_size]) * weight * (input[index / kColumns * depth + k] - 5);
+    }
+    // Scales that were rounded to BF16 would be off by hundreds of times this.
+    ASSERT_NEAR(output[index], sum, 5e-4 * std::sqrt(depth));
+  }
+}
+
+TEST(GemmKernels, UseBlockScalesOfFp32AndFp16Exactly) {
+  Random random(1);
+  for_each_variant(kInt4BlockGemm, [&](const GemmKernels& kernels) {
+    const OnlyTable only(kernels);
+    GemmType type = gemm_types::kQd8F32Qb4w;
+    type.kernels = only.family();
+    check_block_scales<float>(random, type, Element::kFloat, 1, 32);
+    check_block_scales<float>(random, type, Element::kFloat, 13, 1024);  // Its depth is taken in pieces.
+    check_block_scales<Half>(random, type, Element::kHalf, 5, 96);
+  });
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 
 #include "dispatch/families.h"
 #include "microkernels/convolution/winograd.h"
+#include "operators/convolution/convolution.h"
+#include "test/support/allocator.h"
 #include "test/support/operator.h"
 #include "test/support/pixels.h"
 
@@ -81,6 +83,63 @@ TEST(Winograd, MatchesPlainLoopsWithTheSameBitsOnAnyThreads) {
     check(random, transforms, dense_3x3(16, 16), 1, 45, 47);  // Several blocks for each thread.
     check(random, transforms, dense_3x3(512, 17), 1, 5, 5);
     check(random, transforms, dense_3x3(32, 270), 1, 7, 7);  // Threads share out the panels.
+  }
+}
+
+/// Two images of 9 × 10 pixels, some of whose numbers are `specials`.
+void check_specials(Random& random, const WinogradTransforms& transforms, std::initializer_list<float> specials,
+                    bool in_filter) {
+  constexpr size_t kPixels = 2 * 9 * 10;
+  const ConvolutionShape shape = dense_3x3(5, random.pick({3, 70}));
+  std::vector<float> input = random.values<float>(kPixels * shape.input_stride);
+  std::vector<float> filters = random.values<float>(shape.output_stride * shape.depth(), -0.25F, 0.25F);
+  for (float& weight : filters) weight = random.one_in(9) ? 0 : weight;
+  std::vector<float>& spoiled = in_filter ? filters : input;
+  for (const float special : specials) spoiled[random.between(0, spoiled.size() - 1)] = special;
+  const GemmArguments arguments =
+      float_arguments(gemm_types::kF32, filters.data(), nullptr, random.pick({0.0F, -INFINITY}), INFINITY, 0, nullptr);
+
+  const Guarded<float> expected(kPixels * shape.output_stride);
+  Convolution direct;
+  ASSERT_SUCCESS(direct.create(shape, arguments, nullptr));
+  ASSERT_SUCCESS(direct.reshape(2, 9, 10, nullptr, nullptr));
+  ASSERT_SUCCESS(direct.setup(input.data(), expected.data()));
+  direct.run(Threads(nullptr));
+
+  Winograd op;
+  ASSERT_SUCCESS(op.create(shape, arguments, transforms));
+  // The error of a tile that doesn't overflow follows its largest input.
+  const float largest = std::isfinite(*specials.begin()) ? *specials.begin() : 1;
+  std::vector<uint32_t> on_one_thread;
+  for (const size_t threads : {1, 3}) {
+    const Guarded<uint32_t> output(expected.size(), random.edge());
+    Buffer scratch;
+    ASSERT_SUCCESS(op.reshape(2, 9, 10, threads, scratch));
+    ASSERT_SUCCESS(op.setup(input.data(), output.data()));
+    const Threads pool(pool_of(threads), true);
+    const size_t allocations = allocation_count();
+    op.run(pool);
+    EXPECT_EQ(allocation_count(), allocations);
+    for (size_t i = 0; i < output.size(); ++i) {
+      const auto actual = bits_as<float>(output[i]);
+      ASSERT_TRUE(std::isnan(expected[i]) ? std::isnan(actual)
+                                          : actual == expected[i] || std::abs(actual - expected[i]) <= kError * largest)
+          << actual << " for " << expected[i] << " at " << i;
+    }
+    if (threads == 1) on_one_thread = output.to_vector();
+    ASSERT_TRUE(output.to_vector() == on_one_thread);
+  }
+}
+
+TEST(Winograd, GivesWhatDirectConvolutionDoesWhereNumbersAreNotFinite) {
+  Random random(1);
+  for (const WinogradTransforms& transforms : {kWinograd.best().small, kWinograd.best().large}) {
+    for (size_t round = 0; round < 4; ++round) {
+      check_specials(random, transforms, {NAN}, false);
+      check_specials(random, transforms, {INFINITY, -INFINITY, INFINITY, NAN}, false);
+      check_specials(random, transforms, {3e38F, -3e38F, 3e38F}, false);  // Only the transforms overflow.
+      check_specials(random, transforms, {INFINITY, NAN}, true);
+    }
   }
 }
 
