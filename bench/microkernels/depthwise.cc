@@ -37,9 +37,9 @@ void time_window(const Family<DepthwiseKernels>& family, const GemmType& type, E
 const Kernels kDepthwiseKernels([] {
   for (const uint32_t taps : {3, 5, 7}) {
     for (const uint32_t stride : {1, 2}) {
-      time_window(kF32Depthwise, gemm_types::kF32, Element::kFloat, taps, stride);
-      time_window(kF16Depthwise, gemm_types::kF16, Element::kHalf, taps, stride);
-      time_window(kInt8Depthwise, gemm_types::kQs8Qc8w, Element::kInt8, taps, stride);
+      time_window(families::kF32Depthwise, gemm_types::kF32, Element::kFloat, taps, stride);
+      time_window(families::kF16Depthwise, gemm_types::kF16, Element::kHalf, taps, stride);
+      time_window(families::kInt8Depthwise, gemm_types::kQs8Qc8w, Element::kInt8, taps, stride);
     }
   }
 });

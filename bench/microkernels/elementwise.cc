@@ -61,7 +61,8 @@ void add_binary(const std::string& type, Element element, BinaryKernels::ByOpera
                                                            "shift_right_arithmetic"};
   for (size_t i = 0; i < kBinaryOperators; ++i) {
     time_where_listed(
-        kBinary, type + "/" + kNames[i], element, [=](const BinaryKernels& table) { return (table.*kernels)[i]; },
+        families::kBinary, type + "/" + kNames[i], element,
+        [=](const BinaryKernels& table) { return (table.*kernels)[i]; },
         [](BinaryKernel kernel, Buffers x) {
           kernel({1, kCount, {x.a, 0, false}, {x.b, 0, false}, x.output, {0.6F, 0.4F, 1, 2, 3}});
         });
@@ -75,7 +76,8 @@ void add_unary(const std::string& type, Element element, UnaryKernels::ByOperato
       "cbrt",      "cos",        "sin", "leading_zeros", "not",     "popcount", "sign", "silu",  "tanh_gelu"};
   for (size_t i = 0; i < kUnaryOperators; ++i) {
     time_where_listed(
-        kUnary, type + "/" + kNames[i], element, [=](const UnaryKernels& table) { return (table.*kernels)[i]; },
+        families::kUnary, type + "/" + kNames[i], element,
+        [=](const UnaryKernels& table) { return (table.*kernels)[i]; },
         [](UnaryKernel kernel, Buffers x) { kernel(kCount, x.a, x.output, {.clamp = {1, 6}}); });
   }
 }
@@ -83,7 +85,7 @@ void add_unary(const std::string& type, Element element, UnaryKernels::ByOperato
 void add_conversion(const std::string& type, Element element, Conversion ConvertKernels::* conversion) {
   for (const bool widens : {true, false}) {
     time_where_listed(
-        kConvert, type + (widens ? "/widen" : "/narrow"), widens ? element : Element::kFloat,
+        families::kConvert, type + (widens ? "/widen" : "/narrow"), widens ? element : Element::kFloat,
         [=](const ConvertKernels& table) { return widens ? (table.*conversion).widen : (table.*conversion).narrow; },
         [](ConvertKernel kernel, Buffers x) { kernel(kCount, x.a, x.output, {3, 0.1F}); });
   }
@@ -92,7 +94,7 @@ void add_conversion(const std::string& type, Element element, Conversion Convert
 void add_sums(const std::string& type, Element element, Sums ReduceKernels::* sums) {
   for (const bool of_rows : {true, false}) {
     time_where_listed(
-        kReduce, type + (of_rows ? "/rows" : "/columns"), element,
+        families::kReduce, type + (of_rows ? "/rows" : "/columns"), element,
         [=](const ReduceKernels& table) { return of_rows ? (table.*sums).of_each_row : (table.*sums).of_each_column; },
         [](SumKernel kernel, Buffers x) { kernel(kRows, kColumns, x.a, kColumns, at<double>(x.output)); });
   }
@@ -101,16 +103,16 @@ void add_sums(const std::string& type, Element element, Sums ReduceKernels::* su
 void add_float_rows(const std::string& type, Element element) {
   const bool is_half = element == Element::kHalf;
   time_where_listed(
-      kSoftmax, type, element, [=](const SoftmaxKernels& table) { return is_half ? table.f16 : table.f32; },
+      families::kSoftmax, type, element, [=](const SoftmaxKernels& table) { return is_half ? table.f16 : table.f32; },
       [](SoftmaxKernel kernel, Buffers x) { kernel(kCount, x.a, x.output); });
   time_where_listed(
-      kExtremes, type, element, [=](const ExtremesKernels& table) { return is_half ? table.f16 : table.f32; },
+      families::kExtremes, type, element, [=](const ExtremesKernels& table) { return is_half ? table.f16 : table.f32; },
       [](ExtremesKernel kernel, Buffers x) { kernel(kCount, x.a); });
 }
 
 void add_lookup(const char* name, LookupKernel LookupKernels::* member) {
   time_where_listed(
-      kLookup, name, Element::kUint8, [=](const LookupKernels& table) { return table.*member; },
+      families::kLookup, name, Element::kUint8, [=](const LookupKernels& table) { return table.*member; },
       [](LookupKernel kernel, Buffers x) {
         kernel(kCount, at<uint8_t>(x.a), at<uint8_t>(x.output), at<uint8_t>(x.b));
       });
@@ -140,11 +142,11 @@ const Kernels kElementwise([] {
   add_lookup("signed_clamp", &LookupKernels::signed_clamp);
   add_lookup("unsigned_clamp", &LookupKernels::unsigned_clamp);
   time_where_listed(
-      kNormalize, "f32", Element::kFloat, [](const NormalizeKernels& table) { return table.f32; },
+      families::kNormalize, "f32", Element::kFloat, [](const NormalizeKernels& table) { return table.f32; },
       [](auto kernel, Buffers x) {
         kernel(kCount, at<float>(x.a), at<float>(x.output), {1e-5F, true, at<float>(x.b), at<float>(x.b)});
       });
-  time_kernel(kSoftmax, "qu8", [](const SoftmaxKernels& kernels, Workload& w) {
+  time_kernel(families::kSoftmax, "qu8", [](const SoftmaxKernels& kernels, Workload& w) {
     const auto* input = w.input<uint8_t>(kCount);
     const auto* weights = w.input<uint32_t>(kByteValues, 1e6, 1e9);
     auto* output = w.output<uint8_t>(kCount);

@@ -9,7 +9,7 @@ namespace weebill::bench {
 namespace {
 
 void time_gates(const std::string& name, GateKernel GateKernels::* kernel) {
-  time_kernel(kGates, name + "/256_units", [=](const GateKernels& kernels, Workload& w) {
+  time_kernel(families::kGates, name + "/256_units", [=](const GateKernels& kernels, Workload& w) {
     constexpr size_t kUnits = 256;
     std::array<const float*, 6> gates{};
     for (const float*& gate : gates) gate = w.input<float>(kUnits);

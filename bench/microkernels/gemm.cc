@@ -56,15 +56,15 @@ void time_tiles(const Family<GemmKernels>& family, Element input, Element weight
 }
 
 const Kernels kGemmKernels([] {
-  time_tiles(kF32Gemm, Element::kFloat, Element::kFloat);
-  time_tiles(kF16Gemm, Element::kFloat, Element::kHalf);
-  time_tiles(kBf16Gemm, Element::kHalf, Element::kHalf);
-  time_tiles(kF16ArithmeticGemm, Element::kHalf, Element::kHalf);
-  time_tiles(kF32Qc8wGemm, Element::kFloat, Element::kInt8);
-  time_tiles(kF32Qc4wGemm, Element::kFloat, Element::kInt8);
-  time_tiles(kInt8Gemm, Element::kInt8, Element::kInt8);
-  time_tiles(kInt4Gemm, Element::kInt8, Element::kInt8);
-  time_tiles(kInt4BlockGemm, Element::kInt8, Element::kInt8);
+  time_tiles(families::kF32Gemm, Element::kFloat, Element::kFloat);
+  time_tiles(families::kF16Gemm, Element::kFloat, Element::kHalf);
+  time_tiles(families::kBf16Gemm, Element::kHalf, Element::kHalf);
+  time_tiles(families::kF16ArithmeticGemm, Element::kHalf, Element::kHalf);
+  time_tiles(families::kF32Qc8wGemm, Element::kFloat, Element::kInt8);
+  time_tiles(families::kF32Qc4wGemm, Element::kFloat, Element::kInt8);
+  time_tiles(families::kInt8Gemm, Element::kInt8, Element::kInt8);
+  time_tiles(families::kInt4Gemm, Element::kInt8, Element::kInt8);
+  time_tiles(families::kInt4BlockGemm, Element::kInt8, Element::kInt8);
 });
 
 }  // namespace

@@ -7,7 +7,7 @@ namespace weebill::bench {
 namespace {
 
 void time_pooling(const char* name, PoolingKernel PoolingKernels::* kernel, Element element, size_t taps) {
-  time_kernel(kPooling, name, [=](const PoolingKernels& kernels, Workload& w) {
+  time_kernel(families::kPooling, name, [=](const PoolingKernels& kernels, Workload& w) {
     constexpr size_t kChannels = 64;
     const WindowAxis axis = {28, 14, taps, 2, 1, 0};
     const PoolingShape shape = {axis, axis, kChannels, kChannels, kChannels, kChannels};

@@ -11,7 +11,7 @@ namespace {
 /// Doubles the sides of a square image.
 void time_resize(const std::string& type, ResizeKernel ResizeKernels::* kernel, Element element, uint32_t side,
                  size_t channels) {
-  time_kernel(kResize, type + "/" + std::to_string(channels) + "_channels",
+  time_kernel(families::kResize, type + "/" + std::to_string(channels) + "_channels",
               [=](const ResizeKernels& kernels, Workload& w) {
                 std::vector<ResizeTap> taps(2 * side);
                 for (uint32_t i = 0; i < 2 * side; ++i) {

@@ -7,7 +7,7 @@ namespace weebill::bench {
 namespace {
 
 void time_rope(const char* name, RopeKernel RopeKernels::* kernel, Element element) {
-  time_kernel(kRope, name, [=](const RopeKernels& kernels, Workload& w) {
+  time_kernel(families::kRope, name, [=](const RopeKernels& kernels, Workload& w) {
     constexpr size_t kHeads = 32;
     constexpr size_t kChannels = 128;
     const void* input = w.input(element, kHeads * kChannels);

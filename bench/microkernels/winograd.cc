@@ -10,7 +10,7 @@ namespace {
 
 /// One tile there and back.
 void time_transforms(const std::string& name, WinogradTransforms WinogradKernels::* size) {
-  time_kernel(kWinograd, name + "/64_channels", [=](const WinogradKernels& kernels, Workload& w) {
+  time_kernel(families::kWinograd, name + "/64_channels", [=](const WinogradKernels& kernels, Workload& w) {
     constexpr size_t kChannels = 64;
     const WinogradTransforms transforms = kernels.*size;
     std::vector<const float*> inputs(transforms.points());

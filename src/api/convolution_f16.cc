@@ -14,7 +14,8 @@ constexpr Kind<Convolution> kF16{"convolution2d_nhwc_f16"};
 xnn_status xnn_create_convolution2d_nhwc_f16(WEEBILL_SHAPE_PARAMETERS, const void* kernel, const void* bias,
                                              float output_min, float output_max, WEEBILL_LAST_PARAMETERS) {
   return create(kF16, flags, op_out, WEEBILL_SHAPE,
-                float_arguments(gemm_types::kF16, kernel, bias, output_min, output_max, flags, cache), &kF16Depthwise);
+                float_arguments(gemm_types::kF16, kernel, bias, output_min, output_max, flags, cache),
+                &families::kF16Depthwise);
 }
 
 xnn_status xnn_reshape_convolution2d_nhwc_f16(xnn_operator_t op, size_t batch_size, size_t input_height,

@@ -14,7 +14,8 @@ constexpr Kind<Convolution> kF32{"convolution2d_nhwc_f32"};
 xnn_status xnn_create_convolution2d_nhwc_f32(WEEBILL_SHAPE_PARAMETERS, const float* kernel, const float* bias,
                                              float output_min, float output_max, WEEBILL_LAST_PARAMETERS) {
   return create(kF32, flags, op_out, WEEBILL_SHAPE,
-                float_arguments(gemm_types::kF32, kernel, bias, output_min, output_max, flags, cache), &kF32Depthwise);
+                float_arguments(gemm_types::kF32, kernel, bias, output_min, output_max, flags, cache),
+                &families::kF32Depthwise);
 }
 
 xnn_status xnn_create_fused_convolution2d_nhwc_f32(WEEBILL_SHAPE_PARAMETERS, const float* kernel, const float* bias,

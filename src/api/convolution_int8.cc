@@ -22,7 +22,7 @@ xnn_status xnn_create_convolution2d_nhwc_qs8(WEEBILL_SHAPE_PARAMETERS, int8_t in
   return create(kQs8, flags, op_out, WEEBILL_SHAPE,
                 quantized_arguments(gemm_types::kQs8, {input_zero_point, input_scale}, 0, &kernel_scale, kernel, bias,
                                     {output_zero_point, output_scale}, output_min, output_max, flags, cache),
-                &kInt8Depthwise);
+                &families::kInt8Depthwise);
 }
 
 xnn_status xnn_reshape_convolution2d_nhwc_qs8(xnn_operator_t op, size_t batch_size, size_t input_height,
@@ -45,7 +45,7 @@ xnn_status xnn_create_convolution2d_nhwc_qs8_qc8w(WEEBILL_SHAPE_PARAMETERS, int8
       quantized_arguments(gemm_types::kQs8Qc8w, {input_zero_point, input_scale}, 0, kernel_scale, kernel, bias,
                           {output_zero_point, output_scale}, output_min, output_max, flags, cache);
   arguments.allows_zero_scales = false;
-  return create(kQs8Qc8w, flags, op_out, WEEBILL_SHAPE, arguments, &kInt8Depthwise);
+  return create(kQs8Qc8w, flags, op_out, WEEBILL_SHAPE, arguments, &families::kInt8Depthwise);
 }
 
 xnn_status xnn_reshape_convolution2d_nhwc_qs8_qc8w(xnn_operator_t op, size_t batch_size, size_t input_height,
@@ -69,7 +69,7 @@ xnn_status xnn_create_convolution2d_nhwc_qu8(WEEBILL_SHAPE_PARAMETERS, uint8_t i
       kQu8, flags, op_out, WEEBILL_SHAPE,
       quantized_arguments(gemm_types::kQu8, {input_zero_point, input_scale}, kernel_zero_point, &kernel_scale, kernel,
                           bias, {output_zero_point, output_scale}, output_min, output_max, flags, cache),
-      &kInt8Depthwise);
+      &families::kInt8Depthwise);
 }
 
 xnn_status xnn_reshape_convolution2d_nhwc_qu8(xnn_operator_t op, size_t batch_size, size_t input_height,

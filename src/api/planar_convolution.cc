@@ -15,7 +15,8 @@ constexpr Kind<PlanarConvolution> kF16{"convolution2d_nchw_f16"};
 xnn_status xnn_create_convolution2d_nchw_f32(WEEBILL_SHAPE_PARAMETERS, const float* kernel, const float* bias,
                                              float output_min, float output_max, WEEBILL_LAST_PARAMETERS) {
   return create(kF32, flags, op_out, WEEBILL_SHAPE,
-                float_arguments(gemm_types::kF32, kernel, bias, output_min, output_max, flags, cache), &kF32Depthwise);
+                float_arguments(gemm_types::kF32, kernel, bias, output_min, output_max, flags, cache),
+                &families::kF32Depthwise);
 }
 
 xnn_status xnn_reshape_convolution2d_nchw_f32(xnn_operator_t op, size_t batch_size, size_t input_height,
@@ -31,7 +32,8 @@ xnn_status xnn_setup_convolution2d_nchw_f32(xnn_operator_t op, const float* inpu
 xnn_status xnn_create_convolution2d_nchw_f16(WEEBILL_SHAPE_PARAMETERS, const void* kernel, const void* bias,
                                              float output_min, float output_max, WEEBILL_LAST_PARAMETERS) {
   return create(kF16, flags, op_out, WEEBILL_SHAPE,
-                float_arguments(gemm_types::kF16, kernel, bias, output_min, output_max, flags, cache), &kF16Depthwise);
+                float_arguments(gemm_types::kF16, kernel, bias, output_min, output_max, flags, cache),
+                &families::kF16Depthwise);
 }
 
 xnn_status xnn_reshape_convolution2d_nchw_f16(xnn_operator_t op, size_t batch_size, size_t input_height,

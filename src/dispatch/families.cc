@@ -57,7 +57,7 @@ WEEBILL_FAMILIES(WEEBILL_LIST_VARIANTS)
 }  // namespace amalgam
 
 #define WEEBILL_DEFINE_FAMILY(Name, Table, ...) \
-  constinit const Family<Table> k##Name = {#Name, amalgam::k##Name##Variants};
+  constinit const Family<Table> families::k##Name = {#Name, amalgam::k##Name##Variants};
 WEEBILL_FAMILIES(WEEBILL_DEFINE_FAMILY)
 
 }  // namespace weebill

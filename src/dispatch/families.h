@@ -1,4 +1,4 @@
-// Declares kF32Gemm, kRope and the other families of amalgam/table.h. Each one's table is in microkernels/.
+// Declares families::kRope and the others that amalgam/table.h lists. Each one's table is in microkernels/.
 #pragma once
 
 #include "amalgam/table.h"
@@ -8,7 +8,9 @@ namespace weebill {
 
 #define WEEBILL_DECLARE_FAMILY(Name, Table, ...) \
   struct Table;                                  \
-  extern const Family<Table> k##Name;
+  namespace families {                           \
+  extern const Family<Table> k##Name;            \
+  }
 WEEBILL_FAMILIES(WEEBILL_DECLARE_FAMILY)
 #undef WEEBILL_DECLARE_FAMILY
 

@@ -92,9 +92,9 @@ class ConvolutionStep : public WindowStep<Convolution> {
     // A depthwise convolution waits on memory, and rounding its inputs would only add work.
     if (arguments.type->narrows && a.group_input_channels == 1) arguments.type = &gemm_types::kF32;
     const GemmType& type = *arguments.type;
-    const Family<DepthwiseKernels>* depthwise = type.input == Element::kFloat  ? &kF32Depthwise
-                                                : type.input == Element::kHalf ? &kF16Depthwise
-                                                                               : &kInt8Depthwise;
+    const Family<DepthwiseKernels>* depthwise = type.input == Element::kFloat  ? &families::kF32Depthwise
+                                                : type.input == Element::kHalf ? &families::kF16Depthwise
+                                                                               : &families::kInt8Depthwise;
     return op_.create(shape_of(a), arguments, type.is_dynamic() ? nullptr : depthwise);
   }
 

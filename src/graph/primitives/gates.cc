@@ -3,6 +3,7 @@
 #include "dispatch/families.h"
 #include "graph/primitives/support/checks.h"
 #include "graph/step.h"
+#include "microkernels/elementwise/gates.h"
 
 namespace weebill::graph {
 namespace {
@@ -49,7 +50,7 @@ class GateStep final : public Step {
     return kSuccess;
   }
 
-  const GateKernels& kernels_ = weebill::kGates.best();
+  const GateKernels& kernels_ = families::kGates.best();
 };
 
 }  // namespace

@@ -51,7 +51,7 @@ class NormalizeStep final : public Step {
     return kSuccess;
   }
 
-  const NormalizeKernels& kernels_ = weebill::kNormalize.best();
+  const NormalizeKernels& kernels_ = families::kNormalize.best();
   size_t width_ = 0;
 };
 

@@ -31,7 +31,7 @@ Status Attention::create(const GemmType* logits_type, const GemmType* output_typ
                          xnn_attention_logits_cap_type cap_type, const void* cap_params) {
   logits_type_ = logits_type;
   output_type_ = output_type;
-  kernels_ = output_type->output == Element::kHalf ? kAttention.best().f16 : kAttention.best().f32;
+  kernels_ = output_type->output == Element::kHalf ? families::kAttention.best().f16 : families::kAttention.best().f32;
   if (cap_type != xnn_attention_logits_cap_type_tanh) return kSuccess;
   WEEBILL_TRY(require_pointer("cap_params", cap_params));
   cap_ = static_cast<const xnn_attention_logits_cap_tanh_params*>(cap_params)->cap;

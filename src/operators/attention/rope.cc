@@ -6,7 +6,7 @@
 namespace weebill {
 
 Status Rope::create(RopeKernel RopeKernels::* kernel, size_t element_bytes) {
-  kernel_ = kRope.best().*kernel;
+  kernel_ = families::kRope.best().*kernel;
   element_bytes_ = element_bytes;
   return kSuccess;
 }

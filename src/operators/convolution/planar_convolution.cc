@@ -11,7 +11,7 @@ namespace weebill {
 Status PlanarConvolution::create(const ConvolutionShape& shape, const GemmArguments& arguments,
                                  const Family<DepthwiseKernels>* depthwise) {
   WEEBILL_TRY(shape.validate(arguments));
-  transpose_ = kMove.best().transpose;
+  transpose_ = families::kMove.best().transpose;
   element_bytes_ = arguments.type->input_bytes();
   input_is_planar_ = (arguments.flags & XNN_FLAG_INPUT_NHWC) == 0;
   input_side_.channels = shape.input_channels();

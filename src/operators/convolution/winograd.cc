@@ -14,7 +14,7 @@ constexpr size_t kFewestBlockTiles = 24;
 
 /// The points lie in rows of their own, for tiles that read them there.
 const GemmKernels& plain_kernels() {
-  return *kF32Gemm.best([](const GemmKernels& kernels) { return kernels.is_plain() ? &kernels : nullptr; });
+  return *families::kF32Gemm.best([](const GemmKernels& kernels) { return kernels.is_plain() ? &kernels : nullptr; });
 }
 
 size_t count_tiles(const WinogradTransforms& transforms, size_t height, size_t width) {
@@ -43,7 +43,7 @@ const WinogradTransforms* Winograd::choose(const ConvolutionShape& shape, size_t
   const double pixels = static_cast<double>(height) * static_cast<double>(width);
   double least = gemm_cost(pixels, 9 * inputs * static_cast<double>(shape.group_output_channels)) / kLeastGain;
   const WinogradTransforms* best = nullptr;
-  for (const WinogradTransforms* transforms : {&kWinograd.best().small, &kWinograd.best().large}) {
+  for (const WinogradTransforms* transforms : {&families::kWinograd.best().small, &families::kWinograd.best().large}) {
     const auto tiles = static_cast<double>(count_tiles(*transforms, height, width));
     const auto points = static_cast<double>(transforms->points());
     const double cost = gemm_cost(tiles, points * inputs * outputs) + kTransformCost * tiles * points * transformed;

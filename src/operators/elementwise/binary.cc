@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kGroup = kCacheLineBytes;
 
 BinaryKernel find_kernel(xnn_binary_operator operation, xnn_datatype datatype) {
-  return kBinary.best([=](const BinaryKernels& table) -> BinaryKernel {
+  return families::kBinary.best([=](const BinaryKernels& table) -> BinaryKernel {
     switch (datatype) {
       case xnn_datatype_fp32:
         return table.f32[operation];

@@ -24,8 +24,9 @@ xnn_quantization_params covering(Extremes range) {
 Status DynamicQuantization::create(xnn_datatype input_datatype) {
   WEEBILL_TRY(input_type_.describe("input", input_datatype, nullptr));
   set_element_bytes(input_type_.bytes(), 1);
-  find_extremes_ = input_datatype == xnn_datatype_fp16 ? kExtremes.best().f16 : kExtremes.best().f32;
-  quantize_ = kConvert.best().qs8.narrow;
+  find_extremes_ =
+      input_datatype == xnn_datatype_fp16 ? families::kExtremes.best().f16 : families::kExtremes.best().f32;
+  quantize_ = families::kConvert.best().qs8.narrow;
   return kSuccess;
 }
 

@@ -46,7 +46,7 @@ Status TensorType::describe(const char* name, xnn_datatype datatype, const xnn_q
     WEEBILL_TRY(require_quantization(name, datatype, quantization));
     quantization_ = *quantization;
   }
-  conversion_ = *kConvert.best([&](const ConvertKernels& table) {
+  conversion_ = *families::kConvert.best([&](const ConvertKernels& table) {
     const Conversion& conversion = table.*storage->conversion;
     return conversion.widen != nullptr ? &conversion : nullptr;
   });

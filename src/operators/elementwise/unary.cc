@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kGroup = kCacheLineBytes;
 
 UnaryKernel find_kernel(xnn_unary_operator operation, xnn_datatype datatype) {
-  return kUnary.best([=](const UnaryKernels& table) -> UnaryKernel {
+  return families::kUnary.best([=](const UnaryKernels& table) -> UnaryKernel {
     switch (datatype) {
       case xnn_datatype_fp32:
         return table.f32[operation];
@@ -96,12 +96,12 @@ Status Unary::take_params(xnn_unary_operator operation, const xnn_unary_params* 
 
 void Unary::build_table(xnn_unary_operator operation) {
   // The scalar kernel makes the table the same on every CPU.
-  kernel_ = kUnary.variants.back().table->f32[operation];
+  kernel_ = families::kUnary.variants.back().table->f32[operation];
   std::iota(std::begin(table_), std::end(table_), 0);
   const KernelFloatMode mode;
   compute_through_float(kByteValues, table_, table_);
 
-  const LookupKernels& kernels = kLookup.best();
+  const LookupKernels& kernels = families::kLookup.best();
   lookup_ = is_clamp<uint8_t>(table_)  ? kernels.unsigned_clamp
             : is_clamp<int8_t>(table_) ? kernels.signed_clamp
                                        : kernels.any;

@@ -48,27 +48,27 @@ namespace gemm_types {
 
 using enum Element;
 
-inline constexpr GemmType kF32{&kF32Gemm, kFloat, kFloat, kFloat, WeightScales::kNone};
-inline constexpr GemmType kF16{&kF16Gemm, kHalf, kHalf, kHalf, WeightScales::kNone};
-inline constexpr GemmType kF32F16{&kF16Gemm, kFloat, kHalf, kFloat, WeightScales::kNone};
-inline constexpr GemmType kF32F16ToF16{&kF16Gemm, kFloat, kHalf, kHalf, WeightScales::kNone};
-inline constexpr GemmType kF32AsBf16{&kBf16Gemm, kFloat, kBFloat16, kFloat, WeightScales::kNone, true};
-inline constexpr GemmType kF32AsF16{&kF16ArithmeticGemm, kFloat, kHalf, kFloat, WeightScales::kNone, true};
-inline constexpr GemmType kF32Qc8w{&kF32Qc8wGemm, kFloat, kInt8, kFloat, WeightScales::kPerChannel};
-inline constexpr GemmType kF32Qc4w{&kF32Qc4wGemm, kFloat, kInt4, kFloat, WeightScales::kPerChannel};
-inline constexpr GemmType kQs8{&kInt8Gemm, kInt8, kInt8, kInt8, WeightScales::kPerTensor};
-inline constexpr GemmType kQs8Qc8w{&kInt8Gemm, kInt8, kInt8, kInt8, WeightScales::kPerChannel};
-inline constexpr GemmType kQu8{&kInt8Gemm, kUint8, kUint8, kUint8, WeightScales::kPerTensor};
-inline constexpr GemmType kQd8F32Qc8w{&kInt8Gemm, kInt8, kInt8, kFloat, WeightScales::kPerChannel};
-inline constexpr GemmType kQd8F16Qc8w{&kInt8Gemm, kInt8, kInt8, kHalf, WeightScales::kPerChannel};
-inline constexpr GemmType kQd8F32Qc4w{&kInt4Gemm, kInt8, kInt4, kFloat, WeightScales::kPerChannel};
-inline constexpr GemmType kQd8F16Qc4w{&kInt4Gemm, kInt8, kInt4, kHalf, WeightScales::kPerChannel};
-inline constexpr GemmType kQd8F32Qb4w{&kInt4BlockGemm, kInt8, kInt4, kFloat, WeightScales::kPerBlock};
-inline constexpr GemmType kQd8F16Qb4w{&kInt4BlockGemm, kInt8, kInt4, kHalf, WeightScales::kPerBlock};
-inline constexpr GemmType kS8S8ToS32{&kInt8Gemm, kInt8, kInt8, kInt32, WeightScales::kNone};
-inline constexpr GemmType kS8U8ToS32{&kInt8Gemm, kInt8, kUint8, kInt32, WeightScales::kNone};
-inline constexpr GemmType kU8S8ToS32{&kInt8Gemm, kUint8, kInt8, kInt32, WeightScales::kNone};
-inline constexpr GemmType kU8U8ToS32{&kInt8Gemm, kUint8, kUint8, kInt32, WeightScales::kNone};
+inline constexpr GemmType kF32{&families::kF32Gemm, kFloat, kFloat, kFloat, WeightScales::kNone};
+inline constexpr GemmType kF16{&families::kF16Gemm, kHalf, kHalf, kHalf, WeightScales::kNone};
+inline constexpr GemmType kF32F16{&families::kF16Gemm, kFloat, kHalf, kFloat, WeightScales::kNone};
+inline constexpr GemmType kF32F16ToF16{&families::kF16Gemm, kFloat, kHalf, kHalf, WeightScales::kNone};
+inline constexpr GemmType kF32AsBf16{&families::kBf16Gemm, kFloat, kBFloat16, kFloat, WeightScales::kNone, true};
+inline constexpr GemmType kF32AsF16{&families::kF16ArithmeticGemm, kFloat, kHalf, kFloat, WeightScales::kNone, true};
+inline constexpr GemmType kF32Qc8w{&families::kF32Qc8wGemm, kFloat, kInt8, kFloat, WeightScales::kPerChannel};
+inline constexpr GemmType kF32Qc4w{&families::kF32Qc4wGemm, kFloat, kInt4, kFloat, WeightScales::kPerChannel};
+inline constexpr GemmType kQs8{&families::kInt8Gemm, kInt8, kInt8, kInt8, WeightScales::kPerTensor};
+inline constexpr GemmType kQs8Qc8w{&families::kInt8Gemm, kInt8, kInt8, kInt8, WeightScales::kPerChannel};
+inline constexpr GemmType kQu8{&families::kInt8Gemm, kUint8, kUint8, kUint8, WeightScales::kPerTensor};
+inline constexpr GemmType kQd8F32Qc8w{&families::kInt8Gemm, kInt8, kInt8, kFloat, WeightScales::kPerChannel};
+inline constexpr GemmType kQd8F16Qc8w{&families::kInt8Gemm, kInt8, kInt8, kHalf, WeightScales::kPerChannel};
+inline constexpr GemmType kQd8F32Qc4w{&families::kInt4Gemm, kInt8, kInt4, kFloat, WeightScales::kPerChannel};
+inline constexpr GemmType kQd8F16Qc4w{&families::kInt4Gemm, kInt8, kInt4, kHalf, WeightScales::kPerChannel};
+inline constexpr GemmType kQd8F32Qb4w{&families::kInt4BlockGemm, kInt8, kInt4, kFloat, WeightScales::kPerBlock};
+inline constexpr GemmType kQd8F16Qb4w{&families::kInt4BlockGemm, kInt8, kInt4, kHalf, WeightScales::kPerBlock};
+inline constexpr GemmType kS8S8ToS32{&families::kInt8Gemm, kInt8, kInt8, kInt32, WeightScales::kNone};
+inline constexpr GemmType kS8U8ToS32{&families::kInt8Gemm, kInt8, kUint8, kInt32, WeightScales::kNone};
+inline constexpr GemmType kU8S8ToS32{&families::kInt8Gemm, kUint8, kInt8, kInt32, WeightScales::kNone};
+inline constexpr GemmType kU8U8ToS32{&families::kInt8Gemm, kUint8, kUint8, kInt32, WeightScales::kNone};
 
 }  // namespace gemm_types
 }  // namespace weebill

@@ -41,7 +41,7 @@ Status unpool_axis(const char* name, size_t pooled, size_t taps, size_t pad_befo
 Status Pooling::create(PoolingType type, const Window& window, uint32_t flags, const PoolingParameters& parameters) {
   WEEBILL_TRY(window.validate(flags));
   WEEBILL_TRY(require_output_range(parameters.output_min, parameters.output_max));
-  kernel_ = kPooling.best().*type.kernel;
+  kernel_ = families::kPooling.best().*type.kernel;
   element_bytes_ = type.element_bytes;
   window_ = window;
   flags_ = flags;

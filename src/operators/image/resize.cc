@@ -42,7 +42,7 @@ Status ResizeBilinear::create(ResizeType type, size_t output_height, size_t outp
   WEEBILL_TRY(require_length("output_height", output_height));
   WEEBILL_TRY(require_length("output_width", output_width));
   type_ = type;
-  kernel_ = kResize.best().*type.kernel;
+  kernel_ = families::kResize.best().*type.kernel;
   output_height_ = output_height;
   output_width_ = output_width;
   flags_ = flags;

@@ -19,7 +19,7 @@ constexpr size_t kCyclesPerRow = 4;
 
 Status ConstantPad::create(size_t element_bytes, const void* padding_value) {
   WEEBILL_TRY(require_pointer("padding_value", padding_value));
-  kernels_ = &kMove.best();
+  kernels_ = &families::kMove.best();
   element_bytes_ = element_bytes;
   for (size_t offset = 0; offset < sizeof(fill_); offset += element_bytes) {
     std::memcpy(at(&fill_, offset), padding_value, element_bytes);

@@ -30,7 +30,7 @@ size_t grain(const MoveAxis& axis) {
 }  // namespace
 
 Status StridedMove::create(size_t element_bytes) {
-  kernels_ = &kMove.best();
+  kernels_ = &families::kMove.best();
   element_bytes_ = element_bytes;
   return kSuccess;
 }

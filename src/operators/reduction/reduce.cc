@@ -56,9 +56,9 @@ Status Reduce::create(xnn_reduce_operator operation, xnn_datatype datatype,
   WEEBILL_TRY(input_type_.describe("input", datatype, input_quantization));
   WEEBILL_TRY(output_type_.describe("output", datatype, output_quantization));
   is_mean_ = operation == xnn_reduce_mean;
-  sums_ = *kReduce.best(
+  sums_ = *families::kReduce.best(
       [=](const ReduceKernels& table) { return (table.*member).of_each_row != nullptr ? &(table.*member) : nullptr; });
-  finalize_ = kReduce.best().finalize;
+  finalize_ = families::kReduce.best().finalize;
   return kSuccess;
 }
 

@@ -12,7 +12,7 @@ namespace weebill {
 
 Status Softmax::create(xnn_datatype datatype) {
   const bool is_half = datatype == xnn_datatype_fp16;
-  float_kernel_ = is_half ? kSoftmax.best().f16 : kSoftmax.best().f32;
+  float_kernel_ = is_half ? families::kSoftmax.best().f16 : families::kSoftmax.best().f32;
   const size_t bytes = is_half ? sizeof(Half) : sizeof(float);
   set_element_bytes(bytes, bytes);
   return kSuccess;
@@ -27,7 +27,7 @@ Status Softmax::create(float input_scale, uint8_t output_zero_point, float outpu
   if (output_zero_point != 0) {
     return fail(xnn_status_unsupported_parameter, "output_zero_point is %d, and must be 0", output_zero_point);
   }
-  quantized_kernel_ = kSoftmax.best().qu8;
+  quantized_kernel_ = families::kSoftmax.best().qu8;
   set_element_bytes(1, 1);
   const KernelFloatMode mode;
   for (size_t steps = 0; steps < std::size(weights_); ++steps) {

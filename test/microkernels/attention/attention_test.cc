@@ -25,7 +25,7 @@ TEST(AttentionKernels, MatchPlainLoopsOnEveryRemainder) {
       total += weights.emplace_back(std::exp((cap == 0 ? products[k] : cap * std::tanh(products[k] / cap)) + b[k]));
     }
     for (double& weight : weights) weight /= total;
-    for_each_variant(kAttention, [&](const AttentionKernels& kernels) {
+    for_each_variant(families::kAttention, [&](const AttentionKernels& kernels) {
       const AttentionRowKernels& typed = type == PixelType::kF32 ? kernels.f32 : kernels.f16;
       const Pixels first(type, 1, count, count, random.edge());
       const Pixels second(type, 1, count, count, random.edge());

@@ -17,7 +17,7 @@ TEST(RopeKernel, MatchesPlainLoopsOnEveryRemainder) {
       const Pixels weights(type, 1, channels, channels, random.edge());
       weights.assign(random_values(random, type, channels));
       const std::vector<double> expected = rope_reference(values, weights.values(), kHeads, channels);
-      for_each_variant(kRope, [&](const RopeKernels& kernels) {
+      for_each_variant(families::kRope, [&](const RopeKernels& kernels) {
         const Pixels input(type, kHeads, channels, channels, random.edge());
         const Pixels apart(type, kHeads, channels, channels, random.edge());
         input.assign(values);

@@ -52,10 +52,10 @@ void check_family(const Family<DepthwiseKernels>& family, const GemmType& type) 
   });
 }
 
-TEST(DepthwiseKernels, MatchPlainLoopsInFp32) { check_family(kF32Depthwise, gemm_types::kF32); }
-TEST(DepthwiseKernels, MatchPlainLoopsInFp16) { check_family(kF16Depthwise, gemm_types::kF16); }
-TEST(DepthwiseKernels, MatchPlainLoopsInSignedBytes) { check_family(kInt8Depthwise, gemm_types::kQs8Qc8w); }
-TEST(DepthwiseKernels, MatchPlainLoopsInUnsignedBytes) { check_family(kInt8Depthwise, gemm_types::kQu8); }
+TEST(DepthwiseKernels, MatchPlainLoopsInFp32) { check_family(families::kF32Depthwise, gemm_types::kF32); }
+TEST(DepthwiseKernels, MatchPlainLoopsInFp16) { check_family(families::kF16Depthwise, gemm_types::kF16); }
+TEST(DepthwiseKernels, MatchPlainLoopsInSignedBytes) { check_family(families::kInt8Depthwise, gemm_types::kQs8Qc8w); }
+TEST(DepthwiseKernels, MatchPlainLoopsInUnsignedBytes) { check_family(families::kInt8Depthwise, gemm_types::kQu8); }
 
 }  // namespace
 }  // namespace weebill::test

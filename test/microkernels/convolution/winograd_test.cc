@@ -53,7 +53,7 @@ void check(Random& random, const WinogradTransforms& transforms, size_t channels
 }
 
 TEST(WinogradKernel, MatchesPlainLoopsOnEveryRemainder) {
-  for_each_variant(kWinograd, [](const WinogradKernels& kernels) {
+  for_each_variant(families::kWinograd, [](const WinogradKernels& kernels) {
     Random random(1);
     for (size_t channels = 1; channels <= 35; ++channels) {
       check(random, kernels.small, channels);

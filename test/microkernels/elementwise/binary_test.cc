@@ -45,7 +45,7 @@ void check_tile(Random& random, xnn_datatype datatype, KernelsOfType of_type, xn
       scaling_for(operation, a.encoding().quantization, b.encoding().quantization, encoding.quantization);
 
   std::vector<double> first;
-  for_each_variant(kBinary, [&](const BinaryKernels& kernels) {
+  for_each_variant(families::kBinary, [&](const BinaryKernels& kernels) {
     const BinaryKernel kernel = (kernels.*of_type)[operation];
     if (kernel == nullptr) return;
     const AnyTensor output(encoding, rows * columns, random.edge());
@@ -61,7 +61,8 @@ void check_type(xnn_datatype datatype, KernelsOfType of_type) {
   Random random(datatype);
   for (size_t index = 0; index < kBinaryOperators; ++index) {
     const auto operation = static_cast<xnn_binary_operator>(index);
-    const bool exists = kBinary.best([&](const BinaryKernels& table) { return (table.*of_type)[index]; }) != nullptr;
+    const bool exists =
+        families::kBinary.best([&](const BinaryKernels& table) { return (table.*of_type)[index]; }) != nullptr;
     if (datatype == xnn_datatype_fp32 || datatype == xnn_datatype_int32) {
       EXPECT_EQ(exists, has_operation(datatype, operation));
     }

@@ -35,7 +35,7 @@ void check(GateKernel kernel, size_t gate_count, double (*formula)(const double*
 }
 
 TEST(GateKernels, MatchPlainLoopsOnEveryRemainder) {
-  for_each_variant(kGates, [](const GateKernels& kernels) {
+  for_each_variant(families::kGates, [](const GateKernels& kernels) {
     check(kernels.lstm_memory, 3,
           [](const double* g, double s) { return sigmoid(g[0]) * s + sigmoid(g[1]) * std::tanh(g[2]); });
     check(kernels.lstm_output, 1, [](const double* g, double s) { return sigmoid(g[0]) * std::tanh(s); });

@@ -31,13 +31,14 @@ void check_functions(xnn_datatype datatype, UnaryKernels::ByOperator UnaryKernel
   Random random(datatype);
   for (size_t index = 0; index < kUnaryOperators; ++index) {
     const auto operation = static_cast<xnn_unary_operator>(index);
-    const bool exists = kUnary.best([&](const UnaryKernels& table) { return (table.*of_type)[index]; }) != nullptr;
+    const bool exists =
+        families::kUnary.best([&](const UnaryKernels& table) { return (table.*of_type)[index]; }) != nullptr;
     EXPECT_TRUE(datatype == xnn_datatype_fp16 || exists == has_operation(datatype, operation)) << operation;
     for (size_t count = 1; exists && count <= 145; count += count < 33 ? 1 : 7) {
       const xnn_unary_params params = {.clamp = {random.real(-3, 0), random.pick({0.0F, 2.5F, INFINITY})}};
       const AnyTensor input = AnyTensor({datatype}, count, random.edge()).randomize(random).add_special_values(random);
       const std::vector<double> exact = exact_values(operation, params, input, datatype);
-      for_each_variant(kUnary, [&](const UnaryKernels& kernels) {
+      for_each_variant(families::kUnary, [&](const UnaryKernels& kernels) {
         if ((kernels.*of_type)[index] == nullptr) return;
         const AnyTensor output({datatype}, count, random.edge());
         (kernels.*of_type)[index](count, input.data(), output.data(), params);
@@ -52,7 +53,7 @@ TEST(UnaryKernels, F16) { check_functions(xnn_datatype_fp16, &UnaryKernels::f16)
 TEST(UnaryKernels, Int32) { check_functions(xnn_datatype_int32, &UnaryKernels::i32); }
 
 TEST(UnaryKernels, KeepTheSignOfZero) {
-  for_each_variant(kUnary, [](const UnaryKernels& kernels) {
+  for_each_variant(families::kUnary, [](const UnaryKernels& kernels) {
     for (const auto operation : {xnn_unary_bankers_rounding, xnn_unary_ceiling, xnn_unary_floor, xnn_unary_elu,
                                  xnn_unary_tanh, xnn_unary_square_root, xnn_unary_cube_root, xnn_unary_sine}) {
       float zeros[] = {0.0F, -0.0F};
@@ -73,7 +74,7 @@ void check_conversion(const AnyTensor& input, const Encoding& to, const std::vec
   const Encoding& stored = widens ? input.encoding() : to;
   const auto of_type = kConversions[std::ranges::find(kElementwiseTypes, stored.datatype) - kElementwiseTypes];
   std::vector<double> first;
-  for_each_variant(kConvert, [&](const ConvertKernels& kernels) {
+  for_each_variant(families::kConvert, [&](const ConvertKernels& kernels) {
     const ConvertKernel kernel = widens ? (kernels.*of_type).widen : (kernels.*of_type).narrow;
     if (kernel == nullptr) return;
     const AnyTensor output(to, input.size(), edge);
@@ -123,7 +124,7 @@ void check_lookup(Random& random, LookupKernel LookupKernels::* kernel, const st
     const Guarded<uint8_t> input(random.values<uint8_t>(count), random.edge());
     std::vector<uint8_t> exact = input.to_vector();
     for (uint8_t& byte : exact) byte = table[byte];
-    for_each_variant(kLookup, [&](const LookupKernels& kernels) {
+    for_each_variant(families::kLookup, [&](const LookupKernels& kernels) {
       const bool in_place = random.one_in(2);
       const Guarded<uint8_t> output(in_place ? input.to_vector() : std::vector<uint8_t>(count), random.edge());
       (kernels.*kernel)(count, in_place ? output.data() : input.data(), output.data(), table.data());
@@ -152,7 +153,7 @@ TEST(ExtremesKernels, MatchPlainLoops) {
     values.push_back(0);
     const bool has_nan = random.one_in(5);
     if (has_nan) input.set(random.between(0, input.size() - 1), random.pick({NAN, -NAN}));
-    for_each_variant(kExtremes, [&](const ExtremesKernels& kernels) {
+    for_each_variant(families::kExtremes, [&](const ExtremesKernels& kernels) {
       const Extremes found = (is_half ? kernels.f16 : kernels.f32)(input.size(), input.data());
       ASSERT_TRUE(has_nan ? std::isunordered(found.low, found.high)
                           : found.low == std::ranges::min(values) && found.high == std::ranges::max(values))
@@ -182,7 +183,7 @@ TEST(ConvertKernels, QuantizeByDivisionRoundsTheQuotientEvenNearTies) {
       kernel(output.data());
       return output.to_vector();
     };
-    for_each_variant(kConvert, [&](const ConvertKernels& kernels) {
+    for_each_variant(families::kConvert, [&](const ConvertKernels& kernels) {
       const ConvertKernel kernel = (is_signed ? kernels.qs8 : kernels.qu8).narrow_by_division;
       EXPECT_EQ(quantize([&](void* output) { kernel(input.size(), input.data(), output, quantization); }), expected);
     });

@@ -81,7 +81,7 @@ TEST(VectorMath, KeepsItsStatedErrors) {
     for (size_t i = 0; i < inputs.size(); ++i) {
       exact[i] = exact_unary(function.operation, params, inputs[i], xnn_datatype_fp32, xnn_datatype_fp32);
     }
-    for_each_variant(kUnary, [&](const UnaryKernels& kernels) {
+    for_each_variant(families::kUnary, [&](const UnaryKernels& kernels) {
       kernels.f32[function.operation](inputs.size(), inputs.data(), actual.data(), params);
       expect_within(function.ulps, function.name, inputs, actual, exact);
     });
@@ -94,7 +94,7 @@ TEST(VectorMath, ExpOfNonpositiveKeepsItsStatedError) {
   std::erase_if(inputs, [](float x) { return std::isnan(x) || x > -18; });
   std::vector<double> exact(inputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) exact[i] = std::exp(double{inputs[i]});
-  for_each_variant(kSoftmax, [&](const SoftmaxKernels& kernels) {
+  for_each_variant(families::kSoftmax, [&](const SoftmaxKernels& kernels) {
     std::vector<float> actual;
     for (const float x : inputs) {
       float row[] = {0, x};

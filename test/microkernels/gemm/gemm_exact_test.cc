@@ -33,7 +33,7 @@ void for_each_exact_type(const std::function<void(Random&, const GemmType&)>& ch
   using namespace gemm_types;
   Random random(1);
   for (GemmType type : {kS8S8ToS32, kS8U8ToS32, kU8S8ToS32, kU8U8ToS32}) {
-    for_each_variant(kInt8Gemm, [&](const GemmKernels& kernels) {
+    for_each_variant(families::kInt8Gemm, [&](const GemmKernels& kernels) {
       const OnlyTable only(kernels);
       type.kernels = only.family();
       check(random, type);
@@ -55,7 +55,7 @@ void check_convolution(Random& random, const GemmType& type, const ConvolutionSh
   const xnn_quantization_params late[] = {{x.zero_point, 0}, {x.zero_point, 0}};
   ASSERT_SUCCESS(op.create(shape,
                            exact_arguments(type, is_late ? 0 : x.zero_point, w.zero_point, w.bytes.data(), bias.data()),
-                           &kInt8Depthwise));
+                           &families::kInt8Depthwise));
   ASSERT_SUCCESS(op.reshape(2, kSide, kSide, nullptr, nullptr));
   ASSERT_SUCCESS(op.setup(x.bytes.data(), output.data(), is_late ? late : nullptr));
   op.run(Threads(nullptr));

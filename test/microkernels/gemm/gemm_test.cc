@@ -80,7 +80,7 @@ void check_block_scales(Random& random, const GemmType& type, Element element, s
 
 TEST(GemmKernels, UseBlockScalesOfFp32AndFp16Exactly) {
   Random random(1);
-  for_each_variant(kInt4BlockGemm, [&](const GemmKernels& kernels) {
+  for_each_variant(families::kInt4BlockGemm, [&](const GemmKernels& kernels) {
     const OnlyTable only(kernels);
     GemmType type = gemm_types::kQd8F32Qb4w;
     type.kernels = only.family();

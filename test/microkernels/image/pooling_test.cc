@@ -24,7 +24,7 @@ void check(const PoolingCase& c, Random& random) {
   const double scale = double{c.input_scale} / c.output_scale / static_cast<double>(c.window.taps());
   const PoolingParameters parameters = {c.output_min, c.output_max, static_cast<float>(scale), c.input_zero_point,
                                         c.output_zero_point};
-  for_each_variant(kPooling, [&](const PoolingKernels& kernels) {
+  for_each_variant(families::kPooling, [&](const PoolingKernels& kernels) {
     const PoolingTensorSet set = c.tensors(input, random.edge());
     const size_t middle = random.between(0, shape.rows.output);
     for (const Range rows : {Range{middle, shape.rows.output}, Range{0, middle}}) {

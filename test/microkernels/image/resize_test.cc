@@ -46,7 +46,7 @@ void check(Random& random, PixelType type, size_t channels, size_t output_width,
       rows.data(), columns.data(), width, output_width, channels, channels + random.between(0, 1), channels + gap};
   const Pixels input(type, kHeight * width, channels, shape.input_stride, random.edge());
   input.assign(values);
-  for_each_variant(kResize, [&](const ResizeKernels& kernels) {
+  for_each_variant(families::kResize, [&](const ResizeKernels& kernels) {
     const Pixels output(type, kHeight * output_width, channels, shape.output_stride, random.edge());
     for (const Range part : {Range{1, kHeight}, Range{0, 1}}) {
       (kernels.*kKernels[static_cast<size_t>(type)])(shape, part, input.data(), output.data());

@@ -29,7 +29,7 @@ void check_block(Random& random, MoveKernel MoveKernels::* kernel, const MoveBlo
       }
     }
   }
-  for_each_variant(kMove, [&](const MoveKernels& kernels) {
+  for_each_variant(families::kMove, [&](const MoveKernels& kernels) {
     std::memset(output.data(), 0, output_bytes);
     (kernels.*kernel)(block, input.data(), output.data());
     ASSERT_TRUE(output.to_vector() == expected) << rows.count << "x" << columns.count << " of " << bytes << " bytes";
@@ -78,7 +78,7 @@ TEST(MoveKernel, PadsRowsOfEveryLength) {
         const size_t source = i % length - row.before;
         expected[i] = source < row.copied ? input[i / length * row.copied + source] : 1 + i % bytes;
       }
-      for_each_variant(kMove, [&](const MoveKernels& kernels) {
+      for_each_variant(families::kMove, [&](const MoveKernels& kernels) {
         const Guarded<uint8_t> output(expected.size(), random.edge());
         kernels.pad(row, kRows, input.data(), output.data());
         ASSERT_TRUE(output.to_vector() == expected) << count << " elements of " << bytes << " bytes";

@@ -32,7 +32,7 @@ TEST(NormalizeKernels, MatchPlainLoops) {
     for (size_t i = 0; i < count; ++i)
       exact[i] =
           exact[i] / deviation * (n.scales != nullptr ? n.scales[i] : 1) + (n.shifts != nullptr ? n.shifts[i] : 0);
-    for_each_variant(kNormalize, [&](const NormalizeKernels& kernels) {
+    for_each_variant(families::kNormalize, [&](const NormalizeKernels& kernels) {
       const AnyTensor output = floats();
       kernels.f32(count, at<float>(input.data()), at<float>(output.data()), n);
       // The mean is rounded at the size of the inputs.

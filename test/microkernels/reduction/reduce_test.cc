@@ -29,7 +29,7 @@ void check_sums(Random& random, xnn_datatype datatype, Sums ReduceKernels::* of_
       column_sums[column] += input[row * stride + column];
     }
   }
-  for_each_variant(kReduce, [&](const ReduceKernels& kernels) {
+  for_each_variant(families::kReduce, [&](const ReduceKernels& kernels) {
     const auto gives = [&](SumKernel kernel, const std::vector<double>& exact) {
       const Guarded<double> totals(std::vector(exact.size(), kEarlierTotal));
       kernel(rows, columns, input.data(), stride, totals.data());
@@ -64,7 +64,7 @@ TEST(ReduceKernels, Epilogue) {
       totals[i] = 1e12 + random.real(-100, 100);
       exact.push_back((totals[i] - 1e12) / 49);
     }
-    for_each_variant(kReduce, [&](const ReduceKernels& kernels) {
+    for_each_variant(families::kReduce, [&](const ReduceKernels& kernels) {
       const AnyTensor output({xnn_datatype_fp32}, count, random.edge());
       kernels.finalize(count, totals.data(), 1e12, 1.0 / 49, at<float>(output.data()));
       ASSERT_TRUE(output.holds(exact, 0.501));

@@ -16,7 +16,7 @@ void check_row(const AnyTensor& input, Edge edge) {
   const std::vector<double> exact = exact_softmax(input.values());
   // A long FP16 row is rounded twice.
   const double ulps = kSoftmaxUlps + (is_half && input.size() > 2048 ? 0x1p13 : 0);
-  for_each_variant(kSoftmax, [&](const SoftmaxKernels& kernels) {
+  for_each_variant(families::kSoftmax, [&](const SoftmaxKernels& kernels) {
     const AnyTensor output(input.encoding(), input.size(), edge);
     (is_half ? kernels.f16 : kernels.f32)(input.size(), input.data(), output.data());
     ASSERT_TRUE(output.holds(exact, ulps));
@@ -58,7 +58,7 @@ TEST(SoftmaxKernels, Qu8MatchesPlainLoops) {
       weights[d] = std::llround(kSoftmaxFullWeight * std::exp(-1.0 * d * scale));
     const AnyTensor input = AnyTensor({xnn_datatype_quint8, {0, scale}}, count, random.edge()).randomize(random);
     std::vector<double> first;
-    for_each_variant(kSoftmax, [&](const SoftmaxKernels& kernels) {
+    for_each_variant(families::kSoftmax, [&](const SoftmaxKernels& kernels) {
       const AnyTensor output({xnn_datatype_quint8, {0, 0x1p-8F}}, count, random.edge());
       kernels.qu8(count, at<uint8_t>(input.data()), at<uint8_t>(output.data()), weights.data());
       ASSERT_TRUE(output.holds(exact_softmax(input.values()), 0));

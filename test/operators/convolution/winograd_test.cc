@@ -71,7 +71,7 @@ void check(Random& random, const WinogradTransforms& transforms, const Convoluti
 
 TEST(Winograd, MatchesPlainLoopsWithTheSameBitsOnAnyThreads) {
   Random random(1);
-  for (const WinogradTransforms& transforms : {kWinograd.best().small, kWinograd.best().large}) {
+  for (const WinogradTransforms& transforms : {families::kWinograd.best().small, families::kWinograd.best().large}) {
     for (size_t round = 0; round < 20; ++round) {
       ConvolutionShape shape = dense_3x3(random.between(1, 24), random.between(1, 70));
       Window& w = shape.window;
@@ -133,7 +133,7 @@ void check_specials(Random& random, const WinogradTransforms& transforms, std::i
 
 TEST(Winograd, GivesWhatDirectConvolutionDoesWhereNumbersAreNotFinite) {
   Random random(1);
-  for (const WinogradTransforms& transforms : {kWinograd.best().small, kWinograd.best().large}) {
+  for (const WinogradTransforms& transforms : {families::kWinograd.best().small, families::kWinograd.best().large}) {
     for (size_t round = 0; round < 4; ++round) {
       check_specials(random, transforms, {NAN}, false);
       check_specials(random, transforms, {INFINITY, -INFINITY, INFINITY, NAN}, false);
@@ -145,7 +145,7 @@ TEST(Winograd, GivesWhatDirectConvolutionDoesWhereNumbersAreNotFinite) {
 
 TEST(Winograd, IsChosenOnlyWhereItPays) {
   ConvolutionShape shape = dense_3x3(64, 64);
-  EXPECT_EQ(Winograd::choose(shape, 56, 56), &kWinograd.best().large);
+  EXPECT_EQ(Winograd::choose(shape, 56, 56), &families::kWinograd.best().large);
   EXPECT_EQ(Winograd::choose(shape, 1, 1), nullptr);
   EXPECT_EQ(Winograd::choose(dense_3x3(3, 64), 56, 56), nullptr);
   shape.window.stride_width = 2;

@@ -60,7 +60,7 @@ void multiply_packed(const GemmBlock& block) {
 }
 
 GemmKernels matrix_unit() {
-  GemmKernels kernels = *kF32Gemm.variants.back().table;
+  GemmKernels kernels = *families::kF32Gemm.variants.back().table;
   std::ranges::fill(kernels.shapes, TileShape{});
   kernels.shapes[0] = {0, 0, 2, 1, 1, nullptr, {multiply_packed}};
   kernels.stage = copy_rows;
