@@ -134,6 +134,26 @@ const struct weebill_model_info* weebill_describe_model(weebill_model_t model);
 enum xnn_status weebill_find_input(weebill_model_t model, const char* name, size_t* index_out);
 enum xnn_status weebill_find_output(weebill_model_t model, const char* name, size_t* index_out);
 
+/// Something that a model's file says about it. The value has `size` bytes, and a zero after them.
+///
+/// Keys that start with "weebill." mean the same for every format. N is a place in the list of inputs or outputs.
+/// - weebill.input.N.mean, .std: the input is (level − mean) / std, for a picture's levels from 0 to 255, before any
+///   quantization. Each is one decimal number, or one for each channel with commas between.
+/// - weebill.input.N.channels: "rgb", "bgr" or "grey".
+/// - weebill.input.N.size: "height,width", for an input that leaves them free.
+/// - weebill.output.N.labels: the names of the classes, one to a line.
+/// - weebill.error, weebill.input.N.error, weebill.output.N.error: why what the file says can't be used.
+///
+/// Other keys are the file's own, such as ONNX's metadata_props.
+struct weebill_metadata {
+  const char* key;
+  const char* value;
+  size_t size;
+};
+
+/// The list lasts as long as the model. Saving and quantizing keep it.
+const struct weebill_metadata* weebill_list_metadata(weebill_model_t model, size_t* count_out);
+
 /// The pool may be NULL. It takes XNN_FLAG_BASIC_PROFILING and XNN_FLAG_YIELD_WORKERS.
 enum xnn_status weebill_create_session(weebill_model_t model, pthreadpool_t pool, uint32_t flags,
                                        weebill_session_t* session_out);

@@ -81,7 +81,7 @@ endif()
 
 # Model formats, backends and the quantizer. Unlike the core, they use the C++ library and its exceptions.
 set(schema_headers "")
-foreach(schema tflite/schema native/native)
+foreach(schema tflite/schema tflite/metadata native/native)
   cmake_path(GET schema FILENAME name)
   set(header ${CMAKE_CURRENT_BINARY_DIR}/generated/${name}_generated.h)
   add_custom_command(OUTPUT ${header} DEPENDS formats/${schema}.fbs

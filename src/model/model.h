@@ -36,6 +36,7 @@ struct Model {
   std::vector<Port> outputs;
   /// The nodes of the file, nested ones too, after one that stands for its inputs and outputs.
   std::vector<graph::Origin> operators;
+  std::vector<weebill_metadata> metadata;
 
   // What the graph points into.
   std::deque<File> files;
@@ -66,6 +67,9 @@ struct Model {
   std::string_view aligned_bytes();
 
   const char* keep(std::string_view text) { return texts.emplace_back(text).c_str(); }
+  void add_metadata(std::string_view key, std::string_view value) {
+    metadata.push_back({keep(key), keep(value), value.size()});
+  }
   /// Lets the system drop the pages of the files.
   void release_files() const;
   /// Schedules the graph. If it `optimizes`, it does that too, and frees the constants that are no longer read.

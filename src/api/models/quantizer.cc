@@ -80,6 +80,7 @@ struct weebill_quantizer {
     model->inputs = source.inputs;
     model->outputs = source.outputs;
     model->operators = source.operators;
+    model->metadata = source.metadata;
     const quantize::Rewrite rewrite = quantize::rewrite(source.graph, calibrator.statistics, options, *model);
     if (rewrite.layers.empty()) refuse("it has no FP32 convolution or matrix product to quantize, on finite numbers");
     if (measures) measure(model->graph, rewrite);

@@ -54,6 +54,9 @@ class Reader {
     read_ports(*file.inputs(), model_.inputs, [](const Value& value) { return value.source == Source::kInput; });
     read_ports(*file.outputs(), model_.outputs, [](const Value& value) { return value.is_output; });
     for (Port& input : model_.inputs) input.shape = model_.graph.values[input.id].allowed_shape();
+    if (file.metadata() == nullptr) return;
+    for (const schema::Metadata* entry : *file.metadata())
+      model_.add_metadata(text(entry->key()), text(entry->value()));
   }
 
  private:

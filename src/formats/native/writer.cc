@@ -33,7 +33,8 @@ class Writer {
     };
     const auto main = put_graph(model.graph);
     const auto inputs = ports(model.inputs);
-    builder_.Finish(schema::CreateModel(builder_, main, inputs, ports(model.outputs)));
+    const auto outputs = ports(model.outputs);
+    builder_.Finish(schema::CreateModel(builder_, main, inputs, outputs, put_metadata(model.metadata)));
     container_.write(path, kNativeMagic, kVersion, {at<char>(builder_.GetBufferPointer()), builder_.GetSize()});
   }
 
@@ -84,6 +85,14 @@ class Writer {
     std::vector<Half>& halves = halved_.emplace_back(value.shape.elements());
     std::transform(at<float>(value.data), at<float>(value.data) + halves.size(), halves.begin(), to_half);
     return place->second = {container_.add_weights({at<char>(halves.data()), halves.size() * sizeof(Half)}), true};
+  }
+
+  Offset<flatbuffers::Vector<Offset<schema::Metadata>>> put_metadata(const std::vector<weebill_metadata>& entries) {
+    if (entries.empty()) return {};
+    return builder_.CreateVector<Offset<schema::Metadata>>(entries.size(), [&](size_t index) {
+      const auto key = builder_.CreateString(entries[index].key);
+      return schema::CreateMetadata(builder_, key, builder_.CreateString(entries[index].value, entries[index].size));
+    });
   }
 
   Offset<schema::Value> put_value(const Value& given, const std::vector<ValueId>& ids) {

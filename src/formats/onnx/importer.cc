@@ -6,6 +6,7 @@
 
 #include "formats/importers.h"
 #include "formats/onnx/call.h"
+#include "formats/onnx/metadata.h"
 #include "graph/primitives/control_flow.h"
 
 namespace weebill::formats::onnx {
@@ -308,4 +309,5 @@ void weebill::formats::import_onnx(Model& model, const std::string& path) {
   missing.refuse_any(joined("ONNX opset ", message.opset));
   model.format = "ONNX";
   onnx::Importer(model, path, message.opset).import_main(message.graph);
+  onnx::read_metadata(model, model.files[0].bytes());
 }

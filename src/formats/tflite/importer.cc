@@ -4,6 +4,7 @@
 
 #include "formats/importers.h"
 #include "formats/tflite/call.h"
+#include "formats/tflite/metadata.h"
 
 namespace weebill::formats::tflite {
 namespace {
@@ -75,6 +76,7 @@ class Importer {
       if (output.shape().is_known() || !output.shape().has_rank(port.shape.least_rank())) port.shape = output.shape();
     }
     if (model_.outputs.empty()) refuse("the model has no outputs");
+    read_metadata(model_, bytes_, signature_ == nullptr ? 0 : signature_->subgraph());
   }
 
  private:

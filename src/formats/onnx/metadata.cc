@@ -1,0 +1,134 @@
+#include "formats/onnx/metadata.h"
+
+#include <algorithm>
+#include <protozero/exception.hpp>
+#include <protozero/pbf_reader.hpp>
+#include <set>
+
+#include "model/metadata.h"
+#include "model/refusal.h"
+
+namespace weebill::formats::onnx {
+namespace {
+
+using Properties = std::vector<std::pair<std::string_view, std::string_view>>;
+
+constexpr size_t kMostProperties = 65'536;
+
+/// Calls visit(bytes) for each string or message with that number.
+template <class Visit>
+void for_each(std::string_view message, uint32_t number, Visit visit) {
+  for (protozero::pbf_reader reader(message.data(), message.size());
+       reader.next(number, protozero::pbf_wire_type::length_delimited);) {
+    const protozero::data_view view = reader.get_view();
+    visit(std::string_view(view.data(), view.size()));
+  }
+}
+
+std::string_view last(std::string_view message, uint32_t number) {
+  std::string_view found;
+  for_each(message, number, [&](std::string_view bytes) { found = bytes; });
+  return found;
+}
+
+/// Keys and values of the Image category may be in any case.
+bool is_same(std::string_view first, std::string_view second) {
+  const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
+  return std::ranges::equal(first, second, {}, lower, lower);
+}
+
+/// The one of `choices` that the key has as its value, or NULL without the key.
+template <class Choice, size_t kCount>
+const Choice* find_choice(const Properties& properties, std::string_view wanted, const Choice (&choices)[kCount]) {
+  const Choice* chosen = nullptr;
+  for (const auto& property : properties) {
+    if (!is_same(property.first, wanted)) continue;
+    const Choice* found =
+        std::ranges::find_if(choices, [&](const Choice& choice) { return is_same(choice.name, property.second); });
+    if (found == std::end(choices))
+      refuse("its ", wanted, " of \"", property.second.substr(0, 100), "\" is not supported");
+    if (chosen != nullptr && chosen != found) refuse("it has two values of ", wanted);
+    chosen = found;
+  }
+  return chosen;
+}
+
+struct Image {
+  struct Format {
+    const char* name;
+    const char* channels;
+  };
+  struct Range {
+    const char* name;
+    float mean;
+    float deviation;
+  };
+
+  explicit Image(const Properties& properties) {
+    static constexpr Format kFormats[] = {
+        {"Gray8", "grey"}, {"Rgb8", "rgb"}, {"Bgr8", "bgr"}, {"Rgba8", "rgb"}, {"Bgra8", "bgr"}};
+    static constexpr Range kRanges[] = {{"NominalRange_0_255", 0, 1},
+                                        {"Normalized_0_1", 0, 255},
+                                        {"Normalized_1_1", 127.5, 127.5},
+                                        {"NominalRange_16_235", -16 * 255.0F / 219, 255.0F / 219}};
+    static constexpr Format kGammas[] = {{"SRGB", ""}};
+    try {
+      format = find_choice(properties, "Image.BitmapPixelFormat", kFormats);
+      find_choice(properties, "Image.ColorSpaceGamma", kGammas);
+      range = find_choice(properties, "Image.NominalPixelRange", kRanges);
+    } catch (const Refusal& refusal) {
+      error = refusal.sentence;
+    }
+  }
+
+  void add_to(const PortMetadata& entries) const {
+    if (!error.empty()) entries.add("error", error);
+    if (format != nullptr) entries.add("channels", format->channels);
+    if (range == nullptr) return;
+    entries.add("mean", std::span(&range->mean, 1));
+    entries.add("std", std::span(&range->deviation, 1));
+  }
+
+  const Format* format = nullptr;
+  const Range* range = nullptr;
+  std::string error;
+};
+
+/// The inputs and outputs whose type has the denotation IMAGE.
+std::set<std::string_view> names_of_images(std::string_view file) {
+  std::set<std::string_view> names;
+  for_each(file, 7, [&](std::string_view graph) {
+    for (const uint32_t ports : {11, 12}) {
+      for_each(graph, ports, [&](std::string_view port) {
+        if (is_same(last(last(port, 2), 6), "IMAGE")) names.insert(last(port, 1));
+      });
+    }
+  });
+  return names;
+}
+
+}  // namespace
+
+void read_metadata(Model& model, std::string_view file) try {
+  Properties properties;
+  for_each(file, 14, [&](std::string_view entry) {
+    if (properties.size() == kMostProperties) refuse("it has more entries than the limit of ", kMostProperties);
+    properties.emplace_back(last(entry, 1), last(entry, 2));
+  });
+  if (properties.empty()) return;
+  const Image image(properties);
+  // Exporters often leave out the denotation.
+  const std::set<std::string_view> images = names_of_images(file);
+  for (size_t index = 0; index < model.inputs.size(); ++index) {
+    if (images.empty() || images.contains(model.inputs[index].name)) image.add_to({model, "input", index});
+  }
+  for (const auto& [key, value] : properties) {
+    if (!key.starts_with("weebill.")) model.add_metadata(key, value);
+  }
+} catch (const protozero::exception&) {
+  model.add_metadata("weebill.error", "it is damaged");
+} catch (const Refusal& refusal) {
+  model.add_metadata("weebill.error", refusal.sentence);
+}
+
+}  // namespace weebill::formats::onnx

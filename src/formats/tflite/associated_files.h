@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string_view>
+
+namespace weebill::formats::tflite {
+
+/// The ZIP archive that follows a model with metadata. TFLite's tools store its members uncompressed, so that they can
+/// be read in place.
+class AssociatedFiles {
+ public:
+  explicit AssociatedFiles(std::string_view file) : file_(file), allowance_(4 * uint64_t{file.size()}) {}
+
+  /// Refuses a member that is missing, compressed or damaged.
+  std::string_view read(std::string_view name);
+
+ private:
+  void read_directory();
+
+  /// Until its directory is read.
+  std::string_view file_;
+  /// From where the archive's offsets count.
+  std::string_view archive_;
+  /// Each member's record in the central directory.
+  std::map<std::string_view, std::string_view> records_;
+  /// Many tensors may name one large member.
+  uint64_t allowance_;
+};
+
+}  // namespace weebill::formats::tflite
