@@ -49,6 +49,7 @@ if(WEEBILL_MODELS)
 endif()
 
 include(cmake/instruction-sets.cmake)
+add_subdirectory(common)
 add_subdirectory(src)
 if(WEEBILL_TOOLS)
   add_subdirectory(tools)

@@ -154,6 +154,10 @@ struct weebill_metadata {
 /// The list lasts as long as the model. Saving and quantizing keep it.
 const struct weebill_metadata* weebill_list_metadata(weebill_model_t model, size_t* count_out);
 
+/// pthreadpool_create, but it fails where that would hang because a thread can't be started. With 0 `threads`, there is
+/// one for each core that the process's affinity and its container's quota allow. pthreadpool_destroy deletes it.
+enum xnn_status weebill_create_pool(size_t threads, pthreadpool_t* pool_out);
+
 /// The pool may be NULL. It takes XNN_FLAG_BASIC_PROFILING and XNN_FLAG_YIELD_WORKERS.
 enum xnn_status weebill_create_session(weebill_model_t model, pthreadpool_t pool, uint32_t flags,
                                        weebill_session_t* session_out);

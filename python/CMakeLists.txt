@@ -7,7 +7,7 @@ find_program(PATCHELF patchelf REQUIRED)
 nanobind_add_module(_native NB_STATIC NB_SUPPRESS_WARNINGS native.cc)
 target_compile_options(nanobind-static PRIVATE -w)
 target_include_directories(_native PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(_native PRIVATE weebill::models_shared)
+target_link_libraries(_native PRIVATE weebill::models_shared weebill_system)
 add_custom_target(weebill_package DEPENDS _native weebill_command)
 
 install(CODE "

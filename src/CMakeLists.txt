@@ -8,7 +8,7 @@ add_custom_command(OUTPUT source_digest.cc DEPENDS ${digested} ../cmake/source-d
   COMMAND ${CMAKE_COMMAND} -P ${PROJECT_SOURCE_DIR}/cmake/source-digest.cmake)
 
 # Every library below is made of these objects.
-add_library(weebill_objects OBJECT ${units} ${sources} source_digest.cc)
+add_library(weebill_objects OBJECT ${units} ${sources} ${system_sources_of_core} source_digest.cc)
 set_target_properties(weebill_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON UNITY_BUILD OFF)
 target_include_directories(weebill_objects PRIVATE . .. ../include)
@@ -35,16 +35,6 @@ set_source_files_properties(graph/primitives/generic_elementwise.cc PROPERTIES
 if(WEEBILL_SANITIZERS MATCHES fuzzer)
   # Tracing the kernels' loops would take most of a fuzzer's time and teach it nothing.
   set_property(SOURCE ${units} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
-endif()
-
-if(architecture STREQUAL aarch64 AND cpuinfo_INCLUDE_DIR)
-  include(CheckSymbolExists)
-  set(CMAKE_REQUIRED_INCLUDES ${cpuinfo_INCLUDE_DIR})
-  set(CMAKE_REQUIRED_LIBRARIES ${cpuinfo_LIBRARY})
-  check_symbol_exists(cpuinfo_has_arm_i8mm cpuinfo.h WEEBILL_CPUINFO_HAS_I8MM)
-  if(WEEBILL_CPUINFO_HAS_I8MM)
-    set_property(SOURCE dispatch/cpu.cc APPEND PROPERTY COMPILE_DEFINITIONS WEEBILL_CPUINFO_HAS_I8MM)
-  endif()
 endif()
 
 function(weebill_add_library name type)
@@ -90,7 +80,7 @@ foreach(schema tflite/schema tflite/metadata native/native)
 endforeach()
 add_custom_target(weebill_schemas DEPENDS ${schema_headers})
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS model/*.cc builder/*.cc formats/*.cc backends/*.cc quantize/*.cc api/models/*.cc)
-add_library(weebill_model_objects OBJECT ${model_sources})
+add_library(weebill_model_objects OBJECT ${model_sources} ${system_sources_of_models})
 add_dependencies(weebill_model_objects weebill_schemas)
 set_target_properties(weebill_model_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -38,7 +38,7 @@ list(FILTER caps EXCLUDE REGEX "16$")
 list(POP_BACK caps)
 
 # What the tests of a top folder link beside the core.
-set(model_folders backends builder formats graph model quantize)
+set(model_folders backends builder formats graph model quantize system)
 foreach(top IN LISTS model_folders)
   set(libraries_${top} weebill::models)
 endforeach()

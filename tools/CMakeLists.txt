@@ -13,7 +13,7 @@ endif()
 file(GLOB file_sources CONFIGURE_DEPENDS files/*.cc)
 add_library(weebill_files STATIC ${file_sources})
 target_include_directories(weebill_files PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(weebill_files PUBLIC pthreadpool::pthreadpool PRIVATE FP16::FP16 PkgConfig::image_libraries)
+target_link_libraries(weebill_files PUBLIC weebill_system pthreadpool::pthreadpool PRIVATE FP16::FP16 PkgConfig::image_libraries)
 
 file(GLOB command_sources CONFIGURE_DEPENDS command/*.cc)
 add_executable(weebill_command ${command_sources})

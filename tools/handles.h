@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "common/system/process.h"
+
 namespace weebill::tools {
 
 struct Error : std::runtime_error {
@@ -22,13 +24,22 @@ inline void check(xnn_status status) {
   if (status != xnn_status_success) throw Error(weebill_last_error(), status);
 }
 
-using Pool = std::unique_ptr<pthreadpool, decltype(&pthreadpool_destroy)>;
+struct DestroyPool {
+  /// A forked child has none of the threads, and would wait for them for ever.
+  void operator()(pthreadpool_t pool) const {
+    if (generation == os::process_generation()) pthreadpool_destroy(pool);
+  }
 
-/// 0 threads means one for each processor.
+  uint32_t generation = os::process_generation();
+};
+
+using Pool = std::unique_ptr<pthreadpool, DestroyPool>;
+
+/// 0 threads means one for each core that the process may use.
 inline Pool make_pool(size_t threads) {
-  Pool pool(pthreadpool_create(threads), pthreadpool_destroy);
-  if (pool == nullptr) throw Error("could not start " + std::to_string(threads) + " threads");
-  return pool;
+  pthreadpool_t pool = nullptr;
+  check(weebill_create_pool(threads, &pool));
+  return Pool(pool);
 }
 
 inline std::vector<const char*> c_strings(const std::vector<std::string>& texts) {

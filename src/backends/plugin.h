@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "common/system/files.h"
+
 namespace weebill::backends {
 
 /// A shared library that is a backend, or should have been.
@@ -25,7 +27,7 @@ class Plugin {
  private:
   std::string open();
 
-  void* library_ = nullptr;
+  os::SharedLibrary library_;
 };
 
 using Plugins = std::vector<std::shared_ptr<const Plugin>>;

@@ -1,25 +1,18 @@
 #include "base/memory.h"
 
-#include <sys/mman.h>
-
-#include <cstdlib>
-
 #include "base/arithmetic.h"
 
 namespace weebill {
 namespace {
 
 void* system_allocate(void* /*context*/, size_t alignment, size_t bytes) {
-  void* block = nullptr;
-  if (posix_memalign(&block, bytes < kHugePageBytes ? alignment : kHugePageBytes, bytes) != 0) return nullptr;
-#if defined(MADV_HUGEPAGE)
-  // Faulting small pages in is most of the time that loading a model takes.
-  if (bytes >= kHugePageBytes) madvise(block, round_down(bytes, kHugePageBytes), MADV_HUGEPAGE);
-#endif
+  const bool is_huge = bytes >= kHugePageBytes;
+  void* const block = os::allocate_aligned(is_huge ? kHugePageBytes : alignment, bytes);
+  if (is_huge && block != nullptr) os::prefer_huge_pages(block, round_down(bytes, kHugePageBytes), true);
   return block;
 }
 
-void system_deallocate(void* /*context*/, void* block) { std::free(block); }
+void system_deallocate(void* /*context*/, void* block) { os::free_aligned(block); }
 
 constinit xnn_allocator installed = {nullptr, nullptr, nullptr, nullptr, system_allocate, system_deallocate};
 

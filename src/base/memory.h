@@ -10,10 +10,11 @@
 
 #include "base/checked_size.h"
 #include "base/status.h"
+#include "common/system/process.h"
 
 namespace weebill {
 
-inline constexpr size_t kHugePageBytes = size_t{2} << 20;
+using os::kHugePageBytes;
 
 /// NULL keeps the C library's allocator. Called once, before anything is allocated.
 void install_allocator(const xnn_allocator* allocator);

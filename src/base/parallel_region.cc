@@ -25,15 +25,13 @@ void wait_until(Condition condition) {
 
 }  // namespace
 
-bool ParallelRegion::join(size_t member) {
-  if (!has_leader_.test_and_set(std::memory_order_relaxed)) {
-    leader_ = member;
-    return true;
-  }
+void ParallelRegion::help() {
+  const size_t member = arrived_.fetch_add(1, std::memory_order_relaxed);
+  if (member >= members_) return wait_until([&] { return is_dismissed(); });
   for (uint64_t seen = 0;; work(member)) {
     wait_until([&] { return job_.load(std::memory_order_relaxed) != seen; });
     seen = job_.load(std::memory_order_acquire);
-    if (seen == kDismissed) return false;
+    if (seen == kDismissed) return;
   }
 }
 
@@ -46,7 +44,7 @@ void ParallelRegion::run(size_t tasks, const void* task, Call call) {
     shares_[member].range.store(share.begin * kOneBegin + share.end, std::memory_order_release);
   }
   job_.fetch_add(1, std::memory_order_release);
-  work(leader_);
+  work(0);
   wait_until([&] { return unfinished_.load(std::memory_order_acquire) == 0; });
 }
 

@@ -17,13 +17,14 @@ class ParallelRegion {
 
   explicit ParallelRegion(size_t members) : members_(members) {}
 
-  /// Every member calls this once. The first gets true and leads. The others help until it calls dismiss().
-  bool join(size_t member);
+  /// Each thread but the leader calls this, and returns after dismiss(). Those beyond `members` only wait.
+  void help();
 
   /// For the leader: makes the call for each index below `tasks`, which is less than 2^32.
   void run(size_t tasks, const void* task, Call call);
   bool has_run() const { return job_.load(std::memory_order_relaxed) != 0; }
   void dismiss() { job_.store(kDismissed, std::memory_order_relaxed); }
+  bool is_dismissed() const { return job_.load(std::memory_order_relaxed) == kDismissed; }
 
  private:
   static constexpr uint64_t kDismissed = UINT64_MAX;
@@ -40,8 +41,8 @@ class ParallelRegion {
   const void* task_ = nullptr;
   Call call_ = nullptr;
   const size_t members_;
-  size_t leader_ = 0;
-  std::atomic_flag has_leader_;
+  /// The leader is member 0.
+  std::atomic<size_t> arrived_ = 1;
   alignas(kCacheLineBytes) std::atomic<size_t> unfinished_;
   Share shares_[kMaxMembers];
 };

@@ -1,6 +1,6 @@
 #include "base/threads.h"
 
-#include <cstring>
+#include <thread>
 
 #include "base/float_mode.h"
 
@@ -42,23 +42,23 @@ void Threads::run(size_t tasks, const void* task, ParallelRegion::Call call) con
   pthreadpool_parallelize_1d(pool_, run_task, &job, tasks, pool_flags_);
 }
 
-Status Threads::lead(const void* work, Status (*call)(const void* work, const Threads& crew)) const {
+Status Threads::lead(const void* work, Status (*call)(const void* work, const Threads& region)) const {
   if (count_ == 1 || region_ != nullptr) return call(work, *this);
   Threads members = *this;
   members.count_ = lesser(count_, ParallelRegion::kMaxMembers);
-  ParallelRegion crew(members.count_);
-  members.region_ = &crew;
+  ParallelRegion region(members.count_);
+  members.region_ = &region;
   Status status = kSuccess;
-  char sentence[kErrorCapacity];
-  auto join = [&](size_t member) {
-    if (!crew.join(member)) return;
+  // There is a task for each of the pool's threads, and none ends before the work does. So the caller gets one.
+  auto join = [&, caller = std::this_thread::get_id()](size_t /*task*/) {
+    if (std::this_thread::get_id() != caller) return region.help();
+    if (region.is_dismissed()) return;
     status = call(work, members);
-    crew.dismiss();
-    if (status != kSuccess) std::memcpy(sentence, last_error(), kErrorCapacity);
+    region.dismiss();
   };
-  const auto run_member = [](void* erased, size_t member) { (*static_cast<decltype(join)*>(erased))(member); };
-  pthreadpool_parallelize_1d(pool_, run_member, &join, members.count_, pool_flags_);
-  return status == kSuccess ? status : fail(status, "%s", sentence);
+  const auto run_member = [](void* erased, size_t task) { (*static_cast<decltype(join)*>(erased))(task); };
+  pthreadpool_parallelize_1d(pool_, run_member, &join, count_, pool_flags_);
+  return status;
 }
 
 }  // namespace weebill

@@ -39,11 +39,11 @@ class Threads {
         [](const void* erased, size_t index, size_t member) { (*static_cast<const Task*>(erased))(index, member); });
   }
 
-  /// Returns work(threads), for which the pool is woken only once. It may run on any of the pool's threads.
+  /// Returns work(threads), for which the pool is woken only once. It runs on the calling thread.
   template <class Work>
   Status in_parallel_region(const Work& work) const {
     return lead(&work,
-                [](const void* erased, const Threads& crew) { return (*static_cast<const Work*>(erased))(crew); });
+                [](const void* erased, const Threads& region) { return (*static_cast<const Work*>(erased))(region); });
   }
 
   /// Inside in_parallel_region(): whether any work so far has been cut into several tasks.
@@ -58,7 +58,7 @@ class Threads {
 
  private:
   void run(size_t tasks, const void* task, ParallelRegion::Call call) const;
-  Status lead(const void* work, Status (*call)(const void* work, const Threads& crew)) const;
+  Status lead(const void* work, Status (*call)(const void* work, const Threads& region)) const;
 
   pthreadpool_t pool_;
   size_t count_;

@@ -1,7 +1,6 @@
 #include "dispatch/cpu.h"
 
 #include <cpuinfo.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <bit>
@@ -10,8 +9,16 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
-#elif defined(__linux__)
-#include <sys/auxv.h>
+#endif
+
+#include "common/system/process.h"
+
+// The queries of <cpuinfo.h> for instruction sets are inline, and read a struct whose layout differs between releases
+// of the shared library that have one name. So they are used only on systems where an app brings its own cpuinfo.
+#if defined(__linux__) && !defined(__ANDROID__)
+#define WEEBILL_CPU_HAS(linux_bit, query) ((os::hardware_capabilities() >> (linux_bit) & 1) != 0)
+#else
+#define WEEBILL_CPU_HAS(linux_bit, query) (cpuinfo_initialize() && query())
 #endif
 
 namespace weebill {
@@ -30,22 +37,37 @@ constexpr IsaSet set_of(Isa isa, bool present = true) { return present ? IsaSet{
 constexpr IsaSet kBaseline = set_of(Isa::kScalar) | set_of(Isa::kSse2);
 constexpr Architecture kArchitecture = Architecture::kX86_64;
 
-// Older cpuinfo has no query for it. It needs no state beyond AVX's.
-bool has_avx_vnni() {
-  unsigned eax = 0;
-  unsigned unused = 0;
-  return __get_cpuid_count(7, 1, &eax, &unused, &unused, &unused) != 0 && (eax & bit_AVXVNNI) != 0;
+/// Zeros for a leaf that the CPU lacks.
+struct CpuidLeaf {
+  explicit CpuidLeaf(unsigned leaf, unsigned subleaf = 0) { __get_cpuid_count(leaf, subleaf, &eax, &ebx, &ecx, &edx); }
+
+  unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+};
+
+constexpr bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
+
+/// XCR0, which has a bit for each part of the registers that the system saves.
+unsigned saved_registers() {
+  unsigned low = 0;
+  if (has_all(CpuidLeaf(1).ecx, bit_OSXSAVE)) asm volatile("xgetbv" : "=a"(low) : "c"(0) : "edx");
+  return low;
 }
 
-// cpuinfo reports AVX and AVX-512 only when the OS saves their registers.
 IsaSet detect_extensions() {
-  const bool avx2 = cpuinfo_has_x86_avx2() && cpuinfo_has_x86_fma3() && cpuinfo_has_x86_f16c();
-  const bool avx512 = avx2 && cpuinfo_has_x86_avx512f() && cpuinfo_has_x86_avx512bw() && cpuinfo_has_x86_avx512dq() &&
-                      cpuinfo_has_x86_avx512vl();
-  return set_of(Isa::kSse41, cpuinfo_has_x86_sse4_1()) | set_of(Isa::kAvx, cpuinfo_has_x86_avx()) |
-         set_of(Isa::kAvx2, avx2) | set_of(Isa::kAvxVnni, avx2 && has_avx_vnni()) | set_of(Isa::kAvx512, avx512) |
-         set_of(Isa::kAvx512Vnni, avx512 && cpuinfo_has_x86_avx512vnni()) |
-         set_of(Isa::kAvx512Bf16, avx512 && cpuinfo_has_x86_avx512bf16());
+  constexpr unsigned kYmmRegisters = 0x06;
+  constexpr unsigned kZmmRegisters = 0xE0;
+  const CpuidLeaf basic(1);
+  const CpuidLeaf extended(7);
+  const unsigned latest = extended.eax >= 1 ? CpuidLeaf(7, 1).eax : 0;
+  const unsigned saved = saved_registers();
+  const bool avx = has_all(saved, kYmmRegisters) && has_all(basic.ecx, bit_AVX);
+  const bool avx2 = avx && has_all(basic.ecx, bit_FMA | bit_F16C) && has_all(extended.ebx, bit_AVX2);
+  const bool avx512 = avx2 && has_all(saved, kZmmRegisters) &&
+                      has_all(extended.ebx, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL);
+  return set_of(Isa::kSse41, has_all(basic.ecx, bit_SSE4_1)) | set_of(Isa::kAvx, avx) | set_of(Isa::kAvx2, avx2) |
+         set_of(Isa::kAvxVnni, avx2 && has_all(latest, bit_AVXVNNI)) | set_of(Isa::kAvx512, avx512) |
+         set_of(Isa::kAvx512Vnni, avx512 && has_all(extended.ecx, bit_AVX512VNNI)) |
+         set_of(Isa::kAvx512Bf16, avx512 && has_all(latest, bit_AVX512BF16));
 }
 
 #elif defined(__aarch64__)
@@ -53,29 +75,11 @@ IsaSet detect_extensions() {
 constexpr Architecture kArchitecture = Architecture::kAarch64;
 constexpr IsaSet kBaseline = set_of(Isa::kScalar) | set_of(Isa::kNeon);
 
-// Older cpuinfo doesn't ask Linux for these two.
-bool has_bf16() {
-#if defined(HWCAP2_BF16)
-  return (getauxval(AT_HWCAP2) & HWCAP2_BF16) != 0;
-#else
-  return cpuinfo_has_arm_bf16();
-#endif
-}
-
-bool has_i8mm() {
-#if defined(WEEBILL_CPUINFO_HAS_I8MM)
-  return cpuinfo_has_arm_i8mm();
-#elif defined(HWCAP2_I8MM)
-  return (getauxval(AT_HWCAP2) & HWCAP2_I8MM) != 0;
-#else
-  return false;
-#endif
-}
-
 IsaSet detect_extensions() {
-  const bool dot = cpuinfo_has_arm_neon_dot();
-  return set_of(Isa::kNeonFp16, cpuinfo_has_arm_neon_fp16_arith()) | set_of(Isa::kNeonDot, dot) |
-         set_of(Isa::kNeonI8mm, dot && has_i8mm()) | set_of(Isa::kNeonBf16, has_bf16());
+  const bool dot = WEEBILL_CPU_HAS(20, cpuinfo_has_arm_neon_dot);
+  return set_of(Isa::kNeonFp16, WEEBILL_CPU_HAS(10, cpuinfo_has_arm_neon_fp16_arith)) | set_of(Isa::kNeonDot, dot) |
+         set_of(Isa::kNeonI8mm, dot && WEEBILL_CPU_HAS(32 + 13, cpuinfo_has_arm_i8mm)) |
+         set_of(Isa::kNeonBf16, WEEBILL_CPU_HAS(32 + 14, cpuinfo_has_arm_bf16));
 }
 
 #elif defined(__arm__)
@@ -83,7 +87,7 @@ IsaSet detect_extensions() {
 constexpr IsaSet kBaseline = set_of(Isa::kScalar);
 constexpr Architecture kArchitecture = Architecture::kArm;
 
-IsaSet detect_extensions() { return set_of(Isa::kNeon, cpuinfo_has_arm_neon()); }
+IsaSet detect_extensions() { return set_of(Isa::kNeon, WEEBILL_CPU_HAS(12, cpuinfo_has_arm_neon)); }
 
 #else
 
@@ -102,6 +106,7 @@ constexpr bool is_foreign(const IsaRow& row) {
 constinit IsaSet usable = kBaseline & kBuilt;
 constinit size_t l2_bytes = size_t{512} << 10;
 
+/// It reads only first items, and members that have the same place in every release of cpuinfo.
 void detect_caches() {
   const cpuinfo_cache* l2 = cpuinfo_get_l2_caches_count() == 0 ? nullptr : cpuinfo_get_l2_cache(0);
   if (l2 == nullptr) return;
@@ -127,25 +132,13 @@ Status detect_cpu(const char* cap) {
     }
     if (!is_foreign(*found)) allowed = set_of(static_cast<Isa>(found - kIsaRows)) * 2 - 1;
   }
-  IsaSet present = kBaseline;
-  if (cpuinfo_initialize()) {
-    present |= detect_extensions();
-    detect_caches();
-  }
-  usable = present & allowed & kBuilt;
+  usable = (kBaseline | detect_extensions()) & allowed & kBuilt;
+  if (cpuinfo_initialize()) detect_caches();
   return kSuccess;
 }
 
 bool can_use(Isa isa) { return (usable & set_of(isa)) != 0; }
 Isa best_isa() { return static_cast<Isa>(std::bit_width(usable) - 1); }
-size_t usable_cores() {
-#if defined(__linux__)
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return SIZE_MAX;
-}
-
 size_t l2_cache_bytes() { return l2_bytes; }
 
 }  // namespace weebill

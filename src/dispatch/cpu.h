@@ -15,7 +15,7 @@ const char* isa_name(Isa isa);
 /// Whether the library has the set's kernels: it is of this architecture, and the build didn't leave it out.
 bool is_built(Isa isa);
 
-/// Asks cpuinfo, then applies `cap`, a set's name or NULL. The functions below describe the result.
+/// Asks the CPU, then applies `cap`, a set's name or NULL. The functions below describe the result.
 [[nodiscard]] Status detect_cpu(const char* cap);
 
 /// Whether the CPU and the OS support `isa`, the cap allows it, and the library has kernels for it.
@@ -24,8 +24,5 @@ Isa best_isa();
 
 /// The share of the second-level cache that one core can count on.
 size_t l2_cache_bytes();
-
-/// How many threads the calling one's cores can run at once.
-size_t usable_cores();
 
 }  // namespace weebill

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/clock.h"
+#include "common/system/process.h"
 #include "dispatch/cpu.h"
 
 namespace weebill::graph {
@@ -149,9 +149,9 @@ void FusedBlock::run_stages(Range stages, Strip strip, size_t slot, std::byte* s
     strip.output = stage.offset == kInOutput
                        ? line_of(stages_[count_ - 1].node.output(), strip.image, strip.lines.begin)
                        : scratch + stage.offset + slot * stage.line_bytes;
-    const uint64_t start = progress.is_timed ? nanoseconds_now() : 0;
+    const uint64_t start = progress.is_timed ? os::nanoseconds_now() : 0;
     stage.step->run_strip(stage.node, stage.operand, strip);
-    if (progress.is_timed) progress.nanoseconds[index] += nanoseconds_now() - start;
+    if (progress.is_timed) progress.nanoseconds[index] += os::nanoseconds_now() - start;
     strip = {strip.image, strip.lines, strip.output, nullptr};
   }
 }

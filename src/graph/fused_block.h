@@ -22,7 +22,7 @@ class FusedBlock {
 
   size_t scratch_bytes() const { return threads_ * member_bytes_; }
 
-  /// `threads` is one thread or a crew. If `shares` is not NULL, it gets each node's share of the time.
+  /// `threads` is one thread or a parallel region. If `shares` is not NULL, it gets each node's share of the time.
   void run(const Threads& threads, std::byte* scratch, double* shares) const;
 
  private:

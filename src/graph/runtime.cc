@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/clock.h"
-#include "dispatch/cpu.h"
+#include "common/system/process.h"
 #include "graph/passes/passes.h"
 #include "graph/schedule.h"
 
@@ -47,7 +46,7 @@ Status Runtime::create(const Graph& graph, const Settings& settings, Shared<Work
   settings_ = settings;
   settings_.scratch = &scratch_;
   // Workers that spin would keep those that have no core from finishing.
-  settings_.yields_workers |= settings.pool != nullptr && Threads(settings.pool).count() > usable_cores();
+  settings_.yields_workers |= settings.pool != nullptr && Threads(settings.pool).count() > os::allowed_cores();
   workspace_ = std::move(workspace);
   WEEBILL_TRY(workspace_.ensure("a workspace"));
   WEEBILL_TRY(graph_.copy_from(graph));
@@ -235,7 +234,7 @@ Status Runtime::run_unit(const ExecutionUnit& unit, const FusedBlock* block, con
   const size_t first = unit.nodes.begin;
   const NodeRef node = graph_[first];
   if (settings_.watcher != nullptr) WEEBILL_TRY(node.named(settings_.watcher->before(node)));
-  const uint64_t start = settings_.profiles ? nanoseconds_now() : 0;
+  const uint64_t start = settings_.profiles ? os::nanoseconds_now() : 0;
   double shares[FusedBlock::kMaxNodes] = {1};
   if (block != nullptr) {
     // A run that began without a region may come to a block in a nested graph.
@@ -250,7 +249,7 @@ Status Runtime::run_unit(const ExecutionUnit& unit, const FusedBlock* block, con
     WEEBILL_TRY(node.named(steps_[first]->run(ShapedNode(node), threads)));
   }
   if (settings_.profiles) {
-    const auto elapsed = static_cast<double>(nanoseconds_now() - start);
+    const auto elapsed = static_cast<double>(os::nanoseconds_now() - start);
     for (size_t index = 0; index < unit.nodes.size(); ++index)
       nanoseconds_[first + index] = static_cast<uint64_t>(elapsed * shares[index]);
   }

@@ -1,37 +1,27 @@
 #include "model/file.h"
 
-#include <fcntl.h>
-#include <strings.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#include <cerrno>
-#include <system_error>
-
 #include "base/arithmetic.h"
+#include "common/system/files.h"
+#include "common/system/process.h"
+#include "common/text.h"
 #include "model/refusal.h"
 
 namespace weebill {
 
 File::File(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  struct stat facts{};
-  const bool is_open = descriptor >= 0 && fstat(descriptor, &facts) == 0;
-  const size_t size = is_open && S_ISREG(facts.st_mode) ? facts.st_size : 0;
-  void* const address = size == 0 ? nullptr : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  const std::error_code error(errno, std::generic_category());
-  if (descriptor >= 0) close(descriptor);
-  if (!is_open || address == MAP_FAILED) refuse(error.message());
-  if (!S_ISREG(facts.st_mode)) refuse("it is not a regular file");
-  if (size != 0) mapping_ = {address, [size](void* mapped) { munmap(mapped, size); }};
-  bytes_ = {static_cast<const char*>(address), size};
+  std::error_code error;
+  const os::OpenFile file(path, error);
+  if (!error && !file.is_regular()) refuse("it is not a regular file");
+  if (!error && file.size() != 0) mapping_ = file.map(error);
+  if (error) refuse(error.message());
+  bytes_ = {static_cast<const char*>(mapping_.get()), static_cast<size_t>(file.size())};
 }
 
 void File::release(std::string_view part) const {
   const size_t offset = bits_as<uintptr_t>(part.data()) - bits_as<uintptr_t>(bytes_.data());
   if (mapping_ == nullptr || offset >= bytes_.size()) return;
-  const size_t begin = round_down(offset, sysconf(_SC_PAGESIZE));
-  madvise(at(mapping_.get(), begin), offset + part.size() - begin, MADV_DONTNEED);
+  const size_t begin = round_down(offset, os::page_bytes());
+  os::discard_pages(at(mapping_.get(), begin), offset + part.size() - begin);
 }
 
 const char* describe_other_file(std::string_view bytes) {
@@ -59,8 +49,7 @@ const char* describe_other_file(std::string_view bytes) {
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
   bytes.remove_prefix(std::min(bytes.find_first_not_of(" \t\r\n"), bytes.size()));
   for (const std::string_view tag : {"<!doctype html", "<html"}) {
-    if (bytes.size() >= tag.size() && strncasecmp(bytes.data(), tag.data(), tag.size()) == 0)
-      return "an HTML page, perhaps from a failed download";
+    if (starts_with_any_case(bytes, tag)) return "an HTML page, perhaps from a failed download";
   }
   return bytes.starts_with("{\"") || bytes.starts_with("{\n") || bytes.starts_with("<?xml")
              ? "text, such as JSON or XML"

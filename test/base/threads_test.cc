@@ -55,12 +55,12 @@ TEST(Threads, SmallWorkStaysWholeAndLargeWorkDividesEvenly) {
   EXPECT_EQ(threads.tasks_for(SIZE_MAX) % 3, 0U);
 }
 
-TEST(Threads, ACrewKnowsWhetherItWasNeeded) {
-  EXPECT_SUCCESS(Threads(pool_of(2)).in_parallel_region([](const Threads& crew) {
-    crew.for_each(1, [](size_t) {});
-    EXPECT_FALSE(crew.has_shared_work());
-    crew.for_each(2, [](size_t) {});
-    EXPECT_TRUE(crew.has_shared_work());
+TEST(Threads, AParallelRegionKnowsWhetherItWasNeeded) {
+  EXPECT_SUCCESS(Threads(pool_of(2)).in_parallel_region([](const Threads& region) {
+    region.for_each(1, [](size_t) {});
+    EXPECT_FALSE(region.has_shared_work());
+    region.for_each(2, [](size_t) {});
+    EXPECT_TRUE(region.has_shared_work());
     return kSuccess;
   }));
 }
@@ -106,9 +106,9 @@ TEST(ParallelRegion, RunsEachTaskOnceAndLetsNoMemberRunTwoAtATime) {
   for (const size_t count : {2, 3, 8}) {
     std::vector<size_t> runs(50);
     std::vector<size_t> by_member(count);
-    EXPECT_SUCCESS(Threads(pool_of(count)).in_parallel_region([&](const Threads& crew) {
+    EXPECT_SUCCESS(Threads(pool_of(count)).in_parallel_region([&](const Threads& region) {
       for (size_t job = 0; job < 2000; ++job) {
-        crew.for_each_as_member(job % runs.size() + 1, [&](size_t task, size_t member) {
+        region.for_each_as_member(job % runs.size() + 1, [&](size_t task, size_t member) {
           ++runs[task];
           ++by_member.at(member);
         });
@@ -120,9 +120,17 @@ TEST(ParallelRegion, RunsEachTaskOnceAndLetsNoMemberRunTwoAtATime) {
   }
 }
 
-TEST(ParallelRegion, HandsItsLeadersErrorToTheCaller) {
-  EXPECT_TRUE(refused(Threads(pool_of(3)).in_parallel_region([](const Threads&) { return invalid("on any thread"); }),
-                      "on any thread"));
+TEST(ParallelRegion, IsLedByTheCallerOnce) {
+  for (const size_t count : {size_t{2}, size_t{3}, ParallelRegion::kMaxMembers + 2}) {
+    std::vector<std::thread::id> leaders;
+    const auto work = [&](const Threads& region) {
+      leaders.push_back(std::this_thread::get_id());
+      region.for_each_as_member(200, [&](size_t /*task*/, size_t member) { EXPECT_LT(member, region.count()); });
+      return invalid("from the leader");
+    };
+    EXPECT_TRUE(refused(Threads(pool_of(count), true).in_parallel_region(work), "from the leader"));
+    EXPECT_EQ(leaders, std::vector{std::this_thread::get_id()});
+  }
 }
 
 }  // namespace

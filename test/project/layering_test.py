@@ -13,15 +13,27 @@ LAYERS = [
     *("model", "builder", "formats", "backends", "quantize", "api"),
 ]
 
+SYSTEM_HEADER = re.compile(
+    r"(sys|linux|mach|android|emscripten)/.*"
+    r"|(dirent|dlfcn|fcntl|fnmatch|glob|libgen|malloc|poll|pthread|pwd|sched|spawn|strings|termios|unistd|windows)\.h"
+)
+# What the C library's standard headers declare beyond the standard, and the files that only one system has.
+SYSTEM_CALL = (
+    r"(?<![\w.>])(?:clock_gettime|fdopen|fileno|fmemopen|getpid|isatty|mkstemp|nanosleep|popen|posix_\w+|pthread_\w+"
+    r'|realpath|setenv|sigaction|strdup|strn?casecmp|sysconf)\(|"/(?:dev|proc|sys)/'
+)
 
-def includes(*folders: str) -> Iterator[tuple[Path, str]]:
-    """Each source file in the folders, with each name that it includes."""
+
+def matches(pattern: str, *folders: str) -> Iterator[tuple[Path, str]]:
+    """Each source file in the folders, with each match in it."""
     for folder in folders:
         for file in sorted((SOURCE_DIR / folder).rglob("*.[ch]*")):
-            if file.suffix not in (".c", ".cc", ".h"):
-                continue
-            for name in re.findall(r'^\s*#\s*include\s*[<"](.+?)[>"]', file.read_text(), re.MULTILINE):
-                yield file, name
+            if file.suffix in (".c", ".cc", ".h"):
+                yield from ((file, found) for found in re.findall(pattern, file.read_text(), re.MULTILINE))
+
+
+def includes(*folders: str) -> Iterator[tuple[Path, str]]:
+    return matches(r'^\s*#\s*include\s*[<"](.+?)[>"]', *folders)
 
 
 def layer_of(file: Path) -> str:
@@ -48,8 +60,15 @@ class LayeringTest(unittest.TestCase):
         self.assertEqual([(file, name) for file, name in clients if included_layer(file, name)], [])
 
     def test_only_dispatch_knows_about_the_cpu(self) -> None:
-        askers = {layer_of(file) for file, name in includes("src") if name in ("cpuinfo.h", "cpuid.h", "sys/auxv.h")}
+        askers = {layer_of(file) for file, name in includes("src") if name in ("cpuinfo.h", "cpuid.h")}
         self.assertEqual(askers, {"dispatch"})
+
+    def test_one_layer_knows_the_system(self) -> None:
+        folders = ("common", "include", "python", "src", "tools")
+        headers = [(file, name) for file, name in includes(*folders) if SYSTEM_HEADER.fullmatch(name)]
+        uses = [*headers, *matches(SYSTEM_CALL, *folders)]
+        self.assertTrue(uses)
+        self.assertEqual([(file, use) for file, use in uses if file.parent.parent != SOURCE_DIR / "common/system"], [])
 
     def test_only_kernels_use_intrinsics(self) -> None:
         users = {layer_of(file) for file, name in includes("src") if re.search(r"intrin\.h|arm_neon\.h", name)}

@@ -150,7 +150,7 @@ class Parser {
 
   void add_threads() {
     constexpr int kMostThreads = 1024;
-    command_->add_option("-t,--threads", options_.threads, "The default is one for each processor")
+    command_->add_option("-t,--threads", options_.threads, "The default is one for each core that the process may use")
         ->check(CLI::Range(1, kMostThreads));
   }
 

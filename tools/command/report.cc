@@ -1,11 +1,10 @@
 #include "tools/command/report.h"
 
-#include <unistd.h>
 #include <algorithm>
 #include <cstdio>
-#include <fstream>
 #include <set>
 
+#include "common/system/files.h"
 #include "tools/files/array.h"
 
 namespace weebill::tools {
@@ -85,23 +84,15 @@ std::string with_unit(double amount, const char* unit) {
   return formatted("%.3g ", amount) + kPrefixes[prefix] + unit;
 }
 
-/// Of this program alone. getrusage() would count the one that started it.
-double peak_memory_bytes() {
-  std::ifstream status("/proc/self/status");
-  double kibibytes = 0;
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:") status >> kibibytes;
-  }
-  return kibibytes * 1024;
-}
+double peak_memory_bytes() { return static_cast<double>(os::peak_memory_bytes()); }
 
 Progress::~Progress() {
-  if (percent_ >= 0 && isatty(STDERR_FILENO) != 0) std::fputs("\r\x1B[K", stderr);
+  if (percent_ >= 0 && os::is_terminal(stderr)) std::fputs("\r\x1B[K", stderr);
 }
 
 void Progress::show(double share) {
   const int percent = static_cast<int>(100 * std::min(share, 1.0));
-  if (std::exchange(percent_, percent) != percent && isatty(STDERR_FILENO) != 0)
+  if (std::exchange(percent_, percent) != percent && os::is_terminal(stderr))
     std::fprintf(stderr, "\r%s %d%%", job_, percent);
 }
 

@@ -1,10 +1,10 @@
 #include "tools/command/samples.h"
 
-#include <strings.h>
 #include <algorithm>
 #include <numeric>
 #include <set>
 
+#include "common/text.h"
 #include "tools/command/inputs.h"
 #include "tools/files/file.h"
 
@@ -55,8 +55,8 @@ std::vector<Row> read_list(const std::string& path, const Model& model) {
 
 bool is_sample_name(const fs::path& path) {
   constexpr const char* kExtensions[] = {".npy", ".jpg", ".jpeg", ".png", ".bmp", ".gif", ".ppm", ".pgm"};
-  return std::ranges::any_of(kExtensions, [extension = path.extension()](const char* known) {
-    return strcasecmp(extension.c_str(), known) == 0;
+  return std::ranges::any_of(kExtensions, [extension = path.extension().string()](std::string_view known) {
+    return extension.size() == known.size() && starts_with_any_case(extension, known);
   });
 }
 

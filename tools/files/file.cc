@@ -1,13 +1,12 @@
 #include "tools/files/file.h"
 
-#include <strings.h>
-
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <memory>
 
-#include "common/whole_file.h"
+#include "common/system/files.h"
+#include "common/text.h"
 
 namespace weebill::tools {
 
@@ -23,7 +22,7 @@ std::string read_file(const std::string& path) {
   if (bytes.empty()) throw BadFile(path, "it is empty");
   if (bytes.starts_with("version https://git-lfs")) throw BadFile(path, "it is a Git LFS pointer: run `git lfs pull`");
   const char* const text = bytes.c_str() + std::strspn(bytes.c_str(), " \t\r\n");
-  if (strncasecmp(text, "<!doctype html", 14) == 0 || strncasecmp(text, "<html", 5) == 0) {
+  if (starts_with_any_case(text, "<!doctype html") || starts_with_any_case(text, "<html")) {
     throw BadFile(path, "it is an HTML page, perhaps from a failed download");
   }
   return bytes;
@@ -37,7 +36,7 @@ std::string read_text(const std::string& path) {
 }
 
 void write_file(const std::string& path, std::string_view bytes) {
-  if (const std::error_code error = write_whole_file(path, {&bytes, 1})) throw BadFile(path, error.message());
+  if (const std::error_code error = os::write_whole_file(path, {&bytes, 1})) throw BadFile(path, error.message());
 }
 
 }  // namespace weebill::tools

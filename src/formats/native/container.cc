@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/arithmetic.h"
-#include "common/whole_file.h"
+#include "common/system/files.h"
 #include "model/refusal.h"
 
 namespace weebill::formats::native {
@@ -69,7 +69,7 @@ void ContainerWriter::write(const std::string& path, std::string_view magic, uin
   std::vector<std::string_view> all = {
       {at<char>(&header), sizeof(header)}, index, padding_after(sizeof(header) + index.size())};
   all.insert(all.end(), pieces_.begin(), pieces_.end());
-  if (const std::error_code error = write_whole_file(path, all)) refuse(path, ": ", error.message());
+  if (const std::error_code error = os::write_whole_file(path, all)) refuse(path, ": ", error.message());
 }
 
 }  // namespace weebill::formats::native

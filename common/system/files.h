@@ -1,0 +1,91 @@
+// What Weebill asks of the system about files, shared libraries and its own process's limits. This needs the C++
+// runtime, so it is not for the core.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+namespace weebill::os {
+
+/// Whole pages, which are unmapped with their last owner.
+using Pages = std::shared_ptr<char>;
+
+/// Zeros that take no memory until they are written. Throws std::bad_alloc.
+Pages reserve_pages(size_t bytes);
+
+/// A file that is open for reading. It stays the same file when its name is given to another.
+class OpenFile {
+ public:
+  /// It doesn't wait for a pipe's writer. After an error, no other call may be made.
+  OpenFile(const std::string& path, std::error_code& error);
+  OpenFile(const OpenFile&) = delete;
+  ~OpenFile();
+
+  // As it was when it was opened.
+  bool is_regular() const { return opened_.is_regular; }
+  uint64_t size() const { return opened_.size; }
+  /// Whether it has been written since, as far as its size and its time show.
+  bool has_changed() const { return look() != opened_; }
+
+  /// Fills `target`. The end of the file is an error too.
+  [[nodiscard]] std::error_code read(uint64_t offset, std::span<char> target) const;
+  /// All of it, which is not nothing, and read-only.
+  Pages map(std::error_code& error) const;
+
+ private:
+  struct Facts {
+    bool is_regular;
+    uint64_t size;
+    int64_t written_at;
+
+    bool operator==(const Facts&) const = default;
+  };
+
+  Facts look() const;
+
+  intptr_t handle_;
+  Facts opened_;
+};
+
+/// Writes `pieces` in a row. The file appears whole or not at all, and one that was there stays until then, even if the
+/// process is killed. It keeps that one's permissions, and its owner where that is allowed. A link is followed, and a
+/// device or a pipe is written directly.
+[[nodiscard]] std::error_code write_whole_file(const std::string& path, std::span<const std::string_view> pieces);
+
+class SharedLibrary {
+ public:
+  /// How the name of such a file ends.
+  static const char* const kExtension;
+
+  /// Runs its code. A failure leaves a problem().
+  explicit SharedLibrary(const std::string& path);
+  SharedLibrary(const SharedLibrary&) = delete;
+  ~SharedLibrary();
+
+  /// Why it can't be loaded, or nothing.
+  const std::string& problem() const { return problem_; }
+  /// NULL if it lacks the symbol.
+  void* find(const char* symbol) const;
+
+ private:
+  void* handle_;
+  std::string problem_;
+};
+
+bool is_terminal(std::FILE* stream);
+
+/// The most that this program has had in RAM, or 0 if the system doesn't tell.
+uint64_t peak_memory_bytes();
+
+/// How many cores' worth of time the process's container may use, if it has a limit. The system's files are looked for
+/// under `root`.
+std::optional<double> cpu_quota(const std::string& root = "");
+
+}  // namespace weebill::os

@@ -1,0 +1,84 @@
+#include "common/system/files.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <new>
+
+namespace weebill::os {
+namespace {
+
+/// Empty if it fails.
+Pages map_pages(size_t bytes, int protection, int flags, int descriptor) {
+  void* const start = mmap(nullptr, bytes, protection, MAP_PRIVATE | flags, descriptor, 0);
+  if (start == MAP_FAILED) return {};
+  return {static_cast<char*>(start), [bytes](char* mapped) { munmap(mapped, bytes); }};
+}
+
+}  // namespace
+
+Pages reserve_pages(size_t bytes) {
+  Pages pages = map_pages(bytes, PROT_READ | PROT_WRITE, MAP_ANONYMOUS, -1);
+  if (pages == nullptr) throw std::bad_alloc();
+  return pages;
+}
+
+OpenFile::OpenFile(const std::string& path, std::error_code& error)
+    : handle_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+  error.assign(handle_ < 0 ? errno : 0, std::generic_category());
+  opened_ = look();
+}
+
+OpenFile::~OpenFile() {
+  if (handle_ >= 0) close(handle_);
+}
+
+OpenFile::Facts OpenFile::look() const {
+  struct stat facts{};
+  if (fstat(handle_, &facts) != 0) return {};
+#if defined(__APPLE__)
+  const timespec written = facts.st_mtimespec;
+#else
+  const timespec written = facts.st_mtim;
+#endif
+  return {S_ISREG(facts.st_mode), static_cast<uint64_t>(facts.st_size),
+          static_cast<int64_t>(static_cast<uint64_t>(written.tv_sec) * 1'000'000'000 + written.tv_nsec)};
+}
+
+std::error_code OpenFile::read(uint64_t offset, std::span<char> target) const {
+  constexpr size_t kMostAtOnce = size_t{1} << 30;
+  while (!target.empty()) {
+    const ssize_t count = pread(handle_, target.data(), std::min(target.size(), kMostAtOnce), offset);
+    if (count < 0 && errno == EINTR) continue;
+    if (count <= 0) return {count == 0 ? EIO : errno, std::generic_category()};
+    offset += count;
+    target = target.subspan(count);
+  }
+  return {};
+}
+
+Pages OpenFile::map(std::error_code& error) const {
+  Pages pages = map_pages(size(), PROT_READ, 0, handle_);
+  error.assign(pages == nullptr ? errno : 0, std::generic_category());
+  return pages;
+}
+
+const char* const SharedLibrary::kExtension = ".so";
+
+SharedLibrary::SharedLibrary(const std::string& path)
+    : handle_(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)), problem_(handle_ == nullptr ? dlerror() : "") {}
+
+SharedLibrary::~SharedLibrary() {
+  if (handle_ != nullptr) dlclose(handle_);
+}
+
+void* SharedLibrary::find(const char* symbol) const { return dlsym(handle_, symbol); }
+
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+}  // namespace weebill::os

@@ -1,0 +1,56 @@
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "common/system/files.h"
+#include "test/support/folder.h"
+
+namespace weebill::test {
+namespace {
+
+std::optional<double> quota_of(const std::string& groups, const std::string& mounts,
+                               const std::map<std::string, std::string>& files) {
+  const Folder root;
+  root.write("proc/self/cgroup", groups);
+  root.write("proc/self/mountinfo", "22 1 8:1 / / rw - ext4 /dev/sda1 rw\n" + mounts);
+  for (const auto& [name, text] : files) root.write(name, text);
+  return os::cpu_quota(root.path);
+}
+
+const char* const kUnified = "30 22 0:26 / /g rw,nosuid shared:9 - cgroup2 cgroup2 rw\n";
+
+TEST(CpuQuota, IsThatOfAContainersOwnGroup) {
+  EXPECT_EQ(quota_of("0::/\n", kUnified, {{"g/cpu.max", "150000 100000\n"}}), 1.5);
+  EXPECT_EQ(quota_of("0::/\n", kUnified, {{"g/cpu.max", "max 100000\n"}}), std::nullopt);
+}
+
+TEST(CpuQuota, IsTheLeastOfNestedGroups) {
+  for (const char* tightest : {"g/cpu.max", "g/a/cpu.max", "g/a/b:c/cpu.max"}) {
+    std::map<std::string, std::string> files = {
+        {"g/a/cpu.max", "max 100000\n"}, {"g/a/b:c/cpu.max", "800 100\n"}, {"g/other/cpu.max", "1 100\n"}};
+    files[tightest] = "300 100\n";
+    EXPECT_EQ(quota_of("0::/a/b:c\n", kUnified, files), 3) << tightest;
+  }
+}
+
+TEST(CpuQuota, IsReadFromTheFirstVersionsCpuController) {
+  const std::string groups = "5:cpuset:/other\n4:cpuacct,cpu:/my pod/x/y\n0::/\n";
+  const std::string mounts = std::string(kUnified) +
+                             "31 22 0:27 / /set rw - cgroup cgroup rw,cpuset\n"
+                             "32 22 0:28 /my\\040pod /c\\040pu rw - cgroup cgroup rw,cpu,cpuacct\n"
+                             "33 22 0:28 /my /set rw - cgroup cgroup rw,cpu,cpuacct\n";
+  std::map<std::string, std::string> files = {{"set/cpu.cfs_quota_us", "1\n"}, {"c pu/x/y/cpu.cfs_quota_us", "-1\n"}};
+  for (const std::string folder : {"set", "c pu/x", "c pu/x/y"}) files[folder + "/cpu.cfs_period_us"] = "100000\n";
+  EXPECT_EQ(quota_of(groups, mounts, files), std::nullopt);
+  files["c pu/x/cpu.cfs_quota_us"] = "50000\n";
+  EXPECT_EQ(quota_of(groups, mounts, files), 0.5);
+}
+
+TEST(CpuQuota, IsNoneWhereTheFilesMakeNoSense) {
+  EXPECT_EQ(os::cpu_quota(Folder().path), std::nullopt);
+  EXPECT_EQ(quota_of("0::a\n::\n", std::string(kUnified) + " - cgroup\n", {{"g/cpu.max", "1 1"}}), std::nullopt);
+  EXPECT_EQ(quota_of("0::/\n", kUnified, {{"g/cpu.max", "5 0"}}), std::nullopt);
+}
+
+}  // namespace
+}  // namespace weebill::test
