@@ -295,17 +295,14 @@ Tensor normalize_locally(Tensor x, int64_t axis, int64_t before, int64_t after, 
 }
 
 Tensor matrix_multiply(Tensor a, Tensor b) {
-  if (!a.type().is_float()) {
-    if (a.rank() < 2 || b.rank() < 2) unsupported("it multiplies a vector of integers");
-    return reduce(Reduction::kSum, expand_dims(a, {-1}) * expand_dims(b, {-3}), {-2}, false);
-  }
-  const bool is_weights =
-      (b.is_constant() || b.builder().integers_of(b)) && b.shape().has_rank(2) && b.shape().elements() != 0;
-  return is_weights ? fully_connect(a, b, {}, true) : apply(graph::kMatrixMultiply, {false}, {a, b});
+  const bool is_weights = (a.type().is_float() || a.type().is_quantized_byte()) &&
+                          (b.is_constant() || b.builder().integers_of(b)) && b.shape().has_rank(2) &&
+                          b.shape().elements() != 0;
+  return is_weights ? fully_connect(a, b, {}, true) : apply(graph::kMatrixMultiply, {false}, {a, b}, type_of_sums(a));
 }
 
 Tensor fully_connect(Tensor x, Tensor filter, Tensor bias, bool is_transposed) {
-  return apply(graph::kFullyConnected, {is_transposed, false}, {x, filter, bias});
+  return apply(graph::kFullyConnected, {is_transposed, false}, {x, filter, bias}, type_of_sums(x));
 }
 
 }  // namespace weebill::builder

@@ -105,6 +105,11 @@ Tensor log_softmax(Tensor x, int64_t axis);
 /// x / (bias + alpha × the sum of the squares in a window along `axis`)^beta
 Tensor normalize_locally(Tensor x, int64_t axis, int64_t before, int64_t after, float bias, float alpha, float beta);
 
+/// Products of bytes that have been through with_zero_point() are exact sums in INT32, here and in convolutions.
+inline Tensor with_zero_point(Tensor bytes, int32_t zero_point) {
+  return reinterpret(bytes, {bytes.element(), Scaling::kPerTensor, 0, zero_point});
+}
+inline Type type_of_sums(Tensor x) { return x.type().is_quantized_byte() ? Type{Element::kInt32} : x.type(); }
 /// As NumPy's.
 Tensor matrix_multiply(Tensor a, Tensor b);
 /// The filter is [outputs, inputs], unless it `is_transposed`.

@@ -76,7 +76,10 @@ Status Runtime::lower() {
     for (const ValueId id : node.outputs()) graph_.values[id].timing = timing;
     if (!waits_for_weights(node)) WEEBILL_TRY(node.named(create_step(node, settings_, steps_[index])));
     const bool has_packed = packs_constants(node) && !settings_.shows_tensors();
-    node.for_each_input([&](size_t input, ValueId id) { is_needed[id] |= !has_packed || !node->op->packs(input); });
+    // A bias is all that a node with an empty input has to give.
+    node.for_each_input([&](size_t input, ValueId id) {
+      is_needed[id] |= !has_packed || !node->op->packs(input) || node->op->can_lack(input);
+    });
   }
   for (ValueId id = 0; id < graph_.values.size(); ++id) {
     if (Value& value = graph_.values[id]; !is_needed[id] && !value.is_output) {

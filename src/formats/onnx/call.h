@@ -66,6 +66,7 @@ std::span<const Translation> tensor_translations();
 std::span<const Translation> layer_translations();
 std::span<const Translation> reduction_translations();
 std::span<const Translation> quantization_translations();
+std::span<const Translation> integer_gemm_translations();
 std::span<const Translation> recurrent_translations();
 
 // What several families use.

@@ -19,13 +19,11 @@ Results translate_if(Call& call);
 const Registry<Translation>& registry() {
   static constexpr Translation kIf[] = {{"If", translate_if}};
   constexpr Domain kDefault = {"", {kOldestOpset, 29}};
-  static const Registry<Translation> all = {{kDefault, elementwise_translations()},
-                                            {kDefault, tensor_translations()},
-                                            {kDefault, layer_translations()},
-                                            {kDefault, reduction_translations()},
-                                            {kDefault, quantization_translations()},
-                                            {kDefault, recurrent_translations()},
-                                            {kDefault, kIf}};
+  static const Registry<Translation> all = {
+      {kDefault, elementwise_translations()},  {kDefault, tensor_translations()},
+      {kDefault, layer_translations()},        {kDefault, reduction_translations()},
+      {kDefault, quantization_translations()}, {kDefault, integer_gemm_translations()},
+      {kDefault, recurrent_translations()},    {kDefault, kIf}};
   return all;
 }
 

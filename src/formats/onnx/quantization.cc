@@ -125,45 +125,9 @@ Results quantized_product(Call& c) {
   return quantize(c, product, {cast(c[6], Element::kFloat), c[7], -2}, c[7].element());
 }
 
-/// FP32 sums of integers are exact below 2^24. So `x` is cut into digits that are small enough for sums of `depth`
-/// terms.
-template <class Multiply>
-Tensor multiply_exactly(Tensor x, size_t depth, Multiply multiply) {
-  const size_t most = (size_t{1} << 24) / UINT8_MAX / std::max<size_t>(depth, 1);
-  if (most >= UINT8_MAX) return cast(multiply(x), Element::kInt32);
-  if (most == 0) unsupported("it sums ", depth, " terms, which may overflow");
-  const int base = most >= 16 ? 16 : most >= 4 ? 4 : 2;
-  Tensor sum;
-  for (int weight = 1; weight < 256; weight *= base) {
-    const bool is_last = weight * base >= 256;
-    const Tensor higher = unary(xnn_unary_floor, x / base);
-    const Tensor term = cast(multiply(is_last ? x : x - higher * base), Element::kInt32) * weight;
-    sum = sum ? sum + term : term;
-    x = higher;
-  }
-  return sum;
-}
-
-Results integer_convolution(Call& c) {
-  const Tensor filter = centred(c[1], {{}, c[3], 0});
-  return multiply_exactly(centred(c[0], {{}, c[2]}), flatten(filter, {1}).size(1),
-                          [&](Tensor x) { return convolution(c, x, filter, {}); });
-}
-
-Results integer_product(Call& c) {
-  constexpr size_t kAssumedDepth = 16384;
-  const Tensor b = centred(c[1], {{}, c[3], -1});
-  const size_t depth = c[0].shape().has_rank() ? c[0].shape().from_end(0) : kUnknown;
-  const size_t known_depth = std::min(depth, b.shape().has_rank() && b.rank() > 1 ? b.shape().from_end(1) : kUnknown);
-  return multiply_exactly(centred(c[0], {{}, c[2], -2}), known_depth == kUnknown ? kAssumedDepth : known_depth,
-                          [&](Tensor a) { return matrix_multiply(a, b); });
-}
-
 constexpr Translation kTranslations[] = {
-    {"ConvInteger", integer_convolution},
     {"DequantizeLinear", dequantize_linear, {}, kKeepsHalves},
     {"DynamicQuantizeLinear", quantize_dynamically},
-    {"MatMulInteger", integer_product},
     {"QLinearConv", quantized_convolution},
     {"QLinearMatMul", quantized_product, {}, kKeepsHalves},
     {"QuantizeLinear", quantize_linear, {}, kKeepsHalves},

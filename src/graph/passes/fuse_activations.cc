@@ -43,7 +43,7 @@ Status fuse_activations(Graph& graph) {
     const NodeRef producer = editor.private_producer(node);
     if (is_clamp(producer)) {
       producer.attributes<UnaryAttributes>() = UnaryAttributes::of(clamp_of(producer).then(clamp_of(node)));
-    } else if (producer.has(kClamps)) {
+    } else if (producer.has(kClamps) && node.output().type.element != Element::kInt32) {
       producer->clamp = producer->clamp.then(clamp_of(node));
     } else {
       return kSuccess;

@@ -26,7 +26,7 @@ Status check(NodeRef node) {
   WEEBILL_TRY(require_nonzero("groups", a.groups));
   WEEBILL_TRY(require_nonzero("group_input_channels", a.group_input_channels));
   WEEBILL_TRY(require_nonzero("group_output_channels", a.group_output_channels));
-  return check_gemm(node, convolution_types(), a.has_channels_last() ? 3 : 0);
+  return check_gemm(node, node.is(kConvolution) ? convolution_types() : common_types(), a.has_channels_last() ? 3 : 0);
 }
 
 Status require_weights(NodeRef node) {

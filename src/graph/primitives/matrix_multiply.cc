@@ -3,6 +3,7 @@
 #include "graph/primitives/support/checks.h"
 #include "graph/primitives/support/empty_input.h"
 #include "graph/primitives/support/gemm_operands.h"
+#include "graph/primitives/support/integer_matrices.h"
 #include "operators/gemm/fully_connected.h"
 #include "operators/gemm/matrix_multiply.h"
 
@@ -38,9 +39,15 @@ Status refuse_operands(NodeRef node) {
                  node.input(kFilter).shape.text().c_str());
 }
 
-/// Only floating-point weights are packed in a run.
+bool has_plain_integers(NodeRef node) {
+  const Type& type = node.input().type;
+  return facts(type.element).is_integer() && type.scaling == Scaling::kNone;
+}
+
+/// Weights with scales are never packed in a run.
 Status require_packable(NodeRef node) {
-  if (node.input(kFilter).type.is_float() || packs_constants(node)) return kSuccess;
+  if (node.input(kFilter).type.is_float() || node.output().type.element == Element::kInt32 || packs_constants(node))
+    return kSuccess;
   return invalid("its weights are quantized, and so must be constants, as must a bias");
 }
 
@@ -67,9 +74,11 @@ Status infer_fully_connected(NodeRef node) {
 }
 
 Status check_matrix_multiply(NodeRef node) {
+  if (has_plain_integers(node)) return require_movable(node, 2);
+  if (node.output().type.element == Element::kInt32) return check_gemm(node, exact_types(), 0);
   if (node.input().type.scaling != Scaling::kDynamic) return require_one_type(node, {Element::kFloat, Element::kHalf});
   // Front ends disagree on the axis, and all give a scale for each column of each matrix.
-  return check_gemm(node, convolution_types(), node.input(kFilter).type.axis);
+  return check_gemm(node, common_types(), node.input(kFilter).type.axis);
 }
 
 Status infer_matrix_multiply(RankedNode node) {
@@ -144,6 +153,41 @@ class MatrixStep : public Step {
   MatrixMultiply batch_;
 };
 
+/// Adds plain integers, for which there are no kernels.
+class AnyMatrixStep : public MatrixStep {
+ protected:
+  Status create(NodeRef node, const Settings& settings) override {
+    is_plain_ = has_plain_integers(node);
+    if (!is_plain_) return MatrixStep::create(node, settings);
+    // A constant that has been packed is let go.
+    const Value& b = node.input(kFilter);
+    return b.is_constant() ? constant_.append({at(b.data), b.bytes().value()}) : kSuccess;
+  }
+
+  Status reshape(ShapedNode node) override { return is_plain_ ? kSuccess : MatrixStep::reshape(node); }
+  Status setup(ShapedNode node) override { return is_plain_ ? kSuccess : MatrixStep::setup(node); }
+
+  Status run(ShapedNode node, const Threads& threads) override {
+    if (!is_plain_) return MatrixStep::run(node, threads);
+    const RankedValue a = node.input();
+    const RankedValue b = node.input(kFilter);
+    const Matrices matrices(node);
+    const IntegerMatrices product{a.type.bytes(),
+                                  a.shape.batch(),
+                                  b.shape.batch(),
+                                  a.shape.from_end(1),
+                                  matrices.depth,
+                                  matrices.columns,
+                                  matrices.order == kColumnsThenDepth};
+    product.multiply(a.data, b.value.is_constant() ? constant_.begin() : b.data, node.output().data, threads);
+    return kSuccess;
+  }
+
+ private:
+  bool is_plain_ = false;
+  Array<std::byte> constant_;
+};
+
 }  // namespace
 
 constinit decltype(kFullyConnected) kFullyConnected({
@@ -160,7 +204,7 @@ constinit decltype(kMatrixMultiply) kMatrixMultiply({
     .traits = kPacksInRun,
     .check = check_matrix_multiply,
     .infer = infer_matrix_multiply,
-    .lower = lower_to<OrFilled<MatrixStep, fill_with_bias>>,
+    .lower = lower_to<OrFilled<AnyMatrixStep, fill_with_bias>>,
 });
 
 }  // namespace weebill::graph

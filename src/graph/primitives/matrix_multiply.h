@@ -25,7 +25,7 @@ struct MatrixMultiplyAttributes {
 
 void name_fields(auto& f, MatrixMultiplyAttributes& a) { f("transposes_b", a.transposes_b); }
 
-/// As NumPy's: the axes before the last two broadcast, and either operand may be a vector.
+/// As NumPy's: the axes before the last two broadcast, and either operand may be a vector. Plain integers wrap round.
 extern const Primitive<"matrix_multiply", MatrixMultiplyAttributes> kMatrixMultiply;
 
 }  // namespace weebill::graph

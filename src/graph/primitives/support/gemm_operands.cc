@@ -9,10 +9,12 @@ namespace {
 
 using namespace gemm_types;
 
-constexpr size_t kConvolutionTypeCount = 7;
-constexpr const GemmType* kTypes[] = {&kF32,        &kF16,        &kQs8,       &kQs8Qc8w, &kQu8,
-                                      &kQd8F32Qc8w, &kQd8F16Qc8w, &kF32Qc8w,   &kF32Qc4w, &kQd8F32Qc4w,
-                                      &kQd8F16Qc4w, &kQd8F32Qb4w, &kQd8F16Qb4w};
+/// Those that all ops with weights have, then the exact ones, then those that only a fully connected node has.
+constexpr const GemmType* kTypes[] = {&kF32,        &kF16,        &kQs8,        &kQs8Qc8w,    &kQu8,       &kQd8F32Qc8w,
+                                      &kQd8F16Qc8w, &kS8S8ToS32,  &kS8U8ToS32,  &kU8S8ToS32,  &kU8U8ToS32, &kF32Qc8w,
+                                      &kF32Qc4w,    &kQd8F32Qc4w, &kQd8F16Qc4w, &kQd8F32Qb4w, &kQd8F16Qb4w};
+constexpr size_t kCommonTypes = 7;
+constexpr size_t kExactTypes = 4;
 
 /// An FP16 product may be given its weights in FP32.
 bool has_wide_weights(NodeRef node) {
@@ -24,6 +26,14 @@ bool has_type(NodeRef node, const GemmType& type) {
   const auto is = [](const Value& value, Element element, Scaling scaling) {
     return value.type.element == element && value.type.scaling == scaling;
   };
+  if (type.is_exact()) {
+    const auto counts = [&](const Value& value, Element element) {
+      return is(value, element, Scaling::kPerTensor) && value.type.scale == 1;
+    };
+    return counts(node.input(), type.input) && counts(node.input(kFilter), type.weights) && node->clamp.is_open() &&
+           node.output().type == Type{Element::kInt32} &&
+           (!node.has_input(kBias) || node.input(kBias).type == Type{Element::kInt32});
+  }
   const Scaling scaling = type.requantizes() ? Scaling::kPerTensor : Scaling::kNone;
   const Element weights = has_wide_weights(node) ? Element::kFloat : type.weights;
   const Element bias = type.requantizes() ? Element::kInt32 : type.has_integer_weights() ? Element::kFloat : weights;
@@ -45,7 +55,9 @@ bool can_cache(NodeRef node, xnn_weights_cache_t cache) {
 
 }  // namespace
 
-std::span<const GemmType* const> convolution_types() { return {kTypes, kConvolutionTypeCount}; }
+std::span<const GemmType* const> common_types() { return {kTypes, kCommonTypes}; }
+std::span<const GemmType* const> exact_types() { return {kTypes + kCommonTypes, kExactTypes}; }
+std::span<const GemmType* const> convolution_types() { return {kTypes, kCommonTypes + kExactTypes}; }
 std::span<const GemmType* const> fully_connected_types() { return kTypes; }
 
 Status check_gemm(NodeRef node, std::span<const GemmType* const> types, size_t channel_axis) {

@@ -15,7 +15,10 @@ inline constexpr size_t kBias = 2;
 /// Whether it is a convolution, a deconvolution or a fully connected node.
 inline bool has_weights(NodeRef node) { return node && node->op->packs(kFilter) && node->op->packs(kBias); }
 
-/// The types that convolutions have, and those that fully connected nodes do.
+std::span<const GemmType* const> common_types();
+/// From quantized bytes with a scale of 1 to their sums in plain INT32, which wrap round and take no clamp.
+std::span<const GemmType* const> exact_types();
+/// A convolution has both of those, and a fully connected node those with 4-bit weights or FP32 inputs besides.
 std::span<const GemmType* const> convolution_types();
 std::span<const GemmType* const> fully_connected_types();
 

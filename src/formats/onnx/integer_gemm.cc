@@ -1,0 +1,75 @@
+// ConvInteger and MatMulInteger, whose sums are exact.
+#include <functional>
+
+#include "formats/onnx/call.h"
+
+namespace weebill::formats::onnx {
+namespace {
+
+/// A tensor of bytes, less its zero point. The kernels take off a constant that is one for the tensor. What is left
+/// goes by (a − z) × b = a × b − z × (1 × b).
+struct Factor {
+  Tensor bytes;
+  /// In INT32, or none.
+  Tensor rest;
+
+  Factor(Tensor x, Tensor zero_point) {
+    if (x.type().bits() != 8 || !facts(x.element()).is_integer() || (zero_point && zero_point.type() != x.type()))
+      refuse("it multiplies ", x.type().text().c_str(), ", which must be bytes with a zero point of the same type");
+    const auto extreme = [&](Reduction which) {
+      return zero_point ? reduce(which, zero_point, {}, false, true).number() : 0;
+    };
+    const std::optional<double> lowest =
+        zero_point && !zero_point.is_constant() ? std::nullopt : extreme(Reduction::kMinimum);
+    const bool is_uniform = lowest && lowest == extreme(Reduction::kMaximum);
+    bytes = with_zero_point(x, is_uniform ? static_cast<int32_t>(*lowest) : 0);
+    if (!is_uniform) rest = cast(zero_point, Element::kInt32);
+  }
+
+  Tensor ones(Tensor sizes) const {
+    return with_zero_point(expand(bytes.builder().scalar(1, bytes.element()), sizes), 0);
+  }
+};
+
+/// The sizes are those of the tensors of ones that stand in for each factor.
+Tensor multiply(const Factor& a, Tensor a_sizes, const Factor& b, Tensor b_sizes,
+                const std::function<Tensor(Tensor, Tensor)>& product) {
+  const auto times = [&](Tensor right) {
+    return a.rest ? product(a.bytes, right) - a.rest * product(a.ones(a_sizes), right) : product(a.bytes, right);
+  };
+  return b.rest ? times(b.bytes) - b.rest * times(b.ones(b_sizes)) : times(b.bytes);
+}
+
+Results integer_convolution(Call& c) {
+  Factor x(c[0], c[2]);
+  Factor filter(c[1], c[3]);
+  if (x.rest) x.rest = reshape(x.rest, Integers());
+  if (filter.rest) filter.rest = along_axis(filter.rest, c[1], 1);
+  return multiply(x, shape_of(c[0]), filter, shape_of(c[1]),
+                  [&](Tensor image, Tensor taps) { return convolution(c, image, taps, {}); });
+}
+
+Results integer_matrix_multiply(Call& c) {
+  Factor a(c[0], c[2]);
+  const Factor b(c[1], c[3]);
+  // A vector has a zero point for each row.
+  if (a.rest && a.rest.shape().least_rank() < 2 && !c[0].shape().has_rank(1) && !c[1].shape().has_rank(1) &&
+      a.rest.shape().elements() != 1)
+    a.rest = reshape(a.rest, {-1, 1});
+  if (std::min(c[0].shape().least_rank(), c[1].shape().least_rank()) < 2)
+    return multiply(a, shape_of(c[0]), b, shape_of(c[1]), matrix_multiply);
+  const Tensor one = c.builder.list({1});
+  const Tensor depth = size_of(c[1], -2);
+  return multiply(a, concatenate({one, depth}), b, concatenate({depth, one}), matrix_multiply);
+}
+
+constexpr Translation kTranslations[] = {
+    {"ConvInteger", integer_convolution},
+    {"MatMulInteger", integer_matrix_multiply},
+};
+
+}  // namespace
+
+std::span<const Translation> integer_gemm_translations() { return kTranslations; }
+
+}  // namespace weebill::formats::onnx
