@@ -10,8 +10,9 @@ add_library(weebill_bench_support STATIC
   support/calls.cc support/limits.cc support/race.cc support/tensor.cc support/workload.cc)
 target_include_directories(weebill_bench_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(weebill_bench_support PUBLIC weebill_peer FP16::FP16)
+target_precompile_headers(weebill_bench_support PRIVATE <algorithm> <cmath> <functional> <memory> <optional> <sstream> <vector>)
 # These loops must compile as they are written: fused, no wider, and not into calls of memcpy.
-set_source_files_properties(support/limits.cc PROPERTIES
+set_source_files_properties(support/limits.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS "-O2;-ffp-contract=fast;-fno-tree-vectorize;-fno-tree-slp-vectorize;-fno-builtin")
 
 add_library(weebill_networks STATIC models/network.cc)
@@ -21,6 +22,7 @@ add_library(weebill_seeded_models STATIC
   models/agreement.cc models/layers.cc models/many_nodes.cc models/model.cc
   models/parameters.cc models/spec.cc models/subgraph.cc)
 target_link_libraries(weebill_seeded_models PUBLIC weebill_networks weebill_bench_support)
+target_precompile_headers(weebill_seeded_models REUSE_FROM weebill_bench_support)
 
 if(CMAKE_CROSSCOMPILING)
   return()
@@ -57,3 +59,7 @@ endif()
 file(GLOB compare_sources CONFIGURE_DEPENDS compare/*.cc)
 add_executable(bench_compare ${compare_sources})
 target_link_libraries(bench_compare PRIVATE weebill_operator_cases weebill_seeded_models cpuinfo::cpuinfo)
+
+foreach(target bench_microkernels weebill_operator_cases bench_compare)
+  target_precompile_headers(${target} REUSE_FROM weebill_bench_support)
+endforeach()
