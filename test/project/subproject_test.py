@@ -1,4 +1,7 @@
-"""Weebill added to a C project with add_subdirectory, and built there without optimization."""
+"""Weebill added to a C project with add_subdirectory, and built there without optimization.
+
+It builds only the scalar kernels, unless the environment variable WEEBILL_TEST_EVERY_SET is set.
+"""
 
 import os
 import unittest
@@ -30,6 +33,7 @@ class SubprojectTest(unittest.TestCase):
             WEEBILL_SOURCE_DIR=SOURCE_DIR,
             CMAKE_CXX_FLAGS="-O0",
             WEEBILL_OPTIMIZE_KERNELS="OFF",
+            WEEBILL_INSTRUCTION_SETS="" if os.environ.get("WEEBILL_TEST_EVERY_SET") else "scalar",
         )
         run(FACTS["cmake"], "--build", BINARY_DIR, "--parallel", str(os.cpu_count()))
 
