@@ -12,6 +12,7 @@
 
 namespace weebill::graph {
 
+class Graph;
 class NodeRef;
 class RankedNode;
 class Step;
@@ -107,6 +108,9 @@ struct Op {
   /// Rewrites the attributes for inputs that have yet to be transposed by `order`, and changes `order` to what the
   /// outputs then need. It changes nothing if it returns false. NULL for an op that needs its axes as they are.
   bool (*permute)(NodeRef node, TransposeAttributes& order) = nullptr;
+  /// Rewrites a node as other ops where those are faster, adding nodes in any order. Since the op names it and no pass
+  /// does, only an app that defines this op links the others.
+  Status (*decompose)(Graph& graph, size_t node) = nullptr;
 
   bool has(OpTraits trait) const { return (traits & trait) == trait; }
   bool can_lack(size_t input) const { return plays(input, kOptional); }
