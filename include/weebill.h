@@ -238,6 +238,24 @@ enum xnn_status weebill_create_session_on(weebill_model_t model, weebill_plugins
                                           const char* const* backends, pthreadpool_t pool, uint32_t flags,
                                           weebill_session_t* session_out);
 
+/// A node that ran, and that WEEBILL_FLAG_CHECK could not compare with independent code.
+struct weebill_unchecked_node {
+  struct weebill_operator origin;
+  const char* op;
+  const char* reason;
+};
+
+/// Of all the session's runs so far, nested graphs included. The list lasts until the session is next used.
+struct weebill_check_info {
+  /// How many nodes have been compared.
+  size_t checked_count;
+  size_t unchecked_count;
+  const struct weebill_unchecked_node* unchecked;
+};
+
+/// For a session that was made with WEEBILL_FLAG_CHECK.
+enum xnn_status weebill_describe_check(weebill_session_t session, struct weebill_check_info* info_out);
+
 // Quantization
 
 typedef struct weebill_quantizer* weebill_quantizer_t;

@@ -130,6 +130,7 @@ inline constexpr char kAttributesTag = 0;
 ///   f("name", field, lowest, highest)   an integer or an enumerator, within bounds
 ///   f.flag("name", field, bit)          a bit of a field
 ///   f.list("name", count, items)        a count, and that many of the items
+///   f.graph("name", field)              an index into Graph::nested
 ///   f.added_later()                     older files lack the fields after this, which are then 0
 template <class Attributes>
 struct OpWith : Op {};

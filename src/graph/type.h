@@ -23,6 +23,8 @@ struct Clamp {
   bool operator==(const Clamp&) const = default;
 };
 
+/// A 4-bit element is a number from 0 to 15, less the zero point. But as in XNNPACK, a GEMM with a dynamically
+/// quantized input reads those whose zero point is 0 as two's complement.
 struct Type {
   Element element = Element::kNone;
   Scaling scaling = Scaling::kNone;
@@ -31,8 +33,11 @@ struct Type {
   int32_t zero_point = 0;
   float scale = 1;
   uint32_t block_size = 0;
-  /// A float for each channel, or a BF16 for each block. They outlive the graph.
+  /// A float for each channel, or a `block_scale_element` for each block, as [channel][block]. A channel's elements, in
+  /// their order in memory, are cut into whole blocks. The scales outlive the graph.
   const void* scales = nullptr;
+  /// BF16, FP16 or FP32.
+  Element block_scale_element = Element::kBFloat16;
 
   bool operator==(const Type&) const = default;
 

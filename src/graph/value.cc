@@ -25,6 +25,11 @@ size_t Value::quantization_count() const {
   return shape.settled().product(0, subtract_or_zero(shape.settled().rank, type.axis));
 }
 
+size_t Value::scale_count() const {
+  if (type.scaling == Scaling::kPerBlock) return shape.elements() / type.block_size;
+  return type.scaling == Scaling::kPerChannel ? shape.size(type.axis) : 0;
+}
+
 CheckedSize Value::bytes() const {
   const size_t count = shape.elements();
   if (type.bits() < 8) return divide_up(count, 2);

@@ -69,6 +69,8 @@ struct alignas(kCacheLineBytes) Value {
   CheckedSize bytes() const;
   size_t quantization_count() const;
   xnn_quantization_params* quantizations() const;
+  /// How many of `type.scales` there are.
+  size_t scale_count() const;
 
   /// Points `data` at enough `storage` for the shape.
   [[nodiscard]] Status allocate();

@@ -13,7 +13,10 @@ namespace {
 }  // namespace
 
 double AttributeList::exchange(const char* name, double own) {
-  if (!fills_) numbers_.push_back(own);
+  if (!fills_) {
+    numbers_.push_back(own);
+    names.push_back(name);
+  }
   if (next_ < numbers_.size()) return numbers_[next_++];
   if (next_ < fewest_) refuse("it lacks the attribute ", name);
   return 0;

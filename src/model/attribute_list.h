@@ -42,10 +42,20 @@ class AttributeList {
     for (Item& item : std::span(items, count)) (*this)(name, item);
   }
 
+  void graph(const char* name, uint32_t& field) {
+    (*this)(name, field);
+    graphs.push_back(field);
+  }
+
   void added_later() { fewest_ = std::min(fewest_, next_); }
 
   /// After the fields, it drops the later ones that are 0, or refuses numbers that are left over.
   std::vector<double> finish();
+
+  /// The nested graphs that the fields name.
+  std::vector<uint32_t> graphs;
+  /// Of each number that it took from the fields.
+  std::vector<const char*> names;
 
  private:
   double exchange(const char* name, double own);

@@ -125,14 +125,20 @@ const CatalogEntry& find_entry(std::string_view name) {
 
 std::span<const CatalogEntry> catalog() { return kCatalog; }
 
-std::vector<double> stored_attributes(NodeRef node) {
+AttributeList attribute_list(NodeRef node) {
   AttributeList list;
   find_entry(node->op->name).list(node, list);
-  return list.finish();
+  return list;
 }
 
-void add_catalog_node(Graph& graph, std::string_view name, std::span<const double> attributes, Operands inputs,
-                      Operands outputs, Clamp clamp) {
+std::span<const ValueId> stored_inputs(NodeRef node) {
+  size_t count = node->input_count;
+  while (count != 0 && !node.has_input(count - 1)) --count;
+  return node.inputs().first(count);
+}
+
+std::vector<uint32_t> add_catalog_node(Graph& graph, std::string_view name, std::span<const double> attributes,
+                                       Operands inputs, Operands outputs, Clamp clamp) {
   const CatalogEntry& found = find_entry(name);
   AttributeList list(attributes);
   try {
@@ -141,6 +147,7 @@ void add_catalog_node(Graph& graph, std::string_view name, std::span<const doubl
     if (!refusal.is_named) refusal.sentence = joined("a ", name, " node: ", refusal.sentence);
     throw;
   }
+  return std::move(list.graphs);
 }
 
 }  // namespace weebill

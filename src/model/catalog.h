@@ -20,11 +20,16 @@ struct CatalogEntry {
 
 std::span<const CatalogEntry> catalog();
 
-/// Those that were added to the op later are left out where they are 0.
-std::vector<double> stored_attributes(graph::NodeRef node);
+AttributeList attribute_list(graph::NodeRef node);
 
-/// Trusts none of its arguments, and throws a Refusal.
-void add_catalog_node(graph::Graph& graph, std::string_view name, std::span<const double> attributes,
-                      graph::Operands inputs, graph::Operands outputs, graph::Clamp clamp);
+/// Those that were added to the op later are left out where they are 0.
+inline std::vector<double> stored_attributes(graph::NodeRef node) { return attribute_list(node).finish(); }
+
+/// Without those at the end that are left out.
+std::span<const graph::ValueId> stored_inputs(graph::NodeRef node);
+
+/// Returns the nested graphs that the node names. It trusts none of its arguments, and throws a Refusal.
+std::vector<uint32_t> add_catalog_node(graph::Graph& graph, std::string_view name, std::span<const double> attributes,
+                                       graph::Operands inputs, graph::Operands outputs, graph::Clamp clamp);
 
 }  // namespace weebill

@@ -7,7 +7,8 @@
 
 namespace weebill::formats::native {
 
-inline constexpr uint32_t kVersion = 1;
+/// The newest. A file has version 1 if that describes all that it holds.
+inline constexpr uint32_t kVersion = 2;
 
 /// Fills a model whose first file is the source. Constants stay in the file, unless they are stored as FP16.
 void read(Model& model, bool checks_weights);

@@ -5,6 +5,10 @@
 #include "formats/native/container.h"
 #include "formats/native/native.h"
 #include "graph/passes/passes.h"
+#include "graph/primitives/dequantize.h"
+#include "graph/primitives/matrix_multiply.h"
+#include "graph/primitives/quantize_dynamically.h"
+#include "graph/primitives/support/gemm_operands.h"
 #include "graph/primitives/unary.h"
 #include "graph/schedule.h"
 #include "graph/step.h"
@@ -41,6 +45,29 @@ PartialShape shape_of(const flatbuffers::Vector<int64_t>* sizes) {
   Shape shape;
   for (const int64_t size : copy_of(sizes)) shape.push(size < 0 ? graph::kUnknown : graph::to_size(size));
   return shape;
+}
+
+/// Tensors of 4 bits, or with scales for blocks or rows, have layouts that few ops know. The others' checks were not
+/// written for them, and a GEMM's trusts a caller of the C API to bring enough scales and to pad its rows.
+void verify_compact_operands(graph::NodeRef node) {
+  const auto is_compact = [](const Value& value) {
+    return value.type.bits() < 8 || value.type.scaling > Scaling::kPerChannel;
+  };
+  const bool is_gemm = node->op->packs(graph::kFilter);
+  node.for_each_input([&](size_t index, ValueId) {
+    verify(!is_compact(node.input(index)) || (is_gemm && index <= graph::kFilter) || node.is(graph::kDequantize) ||
+               node.has(graph::kReadsOnlyShapes),
+           "the use of a quantized value");
+  });
+  for (size_t index = 0; index < node->output_count; ++index)
+    verify(!is_compact(node.output(index)) || node.is(graph::kQuantizeDynamically), "the use of a quantized value");
+  if (!is_gemm) return;
+  const Value& filter = node.input(graph::kFilter);
+  verify(filter.type.bits() >= 8 || filter.type.axis != 0 || filter.shape.from_end(0) % 2 == 0, "a 4-bit filter");
+  if (const auto* a = node.as(graph::kMatrixMultiply); a != nullptr && filter.type.scales != nullptr) {
+    const size_t depth = filter.shape.from_end(a->transposes_b || filter.shape.has_rank(1) ? 0 : 1);
+    verify(filter.shape.size(filter.type.axis) * depth == filter.shape.elements(), "a list of scales");
+  }
 }
 
 class Reader {
@@ -90,22 +117,54 @@ class Reader {
 
   graph::Type type_of(const schema::Value& table, const PartialShape& shape) {
     graph::Type type{facts_of_number(table.element()).element};
-    verify(type.bits() >= 8 && type.element != Element::kBFloat16, "a type");
+    const bool is_constant = table.source() == schema::Source::Constant;
+    verify(type.bits() >= 8 || (type.bits() != 0 && is_constant), "a type");
+    verify(table.scaling() <= schema::Scaling::MAX, "a quantization");
+    if (table.scaling() == schema::Scaling::Dynamic) return dynamic_type_of(table);
+    if (table.scaling() == schema::Scaling::PerBlock) return blockwise_type_of(table, shape);
     if (table.scales() == nullptr) return type;
     const std::span scales(table.scales()->data(), table.scales()->size());
     spend(scales.size());
     verify(is_valid_quantization(type.element, table.zero_point(), scales), "a quantization");
-    if (scales.size() == 1) return {type.element, Scaling::kPerTensor, 0, table.zero_point(), scales[0]};
-    verify(table.source() == schema::Source::Constant && shape.size(table.axis()) == scales.size(), "a list of scales");
+    if (scales.size() == 1 && table.scaling() == schema::Scaling::ByCount)
+      return {type.element, Scaling::kPerTensor, 0, table.zero_point(), scales[0]};
+    verify(is_constant && shape.size(table.axis()) == scales.size(), "a list of scales");
     return {type.element, Scaling::kPerChannel, table.axis(), table.zero_point(), 1, 0, scales.data()};
+  }
+
+  /// Its scales follow its elements, so it can't lie in a caller's memory or in state.
+  static graph::Type dynamic_type_of(const schema::Value& table) {
+    verify(table.element() == weebill_type_int8 && table.source() <= schema::Source::Constant && !table.is_output() &&
+               table.zero_point() == 0 && table.axis() <= kMaxRank,
+           "a dynamic quantization");
+    return {Element::kInt8, Scaling::kDynamic, table.axis()};
+  }
+
+  graph::Type blockwise_type_of(const schema::Value& table, const PartialShape& shape) const {
+    const Element element = facts_of_number(table.element()).element;
+    const graph::Type scale{facts_of_number(table.block_scale_element()).element};
+    verify(table.source() == schema::Source::Constant && shape.is_known() && shape.settled().is_addressable() &&
+               table.axis() < shape.least_rank() && table.block_size() != 0 &&
+               shape.elements() / std::max<size_t>(shape.size(table.axis()), 1) % table.block_size() == 0,
+           "a constant's blocks");
+    verify((scale.is_float() || scale.element == Element::kBFloat16) &&
+               is_valid_quantization(element, table.zero_point(), {&scale.scale, 1}),
+           "a quantization");
+    const void* scales =
+        find_weights(table.block_scales_offset(), shape.elements() / table.block_size() * scale.bytes());
+    return {element, Scaling::kPerBlock, table.axis(), table.zero_point(),
+            1,       table.block_size(), scales,       scale.element};
+  }
+
+  char* find_weights(uint64_t offset, size_t bytes) const {
+    verify(offset % Header::kAlignment == 0 && offset <= weights_.size() && bytes <= weights_.size() - offset,
+           "a constant's place");
+    return const_cast<char*>(weights_.data()) + offset;
   }
 
   void find_contents(const schema::Value& table, Value& value) {
     const size_t bytes = value.bytes().value() / (table.is_halved() ? 2 : 1);
-    verify(table.offset() % Header::kAlignment == 0 && table.offset() <= weights_.size() &&
-               bytes <= weights_.size() - table.offset(),
-           "a constant's place");
-    value.data = const_cast<char*>(weights_.data()) + table.offset();
+    value.data = find_weights(table.offset(), bytes);
     if (table.is_halved()) {
       verify(value.type == graph::Type{Element::kFloat}, "a halved constant");
       Shared<Buffer>& storage = widened_[{table.offset(), bytes}];
@@ -167,12 +226,12 @@ class Reader {
       if (model_.operators.size() > kMaxNodes) unsupported("the model is past the limit of ", kMaxNodes, " nodes");
       require(graph.origins.push(
           model_.operators.emplace_back(graph::Origin{node->name()->c_str(), node->type()->c_str()})));
-      const std::string_view op = node->op()->string_view();
-      add_catalog_node(graph, op, attributes, {node->inputs()->data(), node->inputs()->size()},
-                       {node->outputs()->data(), node->outputs()->size()}, {node->min(), node->max()});
-      for (const double index : std::span(attributes).first(op == "if" ? 2 : op == "scan" ? 1 : 0)) {
-        verify(is_named_.emplace(&*graph.nested[static_cast<size_t>(index)]).second, "the use of a nested graph");
+      for (const uint32_t nested : add_catalog_node(
+               graph, node->op()->string_view(), attributes, {node->inputs()->data(), node->inputs()->size()},
+               {node->outputs()->data(), node->outputs()->size()}, {node->min(), node->max()})) {
+        verify(is_named_.emplace(&*graph.nested[nested]).second, "the use of a nested graph");
       }
+      verify_compact_operands(graph[graph.nodes.size() - 1]);
     }
     require(graph::schedule(graph));
     for (size_t index = 0; index < graph.nodes.size(); ++index) require(graph[index].named(graph[index].infer()));

@@ -5,6 +5,7 @@
 #include "formats/native/native.h"
 #include "model/catalog.h"
 #include "model/refusal.h"
+#include "model/version_1.h"
 #include "native_generated.h"
 
 namespace weebill::formats::native {
@@ -12,6 +13,7 @@ namespace weebill::formats::native {
 namespace {
 
 using flatbuffers::Offset;
+using graph::Scaling;
 using graph::Source;
 using graph::Value;
 using graph::ValueId;
@@ -35,7 +37,7 @@ class Writer {
     const auto inputs = ports(model.inputs);
     const auto outputs = ports(model.outputs);
     builder_.Finish(schema::CreateModel(builder_, main, inputs, outputs, put_metadata(model.metadata)));
-    container_.write(path, kNativeMagic, kVersion, {at<char>(builder_.GetBufferPointer()), builder_.GetSize()});
+    container_.write(path, kNativeMagic, version_, {at<char>(builder_.GetBufferPointer()), builder_.GetSize()});
   }
 
  private:
@@ -100,15 +102,34 @@ class Writer {
     const auto sizes = shape(given.source == Source::kNode    ? graph::PartialShape::unranked()
                              : given.source == Source::kInput ? given.allowed_shape()
                                                               : given.shape);
-    const auto scales = type.scaling == graph::Scaling::kNone ? 0
-                        : type.scales == nullptr
-                            ? builder_.CreateVector(&type.scale, 1)
-                            : builder_.CreateVector(at<float>(type.scales), given.shape.size(type.axis));
+    const auto scales = type.scaling == Scaling::kPerTensor ? builder_.CreateVector(&type.scale, 1)
+                        : type.scaling == Scaling::kPerChannel
+                            ? builder_.CreateVector(at<float>(type.scales), given.scale_count())
+                            : 0;
     const auto [offset, is_halved] = given.is_constant() ? store(given) : std::pair<uint64_t, bool>();
-    const auto element = static_cast<uint8_t>(type.element);
-    return schema::CreateValue(builder_, element, static_cast<schema::Source>(given.source), sizes, scales,
-                               type.zero_point, type.axis, offset, is_halved, given.is_output,
-                               given.saved_to == graph::kNoValue ? -1 : static_cast<int32_t>(ids[given.saved_to]));
+    schema::ValueBuilder table(builder_);
+    table.add_offset(offset);
+    if (type.scaling == Scaling::kPerBlock) {
+      table.add_block_scales_offset(container_.add_weights(
+          {at<char>(type.scales), given.scale_count() * facts(type.block_scale_element).bits / 8}));
+      table.add_block_size(type.block_size);
+      table.add_block_scale_element(static_cast<uint8_t>(type.block_scale_element));
+      table.add_scaling(schema::Scaling::PerBlock);
+    }
+    table.add_shape(sizes);
+    table.add_scales(scales);
+    table.add_zero_point(type.zero_point);
+    if (given.saved_to != graph::kNoValue) table.add_saved_to(static_cast<int32_t>(ids[given.saved_to]));
+    table.add_element(static_cast<uint8_t>(type.element));
+    table.add_source(static_cast<schema::Source>(given.source));
+    table.add_axis(type.axis);
+    table.add_is_halved(is_halved);
+    table.add_is_output(given.is_output);
+    if (type.scaling == Scaling::kDynamic) table.add_scaling(schema::Scaling::Dynamic);
+    if (type.scaling == Scaling::kPerChannel && given.scale_count() == 1)
+      table.add_scaling(schema::Scaling::PerChannel);
+    if (!version_1::has_type(type)) version_ = 2;
+    return table.Finish();
   }
 
   Offset<schema::Node> put_node(graph::NodeRef given, const std::vector<ValueId>& ids) {
@@ -119,8 +140,10 @@ class Writer {
     };
     const graph::Origin& origin = given.graph().origins[given->number];
     const auto op = text(given->op->name);
-    const auto attributes = builder_.CreateVector(stored_attributes(given));
-    const auto inputs = renumbered(given.inputs());
+    const std::optional<std::vector<double>> old_attributes = version_1::attributes_of(given);
+    if (!old_attributes) version_ = 2;
+    const auto attributes = builder_.CreateVector(old_attributes ? *old_attributes : stored_attributes(given));
+    const auto inputs = renumbered(stored_inputs(given));
     const auto outputs = renumbered(given.outputs());
     const auto name = text(origin.name);
     return schema::CreateNode(builder_, op, attributes, inputs, outputs, given->clamp.min, given->clamp.max, name,
@@ -142,6 +165,7 @@ class Writer {
   }
 
   bool halves_;
+  uint32_t version_ = 1;
   flatbuffers::FlatBufferBuilder builder_;
   ContainerWriter container_;
   std::map<std::tuple<const void*, size_t, Element>, std::pair<uint64_t, bool>> stored_;

@@ -14,8 +14,8 @@ struct IfAttributes {
 };
 
 void name_fields(auto& f, IfAttributes& a) {
-  f("then_graph", a.then_graph);
-  f("else_graph", a.else_graph);
+  f.graph("then_graph", a.then_graph);
+  f.graph("else_graph", a.else_graph);
 }
 
 /// Takes a bool, then whatever the branches read. Each branch has an input for each of those and an output for each of
@@ -29,7 +29,7 @@ struct ScanAttributes {
 };
 
 void name_fields(auto& f, ScanAttributes& a) {
-  f("graph", a.graph);
+  f.graph("graph", a.graph);
   f("sequences", a.sequences);
   f("is_reversed", a.is_reversed);
 }

@@ -4,8 +4,8 @@
 
 namespace weebill::graph {
 
-/// From integer weights, with a scale for each channel or for all, to FP32. On a constant it is folded only once
-/// fuse_quantized() has seen it.
+/// From integer weights of 4 bits or more, with a scale for each block, for each channel or for all, to FP32. On a
+/// constant it is folded only once fuse_quantized() has seen it.
 extern const Primitive<"dequantize"> kDequantize;
 
 /// The scale of element `index` of a value that kDequantize accepts.

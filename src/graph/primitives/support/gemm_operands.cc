@@ -102,7 +102,9 @@ GemmArguments gemm_arguments(NodeRef node, uint32_t flags, const Settings& setti
           clamp.min,
           clamp.max,
           flags | (has_wide_weights(node) ? XNN_FLAG_FP32_STATIC_WEIGHTS : 0),
-          can_cache(node, settings.cache) ? settings.cache : nullptr};
+          can_cache(node, settings.cache) ? settings.cache : nullptr,
+          /*allows_zero_scales=*/true,
+          filter.block_scale_element};
 }
 
 }  // namespace weebill::graph
