@@ -24,11 +24,19 @@ struct Resizing {
   double scale = 1;
   double start = 0;
   double end = 1;
+  /// Whether its elements move even if its size stays.
+  bool shifts = false;
 
-  bool changes() const { return input != output || scale != 1 || start != 0 || end != 1; }
+  bool changes() const { return input != output || scale != 1 || start != 0 || end != 1 || shifts; }
 
   /// Where in the input an index of the output lies.
   double source(Attributes::Mapping mapping, double index) const {
+    if (mapping >= kFp32Asymmetric) {
+      const double corner = mapping >= kFp32AlignCorners && output > 1 ? 1 : 0;
+      const float offset = mapping == kFp32HalfPixelUp || mapping == kFp32AlignCornersUp ? 0.5F : 0;
+      return (static_cast<float>(index) + offset) *
+             (static_cast<float>(input - corner) / static_cast<float>(output - corner));
+    }
     const double centred = (index + 0.5) / scale - 0.5;
     if (mapping == kHalfPixel) return centred;
     if (mapping == kHalfPixelSymmetric) return centred + input / 2 * (1 - output / (scale * input));
@@ -88,6 +96,7 @@ Status find_resizings(RankedNode node, Resizing (&resizings)[kMaxRank], Shape& s
       return invalid("the scale or size of axis %zu is %g", axis, number);
     if (crops) resizing.start = number_at<double>(node.input(kRegion), index);
     if (crops) resizing.end = number_at<double>(node.input(kRegion), count + index);
+    resizing.shifts = attributes.mapping == kFp32AlignCornersUp;
     resizing.scale = keeps_aspect ? common : has_sizes ? number / resizing.input : number;
     const double scaled = resizing.input * resizing.scale;
     // Other engines take this product in FP32, where 10 × 0.7 is 7.

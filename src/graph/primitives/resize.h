@@ -16,7 +16,14 @@ struct ResizeAttributes {
     kAlignCorners,
     kAsymmetric,
     kCrop,
-    kHalfPixelUp
+    /// (index + 0.5) / scale
+    kHalfPixelUp,
+    // TFLite's, for the nearest element. The place is index × step, or if Up, (index + 0.5) × step, all in FP32. The
+    // step is input / output, or where corners are aligned and the output is above 1, (input − 1) / (output − 1).
+    kFp32Asymmetric,
+    kFp32HalfPixelUp,
+    kFp32AlignCorners,
+    kFp32AlignCornersUp,
   };
   enum class Rounding : uint8_t { kHalfDown, kHalfUp, kDown, kUp };
   enum class Aspect : uint8_t { kStretch, kNotLarger, kNotSmaller };
@@ -35,7 +42,7 @@ struct ResizeAttributes {
 void name_fields(auto& f, ResizeAttributes& a) {
   using A = ResizeAttributes;
   f("filter", a.filter, A::Filter::kNearest, A::Filter::kCubic);
-  f("mapping", a.mapping, A::Mapping::kHalfPixel, A::Mapping::kHalfPixelUp);
+  f("mapping", a.mapping, A::Mapping::kHalfPixel, A::Mapping::kFp32AlignCornersUp);
   f("rounding", a.rounding, A::Rounding::kHalfDown, A::Rounding::kUp);
   f("aspect", a.aspect, A::Aspect::kStretch, A::Aspect::kNotSmaller);
   f("antialiases", a.antialiases);
