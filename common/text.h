@@ -1,14 +1,64 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
+#include <initializer_list>
+#include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace weebill {
 
-/// `lower_case` is ASCII.
-inline bool starts_with_any_case(std::string_view text, std::string_view lower_case) {
-  const auto lowered = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
-  return std::ranges::equal(text.substr(0, lower_case.size()), lower_case, {}, lowered);
+/// Without any of `edges` at either end.
+inline std::string_view trimmed(std::string_view text, std::string_view edges = " \t") {
+  text.remove_prefix(std::min(text.find_first_not_of(edges), text.size()));
+  return text.substr(0, text.find_last_not_of(edges) + 1);
+}
+
+/// Of ASCII's letters.
+inline std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  return result;
+}
+
+/// `start` is in lower case.
+inline bool starts_with_any_case(std::string_view text, std::string_view start) {
+  return lower_case(text.substr(0, start.size())) == start;
+}
+
+/// A path as Windows wrote it.
+inline std::string with_slashes(std::string path) {
+  std::ranges::replace(path, '\\', '/');
+  return path;
+}
+
+inline std::string in_quotes(std::string_view text) { return std::string(1, '"').append(text).append(1, '"'); }
+
+inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, text) != words.end();
+}
+
+/// Only if that is all the text holds.
+template <class Number>
+std::optional<Number> to_number(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+/// A list, which may be empty, with one of `separators` between its numbers.
+template <class Number>
+std::optional<std::vector<Number>> to_numbers(std::string_view text, std::string_view separators = ",") {
+  std::vector<Number> numbers;
+  for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+    end = std::min(text.find_first_of(separators, begin), text.size());
+    const std::optional<Number> number = to_number<Number>(text.substr(begin, end - begin));
+    if (!number) return std::nullopt;
+    numbers.push_back(*number);
+  }
+  return numbers;
 }
 
 }  // namespace weebill

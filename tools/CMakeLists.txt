@@ -2,18 +2,18 @@ find_package(CLI11 QUIET)
 find_package(nlohmann_json QUIET)
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
-  pkg_check_modules(image_libraries QUIET IMPORTED_TARGET stb libexif)
+  pkg_check_modules(file_libraries QUIET IMPORTED_TARGET stb libwebp libexif minizip)
 endif()
-if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND OR NOT image_libraries_FOUND)
-  message(FATAL_ERROR "The weebill command needs CLI11, nlohmann/json, stb and libexif, which scripts/install-packages "
-    "installs. -DWEEBILL_TOOLS=OFF leaves it out.")
+if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND OR NOT file_libraries_FOUND)
+  message(FATAL_ERROR "The weebill command needs CLI11, nlohmann/json, stb, libwebp, libexif and minizip, which "
+    "scripts/install-packages installs. -DWEEBILL_TOOLS=OFF leaves it out.")
 endif()
 
 # The readers of users' files. Examples and tests use them too.
 file(GLOB file_sources CONFIGURE_DEPENDS files/*.cc)
 add_library(weebill_files STATIC ${file_sources})
 target_include_directories(weebill_files PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(weebill_files PUBLIC weebill_system pthreadpool::pthreadpool PRIVATE FP16::FP16 PkgConfig::image_libraries)
+target_link_libraries(weebill_files PUBLIC weebill_system pthreadpool::pthreadpool FP16::FP16 PRIVATE PkgConfig::file_libraries)
 
 file(GLOB command_sources CONFIGURE_DEPENDS command/*.cc)
 add_executable(weebill_command ${command_sources})

@@ -1,20 +1,30 @@
 #include "test/fuzz/targets.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 
 #include "base/arithmetic.h"
 #include "formats/native/container.h"
 #include "model/file.h"
 #include "tools/files/file.h"
+#include "tools/files/labels.h"
 #include "tools/files/npy.h"
+#include "tools/files/npz.h"
+#include "tools/files/photo.h"
+#include "tools/files/sample_list.h"
+#include "tools/files/truth.h"
 #include "tools/handles.h"
 
 namespace weebill::test {
 namespace {
 
+constexpr size_t kMemoryLimit = size_t{256} << 10;
+
 /// Loads a model, optimized and not, and runs it at two sizes.
 void fuzz_model(std::string_view file) {
-  constexpr size_t kMemoryLimit = size_t{256} << 10;
   for (const uint32_t flags : {0U, WEEBILL_FLAG_NO_OPTIMIZATION}) {
     try {
       const tools::Session session(tools::Model({nullptr, file.data(), file.size(), nullptr, kMemoryLimit,
@@ -56,16 +66,51 @@ std::string resealed(std::string_view file) {
   return bytes.replace(0, sizeof(header), reinterpret_cast<const char*>(&header), sizeof(header));
 }
 
-void fuzz_npy(std::string_view file) try {
+template <class Read>
+void may_refuse(Read read) try {
+  read();
+} catch (const tools::BadFile&) {  // NOLINT(bugprone-empty-catch)
+}
+
+void fuzz_npy(std::string_view file) {
   const tools::Array array = tools::parse_npy(file, "input");
   if (tools::parse_npy(tools::to_npy(array), "copy").bytes != array.bytes) std::abort();
-} catch (const tools::BadFile&) {  // NOLINT(bugprone-empty-catch)
+}
+
+void fuzz_npz(std::string_view file) {
+  const std::string path = std::filesystem::temp_directory_path() / ("weebill-" + std::to_string(getpid()) + ".npz");
+  std::ofstream(path, std::ios::binary) << file;
+  may_refuse([&] {
+    for (const std::string& name : tools::names_in_npz(path)) tools::load_from_npz(path, name, kMemoryLimit);
+  });
+  std::filesystem::remove(path);
+}
+
+void fuzz_photo(std::string_view file) {
+  tools::resize(tools::parse_photo(std::string(file), "input", kMemoryLimit), 3, 5, 0.875);
+}
+
+void fuzz_list(std::string_view text) {
+  const weebill_tensor inputs[] = {{"a", "", weebill_type_float32, 0, {}, {}, {}},
+                                   {"b", "", weebill_type_float32, 0, {}, {}, {}}};
+  const std::vector<std::string> labels = {"zero", "n01 one", "two, deux", "3", "1", "five", "five"};
+  const std::vector<std::string> files = {"set/a b.npy", "set/c, d.npy", "set/sub/é.npy", "set/z.npy"};
+  const tools::TruthOptions options = {"input", "", "", 0};
+  may_refuse([&] {
+    if (tools::parse_labels(text, "input", 3).size() != 3) std::abort();
+  });
+  for (const size_t count : {1, 2}) may_refuse([&] { tools::parse_sample_list(text, "input", {inputs, count}); });
+  const std::vector<size_t> classes = tools::parse_truth(text, "set", files, {labels, labels.size(), options});
+  if (classes.size() != files.size() || std::ranges::max(classes) >= labels.size()) std::abort();
 }
 
 }  // namespace
 
 void fuzz(std::string_view format, std::string_view file) {
-  if (format == "npy") return fuzz_npy(file);
+  for (const auto& reader :
+       {std::pair{"npy", &fuzz_npy}, {"npz", fuzz_npz}, {"photo", fuzz_photo}, {"list", fuzz_list}}) {
+    if (format == reader.first) return may_refuse([&] { reader.second(file); });
+  }
   if (format == "weebill") return fuzz_model(resealed(file));
   const std::string_view identifier = file.substr(std::min<size_t>(file.size(), 4), 4);
   if (format == (identifier == "TFL3" ? "tflite" : "onnx")) fuzz_model(file);

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import seeds
 from onnx_net import Net
 
 PHOTO = Path(__file__).parents[1] / "tools/photos/rgb.png"
@@ -71,6 +72,40 @@ def test_lists_as_people_save_them(tmp_path, two_inputs, start, separator, end):
     assert two_inputs("my data/list.csv") == two_inputs("my data")
 
 
+def test_columns_that_hold_no_samples(tmp_path, two_inputs):
+    def quantize(header, line, status=0):
+        with (tmp_path / "my data/list.csv").open("w", newline="") as file:
+            rows = [[cell.format(name) for cell in line] for name in NAMES]
+            csv.writer(file).writerows([header, *rows])
+        return two_inputs("my data/list.csv", status)
+
+    expected = two_inputs("my data")
+    assert quantize(["", "b", "class", "A"], ["7", "b/{}", "3", "a/{}"]) == expected
+    assert quantize([], ["a/{}", "cat", "b/{}", ""]) == expected
+    assert quantize(["mask", "a", "b"], ["b/{}", "a/{}", "b/{}"]) == expected
+    assert "line 2 has 3 files, and the model takes 2" in quantize([], ["b/{}", "a/{}", "b/{}"], 1)
+    assert 'no column for "b"' in quantize(["a", "c"], ["a/{}", "b/{}"], 1)
+    assert 'line 2 names "c/=1+1.npy", which is no file' in quantize(["a", "b"], ["a/{}", "c/{}"], 1)
+
+
+def test_a_folder_of_npz_files(tmp_path, two_inputs):
+    (tmp_path / "both").mkdir()
+    for number, name in enumerate(NAMES):
+        np.savez(tmp_path / f"both/{number}.npz", **{key: np.load(tmp_path / "my data" / key / name) for key in "ba"})
+    assert two_inputs("both") == two_inputs("my data")
+
+
+def test_links_are_followed_and_what_is_skipped_is_counted(command, tmp_path):
+    for name in ("set/a.WEBP", "set/b.tiff", "set/c.heic", "set/.d.png", "more/e.npz"):
+        save(tmp_path / name, [0])
+    for name, target in {"linked": "../more", "loop": ".", "up": "..", "broken.png": "nowhere"}.items():
+        (tmp_path / "set" / name).symlink_to(target)
+    result = command("list", "x=y=set")
+    assert result.stdout.split() == ["x=y", f"{tmp_path}/set/a.WEBP", f"{tmp_path}/set/linked/e.npz"]
+    for phrase in ("2 files as no photo", "1 file as hidden", "1 file as a broken link", "2 files as a loop"):
+        assert phrase in result.stderr
+
+
 def test_a_bad_sample_is_named(tmp_path, two_inputs):
     path = tmp_path / "my data/b/a, b.npy"
     for array, phrase in [([[1, np.nan, 2]], '"b" holds a NaN'), ([[1, 2]], "[1, 3], not [1, 2]")]:
@@ -96,7 +131,7 @@ def accuracy(command, tmp_path):
     (tmp_path / "labels.txt").write_text("zero\nn01 one\ntwo, deux\nthree\nfour\nfive\nsix\n")
 
     def score(truth, *arguments, status=0):
-        (tmp_path / "truth.txt").write_bytes(truth.encode())
+        (tmp_path / "truth.txt").write_bytes(seeds.keep("list", truth.encode()))
         result = command(
             "accuracy", "m.onnx", "set", "--truth=truth.txt", "--labels=labels.txt", "--json", *arguments, status=status
         )
@@ -119,6 +154,10 @@ def accuracy(command, tmp_path):
         "a b.npy,0,seen\nc, d.npy,1,seen\né.npy,2,\nz.npy,5,\n",
         "5,z\n2,é\n1,c, d\n0,a b\n3,absent\n",
         "sep=;\nClasses of 2024\nfile;class\na b.npy;0\nc, d.npy;1\nabsent;3\né.npy;2\nz.npy;5\n",
+        'file,id,class\na b.npy,3,0\n"c, d.npy",2,1\né.npy,1,2\nz.npy,0,5\n',
+        ',file,label\n0,a b.npy,0\n1,"c, d.npy",1\n2,é.npy,2\n3,z.npy,5\n',
+        "Predicted;Class ID;Class name;Image\n6;0;zero;a b\n6;1;n01;c, d\n6;2;two;é\n6;5;five;z\n",
+        ",class\n0,0\n1,1\n2,2\n3,5\n",
         "My classes\nclass\nzero\nn01\ntwo, deux\nfive\n",
     ],
 )
@@ -133,6 +172,21 @@ def test_truth_files_that_do_not_fit(accuracy):
     assert '"seven" is not a number' in accuracy("z.npy,seven\n", status=1)
     assert "names no sample" in accuracy("0,e.npy\n1,f.npy\n2,g.npy\n5,h.npy\n", status=1)
     assert "two classes for z.npy" in accuracy("z.npy,1\nz.npy,2\n", status=1)
+
+
+def test_what_is_ambiguous_is_refused_until_an_option_settles_it(accuracy, tmp_path):
+    rows = "a b,1,0\nc, d,1,0\né,1,0\nz,1,0\n"
+    assert "which of the columns 2 and 3" in accuracy(rows, status=1)
+    for header in ("file,old,new\n", "file,label,class\n"):
+        assert "--truth-column" in accuracy(header + rows, status=1)
+    assert accuracy("file,old,new\n" + rows, "--truth-column=new")["top1"] == 1
+    (tmp_path / "labels.txt").write_text("1\n2\n3\n4\n5\n6\n7\n")
+    assert "--truth-as" in accuracy("1\n1\n1\n2\n", status=1)
+    assert accuracy("1\n1\n1\n2\n", "--truth-as=names")["top1"] == accuracy("1\n1\n1\n7\n")["top1"] == 0.75
+    assert accuracy("1\n1\n1\n2\n", "--truth-as=numbers")["top1"] == 0
+    (tmp_path / "labels.txt").write_text("a\nb\nc\nd\ne\nf\n")
+    assert "6 labels, and the network has 7" in accuracy("a\na\na\na\n", status=1)
+    assert accuracy("background\na\na\na\n", "--background")["top1"] == 0.25
 
 
 def test_samples_whose_names_are_numbers(accuracy, tmp_path):
@@ -150,6 +204,8 @@ def test_an_offset_and_another_model(accuracy):
 
 
 def test_tensor(command, tmp_path):
+    for path in PHOTO.parent.iterdir():
+        seeds.keep("photo", path.read_bytes())
     pixels = np.asarray(Image.open(PHOTO))[None]
     command("tensor", PHOTO, "x.npy", "--shape=1,16,24,3", "--type=uint8")
     np.testing.assert_array_equal(np.load(tmp_path / "x.npy"), pixels, strict=True)
@@ -157,5 +213,5 @@ def test_tensor(command, tmp_path):
     (tmp_path / "m.onnx").write_bytes(net.file(net.Relu(net.input((1, 3, 16, 24)))))
     command("tensor", PHOTO, "x.npy", "--model=m.onnx", "--mean=0")
     np.testing.assert_allclose(np.load(tmp_path / "x.npy"), pixels.transpose(0, 3, 1, 2) / 255, atol=1e-6)
-    command("tensor", PHOTO, "x.npy")
+    command("tensor", PHOTO, "x.npy", "--pixels=keras")
     assert np.load(tmp_path / "x.npy").shape == (1, 224, 224, 3)

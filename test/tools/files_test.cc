@@ -29,11 +29,16 @@ std::vector<float> input_of(const std::string& name) { return resize(sample(name
 int distance_from_blocks(const Photo& photo, bool grey) {
   if (photo.height != 16 || photo.width != 24) return 255;
   int distance = 0;
-  for (size_t index = 0; index < photo.pixels.size(); ++index) {
+  for (size_t index = 0; index < 16 * 24 * 3; ++index) {
     const int expected = kBlocks[index / (8 * 24 * 3)][index / (8 * 3) % 3][grey ? 0 : index % 3];
-    distance = std::max(distance, std::abs(photo.pixels[index] - expected));
+    distance = std::max(distance, std::abs(photo.level(index / (24 * 3), index / 3 % 24, index % 3) - expected));
   }
   return distance;
+}
+
+Photo photo_of(size_t height, size_t width, std::vector<uint8_t> levels) {
+  const auto owner = std::make_shared<std::vector<uint8_t>>(std::move(levels));
+  return {height, width, {owner, owner->data()}, static_cast<ptrdiff_t>(width * 3), 3, 1};
 }
 
 struct TemporaryFile {
@@ -82,13 +87,35 @@ TEST(Photo, DecodesToTheColoursThatWereSaved) {
 }
 
 TEST(Photo, EveryFormGivesTheTensorOfTheUprightRgbPicture) {
-  for (const char* name : {"alpha.png", "palette.png", "16_bit.png", "exif_6.png"}) {
+  for (const char* name : {"alpha.png", "palette.png", "16_bit.png", "exif_6.png", "lossless.webp", "exif_6.webp"}) {
     EXPECT_TRUE(input_of(name) == input_of("rgb.png")) << name;
   }
   for (const char* name : {"progressive.jpg", "exif_2.jpg", "exif_3.jpg", "exif_4.jpg", "exif_5.jpg", "exif_6.jpg",
                            "exif_7.jpg", "exif_8.jpg"}) {
     EXPECT_TRUE(input_of(name) == input_of("baseline.JPG")) << name;
   }
+}
+
+TEST(Photo, FindsExifAfterAnySegment) {
+  const std::string jpeg = read_file(WEEBILL_SAMPLE_PHOTOS "exif_6.jpg");
+  // A comment, XMP in the same kind of segment as EXIF, a colour profile, and padding.
+  for (const std::string& segment : {"\xFF\xFE\0\4hi"s, "\xFF\xE1\0\7http:"s, "\xFF\xE2\0\5ICC"s, "\xFF\xFF"s}) {
+    const Photo photo = parse_photo(std::string(jpeg).insert(2, segment), "photo");
+    EXPECT_TRUE(resize(photo, 10, 10, 0.875) == input_of("baseline.JPG")) << segment;
+  }
+}
+
+TEST(Photo, RefusesTooManyPixelsByTheHeaderAlone) {
+  const auto png = [](const std::string& size) {
+    return read_file(WEEBILL_SAMPLE_PHOTOS "rgb.png").replace(16, 8, size);
+  };
+  std::string jpeg = read_file(WEEBILL_SAMPLE_PHOTOS "baseline.JPG");
+  jpeg.replace(jpeg.find("\xFF\xC0") + 5, 4, "\x4E\x20\x4E\x20");
+  expect_refusals(load_photo, {{png("\0\0\x4E\x20\0\0\x4E\x20"s), "20000 × 20000 pixels, and the limit"},
+                               {png("\0\1\0\0\0\0\0\1"s), "65536 × 1 pixels, and the limit"},
+                               {jpeg, "20000 × 20000 pixels, and the limit"},
+                               {"GIF89a\x20\x4E\x20\x4E\0\0\0"s, "20000 × 20000 pixels, and the limit"},
+                               {"P5 20000 20000 255 x", "20000 × 20000 pixels, and the limit"}});
 }
 
 TEST(Photo, RefusesWhatItCannotDecode) {
@@ -102,10 +129,11 @@ TEST(Photo, RefusesWhatItCannotDecode) {
 
 TEST(Photo, InputIsTheCentreOfThePicture) {
   // Bilinear resizing keeps a ramp a ramp. The crop is 56 of 64 rows and of 128 columns, so 4 pixels make one.
-  Photo ramps = {64, 128, {}};
+  std::vector<uint8_t> levels;
   for (uint8_t y = 0; y < 64; ++y) {
-    for (uint8_t x = 0; x < 128; ++x) ramps.pixels.insert(ramps.pixels.end(), {y, x, uint8_t(x % 2 * 200)});
+    for (uint8_t x = 0; x < 128; ++x) levels.insert(levels.end(), {y, x, uint8_t(x % 2 * 200)});
   }
+  const Photo ramps = photo_of(64, 128, levels);
   const std::vector<float> input = resize(ramps, 14, 14, usual_crop(ramps, 14, 14));
   ASSERT_EQ(input.size(), 14 * 14 * 3);
   for (size_t index = 0; index < input.size(); ++index) {
@@ -117,7 +145,7 @@ TEST(Photo, InputIsTheCentreOfThePicture) {
 }
 
 TEST(Photo, OnePixelFillsTheInput) {
-  const std::vector<float> input = resize({1, 1, {0, 255, 0}}, 5, 5, 0.875);
+  const std::vector<float> input = resize(photo_of(1, 1, {0, 255, 0}), 5, 5, 0.875);
   ASSERT_EQ(input.size(), 5 * 5 * 3);
   for (size_t index = 0; index < input.size(); ++index) ASSERT_EQ(input[index], index % 3 == 1 ? 255 : 0) << index;
 }
@@ -130,10 +158,22 @@ TEST(Labels, EveryFormGivesTheSameNames) {
            "\uFEFFbackground\r\ntench, Tinca tinca\r\ncafé\r\n",
            "background\rtench, Tinca tinca\rcafé\r",
            "\n\nbackground \n \t\n  tench, Tinca tinca\t\n\ncafé \n\n",
-           "tench, Tinca tinca\ncafé\n",
+           "label\nbackground\n\"tench, Tinca tinca\"\ncafé\n",
+           "index,mid,display_name\n0,/m/1,background\n2,/m/3,café\n1,/m/2,\"tench, Tinca tinca\"\n",
+           "name;id\nbackground;1\ntench, Tinca tinca;2\ncafé;3\n",
        }) {
     EXPECT_TRUE(load_labels(TemporaryFile(text).path, 3) == expected) << text;
   }
+}
+
+TEST(Labels, OneTooFewIsABackgroundOnlyForImageNetOrOnRequest) {
+  EXPECT_TRUE(parse_labels("a\nb\n", "list", 3, true) == std::vector<std::string>({"background", "a", "b"}));
+  std::string names;
+  for (int index = 1; index < 1000; ++index) names += "name " + std::to_string(index) + "\n";
+  EXPECT_EQ(parse_labels(names + "last", "list", 1001)[7], "name 7");
+  EXPECT_THROW(parse_labels(names, "list", 1000), BadFile);
+  EXPECT_THROW(parse_labels("background\n" + names, "list", 1000), BadFile);
+  EXPECT_THROW(parse_labels("background\n" + names, "list", 1001), BadFile);
 }
 
 TEST(Labels, DropsABackgroundThatTheNetworkLacks) {
@@ -141,10 +181,14 @@ TEST(Labels, DropsABackgroundThatTheNetworkLacks) {
 }
 
 TEST(Labels, RefusesAListThatDoesNotFit) {
-  expect_refusals([](const std::string& path) { load_labels(path, 3); }, {{"a\nb\nc\nd\n", "4 labels"},
-                                                                          {"background\nb\n", "2 labels"},
-                                                                          {" \n", "0 labels"},
-                                                                          {"\xFF\xFEx\0\n\0y\0\n\0z\0"s, "UTF-8"}});
+  expect_refusals([](const std::string& path) { load_labels(path, 3); },
+                  {{"a\nb\nc\nd\n", "4 labels"},
+                   {"background\nb\n", "2 labels"},
+                   {" \n", "0 labels"},
+                   {"a\nb\n", "--background"},
+                   {"label\na\nb\n", "may be a heading"},
+                   {"id,name\n0,a\n1,b\n3,c\n", "no label for the class 2"},
+                   {"\xFF\xFEx\0\n\0y\0\n\0z\0"s, "UTF-8"}});
 }
 
 /// A file of the FP32 values 1 and −2, with `entry` as the description of the tensor "t".

@@ -2,10 +2,12 @@
 #include <optional>
 
 #include "tools/command/inputs.h"
+#include "tools/command/metadata.h"
 #include "tools/command/report.h"
 #include "tools/command/samples.h"
-#include "tools/command/truth.h"
+#include "tools/files/file.h"
 #include "tools/files/labels.h"
+#include "tools/files/truth.h"
 
 namespace weebill::tools {
 
@@ -15,7 +17,7 @@ constexpr size_t kRanks = 5;
 
 std::vector<double> scores_of(const Session& session, const Row& paths, const Options& options) {
   if (session.model.inputs().size() != 1) throw Error("accuracy takes models of one input");
-  const std::vector<Array> inputs = load_sample(paths, session.model, options.preprocessing);
+  const std::vector<Array> inputs = load_sample(paths, session.model, options);
   set_inputs(session, inputs);
   check(weebill_reset_session(session.get()));
   session.run();
@@ -58,7 +60,7 @@ void print(const Tally& tally, const Options& options) {
     report[key] = tally.share(count);
     rows.push_back({title, formatted("%.2f%%", 100 * tally.share(count))});
   };
-  for (size_t rank = 1; rank <= kRanks && !options.truth.empty(); ++rank)
+  for (size_t rank = 1; rank <= kRanks && !options.truth.path.empty(); ++rank)
     add("top" + std::to_string(rank), "Top " + std::to_string(rank), tally.within_rank[rank - 1]);
   if (!options.other_model.empty()) {
     add("agreement", "Same top class", tally.agreeing);
@@ -72,7 +74,8 @@ void print(const Tally& tally, const Options& options) {
 }  // namespace
 
 void accuracy(const Options& options) {
-  if (options.truth.empty() && options.other_model.empty()) throw UsageError("accuracy needs --truth or --against");
+  if (options.truth.path.empty() && options.other_model.empty())
+    throw UsageError("accuracy needs --truth or --against");
   const Session session = options.start(options.load());
   std::optional<Session> other;
   if (!options.other_model.empty())
@@ -84,10 +87,9 @@ void accuracy(const Options& options) {
   for (Progress progress("Classifying"); const std::string& file : files) {
     with_sample({file}, [&] {
       const std::vector<double> scores = scores_of(session, {file}, options);
-      if (!options.truth.empty() && truths.empty()) {
-        truths = read_truth(options.truth, options.source, files,
-                            options.labels.empty() ? Row() : load_labels(options.labels, scores.size()), scores.size(),
-                            options.truth_offset);
+      if (!options.truth.path.empty() && truths.empty()) {
+        const Classes classes(find_labels(session.model, scores.size(), options), scores.size(), options.truth);
+        truths = parse_truth(read_text(options.truth.path), options.source, files, classes);
       }
       if (!truths.empty()) tally.add_truth(best_classes(scores, kRanks), truths[tally.samples]);
       if (other) tally.add_other(scores, scores_of(*other, {file}, options));

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "tools/command/inputs.h"
+#include "tools/command/outputs.h"
 #include "tools/command/report.h"
 #include "tools/files/file.h"
 
@@ -132,6 +133,7 @@ void bench(const Options& options) {
                  {"isa", weebill_isa()},
                  {"precision", session.model.info().precision},
                  {"cache", session.model.info().cache}};
+  check_output(options.trace, OutputKind::kTrace, options);
   const std::vector<Array> inputs = sample_inputs(session.model, options);
   set_inputs(session, inputs);
   const Stopwatch first_run;

@@ -7,14 +7,19 @@
 
 namespace weebill::tools {
 
+/// By the index of an input.
+using Assignment = std::map<size_t, std::string>;
+
 /// As in "1,3,224,224".
 std::vector<int64_t> parse_shape(const std::string& text);
 
-/// The arguments "[name=]value", by the index of their input. Those without a name go to the other inputs in order.
-std::map<size_t, std::string> assign(const Model& model, const std::vector<std::string>& arguments);
+/// The values of the arguments "[name=]value". A name may hold "=" too. Without a name, a .npz file goes to the inputs
+/// that it has arrays for, and the other values to the other inputs in order.
+Assignment assign(const Model& model, const std::vector<std::string>& arguments);
 
-/// A .npy file or a photo, told by its content.
-Array load_input(const std::string& path, const weebill_tensor& input, const Preprocessing& preprocessing);
+/// A .npy file, a .npz file or a photo, told by its content. A photo gets the `shape`, if there is one.
+Array load_input(const std::string& path, const Model& model, size_t index, const Options& options,
+                 std::span<const int64_t> shape = {});
 
 /// The files of options.inputs, and seeded numbers for the other inputs, in the shapes of options.shapes or else with
 /// free sizes of 1.

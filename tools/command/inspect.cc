@@ -32,7 +32,7 @@ void draw(const Session& session) {
     for (const uint32_t value : writes) writers[value] = id;
   };
   const auto typed = [](const weebill_tensor& tensor) {
-    return kTypes[tensor.type].name + (" " + shape_text(describe(tensor)));
+    return facts_of_number(tensor.type).numpy_name + (" " + shape_text(describe(tensor)));
   };
   const auto port = [&](const weebill_tensor& tensor) {
     return "shape=ellipse, " + label({tensor.name, typed(tensor)});
@@ -91,7 +91,7 @@ void print(const Json& report) {
     for (const Json& port : report[key]) {
       rows.push_back({port["name"], port["type"], shape_text(port),
                       port.contains("scale")
-                          ? formatted("scale %g, ", port["scale"]) + formatted("zero point %g", port["zero_point"])
+                          ? "scale " + number_text(port["scale"], true) + ", zero point " + port["zero_point"].dump()
                           : "",
                       port.contains("alias") ? "alias " + port.value("alias", "") : ""});
     }

@@ -4,7 +4,9 @@
 #include <cstdio>
 
 #include "tools/command/options.h"
+#include "tools/command/pixels.h"
 #include "tools/command/report.h"
+#include "tools/files/npy.h"
 
 namespace weebill::tools {
 namespace {
@@ -17,19 +19,18 @@ class Parser {
   Parser() {
     app.set_version_flag("--version", weebill_version());
     app.require_subcommand(1);
+    app.failure_message([](const CLI::App*, const CLI::Error& error) {
+      return "weebill: " + printable(error.what()) + "\nRun with --help for more.\n";
+    });
 
-    add("run", run, "Runs a model on .npy files or photos", "weebill run mobilenet.onnx photo.jpg --labels labels.txt");
+    add("run", run, "Runs a model on NumPy's files or photos",
+        "weebill run mobilenet.onnx photo.jpg --pixels keras --labels labels.txt");
     add_model();
     add_session_options();
     add_inputs("A model with one input runs once for each");
-    command_
-        ->add_option("--labels", options_.labels,
-                     "Prints the top classes of the first output, by the names in this file")
-        ->type_name("FILE");
-    command_->add_option("--top", options_.top, "How many classes to print")
-        ->needs("--labels")
-        ->check(CLI::PositiveNumber)
-        ->capture_default_str();
+    add_labels("Prints the top classes of the first output, by the names in this file");
+    command_->add_option("--top", options_.top, "How many classes to print. The default is 5")
+        ->check(CLI::PositiveNumber);
     command_->add_option("-o,--output", options_.output, "Writes each output to a .npy file in this folder")
         ->type_name("DIR");
 
@@ -66,10 +67,11 @@ class Parser {
     command_->add_flag("--fp16", options_.halves, "Rounds the weights to FP16, which halves the file");
 
     add("quantize", quantize, "Saves a model that computes on 8-bit integers",
-        "weebill quantize model.onnx small.weebill --calibrate photos");
+        "weebill quantize model.onnx small.weebill --calibrate photos --pixels keras");
     add_model();
     add_target("The .weebill file to write");
-    command_->add_option("--calibrate", options_.source, "A folder of photos or .npy files, or a CSV list of them")
+    command_
+        ->add_option("--calibrate", options_.source, "A folder of photos, .npy or .npz files, or a CSV list of them")
         ->required()
         ->type_name("DIR|LIST");
     command_->add_option("--scheme", options_.scheme, "int8 has a scale for each channel of the weights")
@@ -87,32 +89,41 @@ class Parser {
     add_preprocessing();
 
     add("accuracy", accuracy, "Scores a classifier on labelled photos",
-        "weebill accuracy small.weebill photos --truth truth.csv --against model.onnx");
+        "weebill accuracy small.weebill photos --truth truth.csv --against model.onnx --pixels keras");
     add_model();
-    command_->add_option("DIR", options_.source, "A folder of photos or .npy files")->required();
+    command_->add_option("DIR", options_.source, "A folder of photos, .npy or .npz files")->required();
     command_
-        ->add_option("--truth", options_.truth,
-                     "Lines of a file's name and its class, or of classes in the files' order")
+        ->add_option("--truth", options_.truth.path,
+                     "A table of files' names and their classes, or the classes in the files' order")
         ->type_name("FILE");
-    command_->add_option("--truth-offset", options_.truth_offset,
+    command_->add_option("--truth-column", options_.truth.column, "The heading of the classes, if it isn't plain which")
+        ->needs("--truth")
+        ->type_name("NAME");
+    command_->add_option("--truth-as", options_.truth.kind, "What the classes are, if labels are numbers too")
+        ->needs("--truth")
+        ->check(CLI::IsMember({"numbers", "names"}));
+    command_->add_option("--truth-offset", options_.truth.offset,
                          "Added to each class's number: 1 if only the model has a background class");
-    command_->add_option("--labels", options_.labels, "The names of the classes, for a truth file that uses them")
-        ->type_name("FILE");
+    add_labels("The names of the classes, for a truth file that uses them");
     command_->add_option("--against", options_.other_model, "Another model, with which to compare the results")
         ->type_name("MODEL");
     add_session_options();
     add_preprocessing();
 
     add("tensor", tensor, "Saves a photo as a preprocessed tensor",
-        "weebill tensor photo.jpg input.npy --model model.onnx", false);
+        "weebill tensor photo.jpg input.npy --model model.onnx --pixels keras", false);
     command_->add_option("PHOTO", options_.source, "The photo's file")->required();
     add_target("The .npy file to write");
     command_->add_option("--model", options_.model, "Takes the shape and the type from this model's first input");
     command_->add_option("--shape", options_.shapes, "The default is 1,224,224,3")
         ->allow_extra_args(false)
         ->excludes("--model");
+    std::vector<std::string> types;
+    for (const ElementFacts& element : kElements) {
+      if (is_numpys(element) && element.kind != NumberKind::kBool) types.emplace_back(element.numpy_name);
+    }
     command_->add_option("--type", options_.type)
-        ->check(CLI::IsMember({"float32", "float16", "int8", "uint8"}))
+        ->check(CLI::IsMember(types))
         ->capture_default_str()
         ->excludes("--model");
     add_preprocessing();
@@ -174,24 +185,40 @@ class Parser {
         ->type_name("DIR");
   }
 
+  void add_labels(const std::string& purpose) {
+    command_->add_option("--labels", options_.labels, purpose + ". The default is the model's own")->type_name("FILE");
+    command_->add_flag("--background", options_.lacks_background, "The labels leave out a first class of background");
+  }
+
   void add_inputs(const std::string& remark) {
-    command_->add_option("INPUT", options_.inputs, ".npy files or photos, as [name=]path. " + remark);
+    command_->add_option("INPUT", options_.inputs, "Photos, .npy or .npz files, as [name=]path. " + remark);
     add_preprocessing();
   }
 
   void add_preprocessing() {
     Preprocessing& photos = options_.preprocessing;
+    std::vector<std::string> presets;
+    std::string effects;
+    for (const PixelPreset& preset : pixel_presets()) {
+      presets.emplace_back(preset.name);
+      effects += "\n  " + presets.back() + ": " + preset.effect;
+    }
+    command_
+        ->add_option("--pixels", photos.preset,
+                     "The numbers that the model was trained on, if its file doesn't say" + effects)
+        ->check(CLI::IsMember(presets))
+        ->group("Photos");
+    command_->add_option("--size", photos.size, "For a free height and width: 224, HEIGHTxWIDTH, or photo for its own")
+        ->type_name("SIZE")
+        ->group("Photos");
     const auto per_channel = [&](const char* name, std::vector<float>& numbers, const char* description) {
       command_->add_option(name, numbers, description)
           ->delimiter(',')
-
           ->allow_extra_args(false)
           ->type_name("X|R,G,B")
           ->group("Photos");
     };
-    per_channel("--mean", photos.mean,
-                "Taken off each level. With no --mean, --std or --range, a floating-point input gets -1 to 1, and an "
-                "integer one the levels");
+    per_channel("--mean", photos.mean, "Taken off each level");
     per_channel("--std", photos.deviation, "Then divides it");
     command_->add_option("--range", photos.range, "What white is before those two: 1, or 255 if either is above 1")
         ->check(CLI::PositiveNumber)
@@ -202,6 +229,9 @@ class Parser {
         ->check(CLI::Range(0.0, 1.0))
         ->group("Photos");
     command_->add_flag("--bgr", photos.is_bgr, "Puts blue first")->group("Photos");
+    command_->add_flag("--rgb", photos.is_rgb, "Puts red first, whatever the model or the preset says")
+        ->excludes("--bgr")
+        ->group("Photos");
   }
 
   void add_samples() {
@@ -226,8 +256,10 @@ int complain(const std::string& sentence, int status) {
 
 int main(int argc, char** argv) try {
   using namespace weebill::tools;
+#if defined(SIGXFSZ)
   // A full quota is then an error to report, and not a signal.
   std::signal(SIGXFSZ, SIG_IGN);
+#endif
   Parser parser;
   try {
     parser.app.parse(argc, argv);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/files/classes.h"
 #include "tools/handles.h"
 
 namespace weebill::tools {
@@ -15,6 +16,8 @@ struct UsageError : std::runtime_error {
 
 /// How a photo becomes a tensor.
 struct Preprocessing {
+  /// The name of a PixelPreset, or nothing.
+  std::string preset;
   /// Each has one number, one for each channel, or none for the default.
   std::vector<float> mean;
   std::vector<float> deviation;
@@ -23,6 +26,9 @@ struct Preprocessing {
   /// Below 0 for the default.
   double crop = -1;
   bool is_bgr = false;
+  bool is_rgb = false;
+  /// For a free height and width: "224", "240x320", "photo", or nothing.
+  std::string size;
 };
 
 /// Each subcommand reads those that it offers.
@@ -47,7 +53,9 @@ struct Options {
   Preprocessing preprocessing;
 
   std::string labels;
-  size_t top = 5;
+  bool lacks_background = false;
+  /// 0 for the default.
+  size_t top = 0;
   std::string output;
 
   /// Empty for no drawing.
@@ -66,9 +74,11 @@ struct Options {
   double percentile = 100;
   std::vector<std::string> kept_float;
 
-  std::string truth;
-  int32_t truth_offset = 0;
+  TruthOptions truth;
   std::string other_model;
+
+  /// For a tensor that is made from a file.
+  uint64_t most_bytes() const { return memory_limit != 0 ? memory_limit : uint64_t{8} << 30; }
 
   /// These two warn of what they can't do as asked.
   Model load() const;

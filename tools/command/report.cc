@@ -1,6 +1,8 @@
 #include "tools/command/report.h"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <cstdio>
 #include <set>
 
@@ -9,6 +11,16 @@
 
 namespace weebill::tools {
 
+namespace {
+
+void name_non_finite(Json& json) {
+  if (json.is_structured()) std::for_each(json.begin(), json.end(), name_non_finite);
+  const double number = json.is_number_float() ? json.get<double>() : 0;
+  if (!std::isfinite(number)) json = std::isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity";
+}
+
+}  // namespace
+
 Json describe(const weebill_tensor& tensor) {
   Json shape = tensor.rank < 0 ? Json() : Json::array();
   for (int32_t axis = 0; axis < tensor.rank; ++axis) {
@@ -16,7 +28,7 @@ Json describe(const weebill_tensor& tensor) {
                     : tensor.symbols[axis] != nullptr && *tensor.symbols[axis] != '\0' ? Json(tensor.symbols[axis])
                                                                                        : Json());
   }
-  Json description = {{"name", tensor.name}, {"type", kTypes[tensor.type].name}, {"shape", shape}};
+  Json description = {{"name", tensor.name}, {"type", facts_of_number(tensor.type).numpy_name}, {"shape", shape}};
   if (*tensor.alias != '\0') description["alias"] = tensor.alias;
   if (tensor.quantization.scale != 0)
     description.update({{"scale", tensor.quantization.scale}, {"zero_point", tensor.quantization.zero_point}});
@@ -35,9 +47,21 @@ std::string shape_text(const Json& description) {
   return "[" + text + "]";
 }
 
-std::string json_text(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n"; }
+std::string number_text(const Json& number, bool is_single) {
+  if (!number.is_number_float()) return number.dump();
+  const auto real = number.get<double>();
+  if (std::isnan(real)) return "nan";
+  char digits[32];
+  return {digits, is_single ? std::to_chars(digits, std::end(digits), static_cast<float>(real)).ptr
+                            : std::to_chars(digits, std::end(digits), real).ptr};
+}
 
-void print_json(const Json& json) { std::fputs(json_text(json).c_str(), stdout); }
+std::string json_text(Json json) {
+  name_non_finite(json);
+  return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
+void print_json(Json json) { std::fputs(json_text(std::move(json)).c_str(), stdout); }
 
 std::string printable(const std::string& text) {
   auto valid = Json::parse(json_text(text)).get<std::string>();
@@ -45,6 +69,10 @@ std::string printable(const std::string& text) {
     const auto byte = [&](size_t offset) { return static_cast<uint8_t>(valid[index + offset]); };
     if (byte(0) < ' ' || byte(0) == 0x7F) valid[index] = '?';
     if (byte(0) == 0xC2 && byte(1) < 0xA0) valid.replace(index, 2, 1, '?');
+    // U+2028 to U+202E, and U+2066 to U+2069.
+    if (byte(0) == 0xE2 && ((byte(1) == 0x80 && byte(2) >= 0xA8 && byte(2) <= 0xAE) ||
+                            (byte(1) == 0x81 && byte(2) >= 0xA6 && byte(2) <= 0xA9)))
+      valid.replace(index, 3, 1, '?');
   }
   return valid;
 }

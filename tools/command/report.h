@@ -16,10 +16,13 @@ Json describe(const weebill_tensor& tensor);
 /// The shape of such a description, as in "[batch, 3, ?]".
 std::string shape_text(const Json& description);
 
-/// In ASCII, so that it is safe for a terminal.
-std::string json_text(const Json& json);
-void print_json(const Json& json);
-/// Valid UTF-8 with no control characters.
+/// With as few digits as tell it from every other double, or from every other float if it `is_single`.
+std::string number_text(const Json& number, bool is_single);
+
+/// In ASCII, so that it is safe for a terminal. What JSON has no number for is "NaN", "Infinity" or "-Infinity".
+std::string json_text(Json json);
+void print_json(Json json);
+/// Valid UTF-8 with no control characters, nor those that reorder a line.
 std::string printable(const std::string& text);
 void print_line(const std::string& text);
 /// On the standard error, once.

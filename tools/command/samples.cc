@@ -1,12 +1,14 @@
 #include "tools/command/samples.h"
 
 #include <algorithm>
-#include <numeric>
+#include <deque>
 #include <set>
 
 #include "common/text.h"
 #include "tools/command/inputs.h"
+#include "tools/command/report.h"
 #include "tools/files/file.h"
+#include "tools/files/sample_list.h"
 
 namespace weebill::tools {
 
@@ -14,65 +16,60 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<Row> read_list(const std::string& path, const Model& model) {
-  const size_t columns = model.inputs().size();
-  std::vector<Row> rows = read_csv(path, columns);
-  const fs::path folder = fs::path(path).parent_path();
-  std::vector<size_t> inputs(columns);
-  std::iota(inputs.begin(), inputs.end(), 0);
-  std::error_code ignored;
-  const auto first = std::ranges::find_if(
-      rows, [&](const Row& row) { return is_sample_name(row[0]) || fs::is_regular_file(folder / row[0], ignored); });
-  if (first == rows.end()) throw BadFile(path, "none of its lines names a photo or a .npy file");
-  if (first != rows.begin()) {
-    // Below any titles, a header may name the inputs, in any order.
-    const Row& header = first[-1];
-    size_t found = 0;
-    const auto is_input = [&](const std::string& name) {
-      return weebill_find_input(model.get(), name.c_str(), &found) == xnn_status_success;
-    };
-    const bool names_inputs = header.size() == columns && std::ranges::any_of(header, is_input);
-    for (size_t column = 0; column < columns; ++column)
-      inputs[column] = names_inputs ? model.find_input(header[column]) : column;
-    if (std::set(inputs.begin(), inputs.end()).size() != columns)
-      throw BadFile(path, "its header names an input twice");
-    rows.erase(rows.begin(), first);
-  }
-  for (Row& row : rows) {
-    if (row.size() != columns)
-      throw BadFile(path, "the line of " + row[0] + " has " + std::to_string(row.size()) +
-                              " files, and the model takes " + std::to_string(columns));
-    for (size_t column = 0; const std::string& cell : Row(row)) {
-      // A relative path starts from the list's folder, or failing that from the current one.
-      row[inputs[column++]] =
-          !fs::exists(folder / cell, ignored) && fs::exists(cell, ignored) ? fs::path(cell) : folder / cell;
+/// Reads each folder once, however many links lead to it, and by its own path if it has one there.
+class FolderWalk {
+ public:
+  explicit FolderWalk(const fs::path& top) : top_(fs::canonical(top)) {
+    for (pending_ = {top}; !pending_.empty();) {
+      const fs::path folder = std::move(pending_.front());
+      pending_.pop_front();
+      read(folder);
     }
   }
-  return rows;
-}
+
+  std::vector<std::string> files;
+  /// The paths that are left out, by the reason.
+  std::map<std::string, std::vector<std::string>> skipped;
+
+ private:
+  void read(const fs::path& folder) {
+    const fs::path real = fs::canonical(folder);
+    const bool is_above = real != top_ && std::ranges::mismatch(real, top_).in1 == real.end();
+    if (is_above || !seen_.insert(real).second)
+      return skipped["as a loop, or a second way to a folder"].push_back(folder);
+    std::vector<fs::directory_entry> entries(fs::directory_iterator(folder), {});
+    std::ranges::sort(entries);
+    for (const fs::directory_entry& entry : entries) {
+      const fs::path& path = entry.path();
+      if (std::error_code ignored; path.filename().string().starts_with('.')) {
+        skipped["as hidden"].push_back(path);
+      } else if (entry.is_directory(ignored)) {
+        entry.is_symlink() ? pending_.push_back(path) : pending_.push_front(path);
+      } else if (!entry.is_regular_file(ignored)) {
+        skipped["as a broken link, or no ordinary file"].push_back(path);
+      } else {
+        (is_sample_name(path) ? files : skipped["as no photo, .npy or .npz file"]).push_back(path);
+      }
+    }
+  }
+
+  fs::path top_;
+  std::deque<fs::path> pending_;
+  std::set<fs::path> seen_;
+};
 
 }  // namespace
 
-bool is_sample_name(const fs::path& path) {
-  constexpr const char* kExtensions[] = {".npy", ".jpg", ".jpeg", ".png", ".bmp", ".gif", ".ppm", ".pgm"};
-  return std::ranges::any_of(kExtensions, [extension = path.extension().string()](std::string_view known) {
-    return extension.size() == known.size() && starts_with_any_case(extension, known);
-  });
-}
-
 std::vector<std::string> files_in(const std::string& folder) {
   if (!fs::is_directory(folder)) throw BadFile(folder, "it is not a folder");
-  std::vector<std::string> files;
-  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    if (entry->path().filename().native().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (is_sample_name(entry->path()) && !entry->is_directory()) {
-      files.push_back(entry->path());
-    }
+  FolderWalk walk(folder);
+  for (const auto& [reason, paths] : walk.skipped) {
+    warn("skipped " + std::to_string(paths.size()) + (paths.size() == 1 ? " file " : " files ") + reason + ": " +
+         paths[0] + (paths.size() == 1 ? "" : ", ..."));
   }
-  if (files.empty()) throw BadFile(folder, "it has no photos or .npy files");
-  std::ranges::sort(files);
-  return files;
+  if (walk.files.empty()) throw BadFile(folder, "it has no photos, .npy or .npz files");
+  std::ranges::sort(walk.files);
+  return std::move(walk.files);
 }
 
 std::vector<Row> pair_up(const std::vector<std::string>& folders) {
@@ -98,28 +95,40 @@ std::vector<Row> pair_up(const std::vector<std::string>& folders) {
 
 std::vector<Row> find_samples(const std::string& source, const Model& model) {
   if (model.inputs().empty()) throw Error("the model has no inputs");
-  if (!fs::is_directory(source))
-    return is_sample_name(source) && model.inputs().size() == 1 ? std::vector<Row>{{source}} : read_list(source, model);
-  if (model.inputs().size() == 1) return pair_up({source});
+  const size_t count = model.inputs().size();
+  const auto is_whole_sample = [&](const std::string& path) {
+    return count == 1 || lower_case(path).ends_with(".npz");
+  };
+  if (!fs::is_directory(source)) {
+    if (!is_sample_name(source)) return parse_sample_list(read_text(source), source, model.inputs());
+    if (!is_whole_sample(source))
+      throw BadFile(source, "it is one array or photo, and the model takes " + std::to_string(count));
+    return {Row(count, source)};
+  }
   std::vector<std::string> folders(model.inputs().size());
   for (const fs::directory_entry& entry : fs::directory_iterator(source)) {
     size_t index = 0;
-    if (entry.is_directory() &&
+    if (std::error_code ignored;
+        entry.is_directory(ignored) &&
         weebill_find_input(model.get(), entry.path().filename().c_str(), &index) == xnn_status_success)
       folders[index] = entry.path();
   }
   const auto missing = std::ranges::find(folders, "");
-  if (missing == folders.end()) return pair_up(folders);
+  if (missing == folders.end() && count > 1) return pair_up(folders);
+  if (const std::vector<std::string> files = files_in(source); std::ranges::all_of(files, is_whole_sample)) {
+    std::vector<Row> rows(files.size());
+    std::ranges::transform(files, rows.begin(), [&](const std::string& file) { return Row(count, file); });
+    return rows;
+  }
   throw BadFile(source, "it has no folder for the input \"" +
                             std::string(model.inputs()[missing - folders.begin()].name) +
                             "\". A list from `weebill list` can take its place");
 }
 
-std::vector<Array> load_sample(const Row& paths, const Model& model, const Preprocessing& preprocessing) {
+std::vector<Array> load_sample(const Row& paths, const Model& model, const Options& options) {
   std::vector<Array> arrays;
   arrays.reserve(paths.size());
-  for (const std::string& path : paths)
-    arrays.push_back(load_input(path, model.inputs()[arrays.size()], preprocessing));
+  for (const std::string& path : paths) arrays.push_back(load_input(path, model, arrays.size(), options));
   return arrays;
 }
 

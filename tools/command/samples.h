@@ -8,20 +8,17 @@
 
 namespace weebill::tools {
 
-/// Whether its name ends as a photo's or a .npy file's does.
-bool is_sample_name(const std::filesystem::path& path);
-
-/// The photos and .npy files in a folder and below it, in order of name. Hidden ones don't count.
+/// The samples in a folder and below it, through links too, in order of name. It warns of what it skips.
 std::vector<std::string> files_in(const std::string& folder);
 
 /// A row for each sample, with a file from each folder. Their names, less the extension, must match.
 std::vector<Row> pair_up(const std::vector<std::string>& folders);
 
 /// A row for each sample, with a path for each of the model's inputs. `source` is a list, a folder, or for several
-/// inputs a folder that has one named after each.
+/// inputs a folder that has one named after each, or that has .npz files.
 std::vector<Row> find_samples(const std::string& source, const Model& model);
 
-std::vector<Array> load_sample(const Row& paths, const Model& model, const Preprocessing& preprocessing);
+std::vector<Array> load_sample(const Row& paths, const Model& model, const Options& options);
 
 /// Calls use(), and names the sample in any error of the library's.
 template <class Use>

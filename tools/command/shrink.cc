@@ -1,4 +1,5 @@
 // The subcommands that write a .weebill file.
+#include "tools/command/outputs.h"
 #include "tools/command/report.h"
 #include "tools/command/samples.h"
 #include "tools/files/file.h"
@@ -9,10 +10,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Before any long work, and so that a slip of the hand can't replace the only copy of a model.
 void check_target(const Options& options) {
-  std::error_code ignored;
-  if (fs::equivalent(options.model, options.output, ignored)) throw UsageError("the output is the model itself");
+  check_output(options.output, OutputKind::kModel, options);
   if (!fs::is_directory(fs::absolute(options.output).parent_path()))
     throw BadFile(options.output, "its folder doesn't exist");
 }
@@ -31,22 +30,21 @@ void print_sizes(const Json& report) {
 }  // namespace
 
 void convert(const Options& options) {
-  const Model model = options.load();
   check_target(options);
-  model.save(options.output, options.halves);
+  options.load().save(options.output, options.halves);
   options.prints_json ? print_json(sizes(options)) : print_sizes(sizes(options));
 }
 
 void quantize(const Options& options) {
-  const Model model = options.load();
   check_target(options);
+  const Model model = options.load();
   const std::vector<Row> samples = find_samples(options.source, model);
   const Quantizer quantizer(model, options.threads, options.scheme, options.percentile, options.kept_float);
   {
     Progress progress("Calibrating");
     for (size_t done = 0; const Row& paths : samples) {
       with_sample(paths, [&] {
-        const std::vector<Array> arrays = load_sample(paths, model, options.preprocessing);
+        const std::vector<Array> arrays = load_sample(paths, model, options);
         std::vector<weebill_array> sample(arrays.size());
         std::ranges::transform(arrays, sample.begin(), [](const Array& array) {
           return weebill_array{array.type, array.shape.size(), array.shape.data(), array.bytes.data()};

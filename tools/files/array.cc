@@ -1,9 +1,7 @@
 #include "tools/files/array.h"
 
-#include <fp16.h>
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <stdexcept>
 
@@ -11,29 +9,33 @@ namespace weebill::tools {
 
 namespace {
 
-/// Calls visit(T()) with the type that stores an element. FP16 is its bits, in the only uint16_t.
-template <class Visit>
-void with_stored_type(weebill_type type, Visit visit) {
-  if (type == weebill_type_float32) return visit(float{});
-  if (type == weebill_type_float16) return visit(uint16_t{});
-  if (type == weebill_type_int8) return visit(int8_t{});
-  if (type == weebill_type_int16) return visit(int16_t{});
-  if (type == weebill_type_int32) return visit(int32_t{});
-  return type == weebill_type_int64 ? visit(int64_t{}) : visit(uint8_t{});
-}
-
 template <class T>
 T to_stored(float number, xnn_quantization_params quantization) {
-  if constexpr (std::is_same_v<T, float>) {
-    return number;
-  } else if constexpr (std::is_same_v<T, uint16_t>) {
-    return fp16_ieee_from_fp32_value(number);
-  } else {
+  if constexpr (std::is_integral_v<T>) {
     const double steps =
         std::nearbyint(quantization.scale == 0 ? number : number / quantization.scale) + quantization.zero_point;
-    return static_cast<T>(
-        std::fmin(std::fmax(steps, std::numeric_limits<T>::min()), std::fmin(std::numeric_limits<T>::max(), 0x1p62)));
+    return convert_number<T>(std::clamp(steps, static_cast<double>(std::numeric_limits<T>::min()),
+                                        static_cast<double>(std::numeric_limits<T>::max())));
+  } else {
+    return convert_number<T>(number);
   }
+}
+
+template <class Number>
+std::vector<Number> first_numbers(const Array& array, size_t count) {
+  const auto [zero_point, scale] = array.quantization;
+  std::vector<Number> numbers(std::min(count, array.size()));
+  with_stored_type(array.element().element, [&, zero = zero_point, step = scale]<class T>(T) {
+    using Integer = std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>;
+    const bool is_float = array.element().kind == NumberKind::kFloat;
+    std::ranges::transform(std::span(reinterpret_cast<const T*>(array.bytes.data()), numbers.size()), numbers.begin(),
+                           [&](T stored) -> Number {
+                             const auto real = convert_number<double>(stored);
+                             if (step != 0) return (real - zero) * step;
+                             return is_float ? Number(real) : Number(convert_number<Integer>(stored));
+                           });
+  });
+  return numbers;
 }
 
 }  // namespace
@@ -49,7 +51,9 @@ size_t count_elements(std::span<const int64_t> shape) {
 }
 
 Array::Array(weebill_type of_type, std::vector<int64_t> of_shape)
-    : type(of_type), shape(std::move(of_shape)), bytes(count_elements(shape) * kTypes[type].bytes) {}
+    : type(of_type), shape(std::move(of_shape)), bytes(count_elements(shape) * element_bytes()) {
+  if (element_bytes() == 0) throw std::runtime_error(std::string("an array can't hold ") + element().numpy_name);
+}
 
 Array::Array(const weebill_tensor& tensor, const void* data)
     : Array(tensor.type, {tensor.shape, tensor.shape + tensor.rank}) {
@@ -60,23 +64,16 @@ Array::Array(const weebill_tensor& tensor, const void* data)
 Array::Array(const weebill_tensor& like, std::vector<int64_t> of_shape, std::span<const float> numbers)
     : Array(like.type, std::move(of_shape)) {
   quantization = like.quantization;
-  with_stored_type(type, [&]<class T>(T) {
+  with_stored_type(element().element, [&]<class T>(T) {
     std::ranges::transform(numbers, reinterpret_cast<T*>(bytes.data()),
                            [&](float number) { return to_stored<T>(number, quantization); });
   });
 }
 
-std::vector<double> Array::numbers() const {
-  std::vector<double> result(size());
-  with_stored_type(type, [&]<class T>(T) {
-    std::ranges::transform(
-        std::span(reinterpret_cast<const T*>(bytes.data()), size()), result.begin(), [&](T stored) -> double {
-          if constexpr (std::is_same_v<T, uint16_t>) return fp16_ieee_to_fp32_value(stored);
-          const auto number = static_cast<double>(stored);
-          return quantization.scale == 0 ? number : (number - quantization.zero_point) * quantization.scale;
-        });
-  });
-  return result;
+std::vector<double> Array::numbers() const { return first_numbers<double>(*this, size()); }
+
+std::vector<std::variant<double, int64_t, uint64_t>> Array::exact_numbers(size_t count) const {
+  return first_numbers<std::variant<double, int64_t, uint64_t>>(*this, count);
 }
 
 }  // namespace weebill::tools

@@ -4,21 +4,12 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
+#include "common/element.h"
+
 namespace weebill::tools {
-
-struct TypeFacts {
-  /// NumPy's name for it, and its code in a .npy file.
-  const char* name;
-  const char* code;
-  size_t bytes;
-};
-
-/// In the order of weebill_type.
-inline constexpr TypeFacts kTypes[] = {{"unknown", "", 1}, {"float32", "f4", 4}, {"float16", "f2", 2},
-                                       {"int8", "i1", 1},  {"uint8", "u1", 1},   {"int16", "i2", 2},
-                                       {"int32", "i4", 4}, {"int64", "i8", 8},   {"bool", "b1", 1}};
 
 /// A dense tensor that owns its elements.
 struct Array {
@@ -28,9 +19,13 @@ struct Array {
   /// Real numbers, in the type and the quantization of `like`.
   Array(const weebill_tensor& like, std::vector<int64_t> of_shape, std::span<const float> numbers);
 
-  size_t size() const { return bytes.size() / kTypes[type].bytes; }
+  const ElementFacts& element() const { return facts_of_number(type); }
+  size_t element_bytes() const { return element().bits / 8; }
+  size_t size() const { return bytes.size() / element_bytes(); }
   /// The real numbers that it stands for.
   std::vector<double> numbers() const;
+  /// The first `count` of those, or all if there are fewer, with integers that a double would round.
+  std::vector<std::variant<double, int64_t, uint64_t>> exact_numbers(size_t count) const;
 
   weebill_type type;
   std::vector<int64_t> shape;
@@ -38,6 +33,11 @@ struct Array {
   /// A scale of 0 means none.
   xnn_quantization_params quantization = {0, 0};
 };
+
+/// The type that NumPy calls `name`, or kNoElement.
+inline const ElementFacts& facts_of_name(std::string_view name) {
+  return find_element([&](const ElementFacts& row) { return row.numpy_name == name; });
+}
 
 /// Throws if it overflows.
 size_t count_elements(std::span<const int64_t> shape);

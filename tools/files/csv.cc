@@ -1,62 +1,95 @@
 #include "tools/files/csv.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
-#include "tools/files/file.h"
+#include "common/text.h"
 
 namespace weebill::tools {
 
 namespace {
 
-/// Takes a cell off the front of `text`, and leaves what ends it.
-std::string take_cell(std::string_view& text, char separator, const std::string& path) {
-  std::string cell;
-  const size_t start = text.find_first_not_of(' ');
-  for (size_t quote = start; quote < text.size() && text[quote] == '"'; quote = 0) {
-    const size_t end = text.find('"', quote + 1);
-    if (end == std::string_view::npos) throw BadFile(path, "it has a quotation mark that is never closed");
-    cell.append(text.substr(quote + 1, end - quote - 1)).append(text.substr(end + 1).starts_with('"') ? 1 : 0, '"');
-    text.remove_prefix(end + 1);
-  }
-  const size_t end = std::min(text.find_first_of(std::string{separator, '\r', '\n'}), text.size());
-  return cell.append(trimmed(std::exchange(text, text.substr(end)).substr(0, end)));
+constexpr size_t kMostSeparatorsInName = 24;
+
+size_t count_line_ends(std::string_view text) {
+  size_t count = 0;
+  for (size_t index = 0; index < text.size(); ++index)
+    count += text[index] == '\r' || (text[index] == '\n' && (index == 0 || text[index - 1] != '\r')) ? 1 : 0;
+  return count;
 }
 
-/// Empty only at the end of the text.
-Row take_row(std::string_view& text, char separator, const std::string& path) {
-  Row row;
-  while (row.empty() && !text.empty()) {
-    for (bool has_more = true; has_more; text.remove_prefix(text.empty() ? 0 : 1)) {
-      row.push_back(take_cell(text, separator, path));
-      has_more = text.starts_with(separator);
-    }
-    while (!row.empty() && row.back().empty()) row.pop_back();
+/// Takes a cell off the front of `text`, and leaves what ends it. Gives nothing if a quotation is never closed.
+std::optional<std::string> take_cell(std::string_view& text, char separator,
+                                     const std::function<bool(const std::string&)>& is_name) {
+  text.remove_prefix(std::min(text.find_first_not_of(separator == '\t' ? " " : " \t"), text.size()));
+  const bool is_quoted = text.starts_with('"');
+  std::string cell;
+  while (text.starts_with('"')) {
+    const size_t end = text.find('"', 1);
+    if (end == std::string_view::npos) return std::nullopt;
+    cell.append(text.substr(1, end - 1)).append(text.substr(end + 1).starts_with('"') ? 1 : 0, '"');
+    text.remove_prefix(end + 1);
   }
-  return row;
+  const auto end_from = [&](size_t start) {
+    return std::min(text.find_first_of(std::string{separator, '\r', '\n'}, start), text.size());
+  };
+  size_t end = end_from(0);
+  for (size_t further = end, count = 0;
+       is_name && !is_quoted && count < kMostSeparatorsInName && text.substr(further).starts_with(separator); ++count) {
+    further = end_from(further + 1);
+    if (is_name(std::string(trimmed(text.substr(0, further), " ")))) end = further;
+  }
+  return cell.append(trimmed(std::exchange(text, text.substr(end)).substr(0, end)));
 }
 
 }  // namespace
 
-std::string_view trimmed(std::string_view text, std::string_view edges) {
-  text.remove_prefix(std::min(text.find_first_not_of(edges), text.size()));
-  return text.substr(0, text.find_last_not_of(edges) + 1);
+char separator_of(std::string_view text) {
+  constexpr std::string_view kSeparators = "\t;,";
+  std::array<size_t, kSeparators.size()> lines_with = {};
+  while (!text.empty()) {
+    const size_t end = std::min(text.find_first_of("\r\n"), text.size() - 1) + 1;
+    std::string unquoted;
+    for (bool is_quoted = false; const char letter : trimmed(text.substr(0, end), " \t\r\n")) {
+      is_quoted ^= letter == '"';
+      if (!is_quoted) unquoted += letter;
+    }
+    for (size_t index = 0; index < kSeparators.size(); ++index)
+      lines_with[index] += unquoted.find(kSeparators[index]) != std::string::npos ? 1 : 0;
+    text.remove_prefix(end);
+  }
+  // Names and titles hold commas far more often than they hold the others.
+  const size_t most = std::ranges::max(lines_with);
+  for (size_t index = 0; index < kSeparators.size(); ++index) {
+    if (most != 0 && 4 * lines_with[index] >= 3 * most) return kSeparators[index];
+  }
+  return ',';
 }
 
-std::vector<Row> read_csv(const std::string& path, size_t columns) {
-  const std::string contents = read_text(path);
-  const auto rows_by = [&](char separator) {
-    std::vector<Row> rows;
-    std::string_view text = contents;
-    for (Row row; !(row = take_row(text, separator, path)).empty();) rows.push_back(row);
-    return rows;
-  };
-  // With one column, a comma is part of a name.
-  if (columns == 1) return rows_by('\t');
-  const auto fitting = [&](const std::vector<Row>& rows) {
-    return std::ranges::count_if(rows, [&](const Row& row) { return row.size() == columns; });
-  };
-  return std::ranges::max({rows_by(','), rows_by(';'), rows_by('\t')}, {}, fitting);
+std::vector<Line> parse_csv(std::string_view text, char separator, const std::string& path,
+                            const std::function<bool(const std::string&)>& is_name) {
+  std::vector<Line> lines;
+  for (size_t number = 1; !text.empty();) {
+    const std::string_view start = text;
+    Line line = {number, {}};
+    for (bool has_more = true; has_more; text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1)) {
+      const std::optional<std::string> cell = take_cell(text, separator, is_name);
+      if (!cell) throw line.error(path, "has a quotation mark that is never closed");
+      line.cells.push_back(*cell);
+      has_more = text.starts_with(separator);
+    }
+    number += count_line_ends(start.substr(0, start.size() - text.size()));
+    while (!line.cells.empty() && line.cells.back().empty()) line.cells.pop_back();
+    if (!line.cells.empty()) lines.push_back(std::move(line));
+  }
+  return lines;
+}
+
+std::string heading_of(std::string_view cell) {
+  std::string heading = lower_case(cell);
+  std::erase_if(heading, [](char letter) { return std::string_view(" _-.:#").find(letter) != std::string_view::npos; });
+  return heading;
 }
 
 std::string csv_line(const Row& row) {

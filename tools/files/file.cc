@@ -3,6 +3,8 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
+#include <fstream>
 #include <memory>
 
 #include "common/system/files.h"
@@ -28,11 +30,20 @@ std::string read_file(const std::string& path) {
   return bytes;
 }
 
+std::string read_start(const std::string& path, size_t count) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return {};
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw BadFile(path, std::strerror(errno));
+  std::string bytes(count, '\0');
+  bytes.resize(file.read(bytes.data(), static_cast<std::streamsize>(count)).gcount());
+  return bytes;
+}
+
 std::string read_text(const std::string& path) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   const std::string bytes = read_file(path);
   if (bytes.find('\0') != std::string::npos) throw BadFile(path, "it is not text in UTF-8");
-  return bytes.substr(bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  return std::string(without_byte_order_mark(bytes));
 }
 
 void write_file(const std::string& path, std::string_view bytes) {

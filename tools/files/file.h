@@ -14,6 +14,13 @@ struct BadFile : std::runtime_error {
 /// Throws BadFile if it can't be read, is empty, or is what a failed download leaves behind.
 std::string read_file(const std::string& path);
 
+/// Up to `count` bytes. Nothing of what is no regular file, since a pipe would lose them.
+std::string read_start(const std::string& path, size_t count);
+
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
 /// UTF-8 without its byte-order mark.
 std::string read_text(const std::string& path);
 

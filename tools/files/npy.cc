@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "common/text.h"
 #include "tools/files/file.h"
 
 namespace weebill::tools {
@@ -19,9 +20,14 @@ std::string_view after_key(std::string_view header, std::string_view key) {
   return header.substr(std::min(header.find_first_not_of(": '\"(", colon), header.size()));
 }
 
+/// As in "f4". Like ml_dtypes, it gives plain bytes to a type that NumPy lacks.
+std::string code_of(const ElementFacts& element) {
+  return (is_numpys(element) ? element.numpy_name[0] : 'V') + std::to_string(element.bits / 8);
+}
+
 Array with_axes_reversed(const Array& array) {
   Array result(array.type, {array.shape.rbegin(), array.shape.rend()});
-  const size_t width = kTypes[array.type].bytes;
+  const size_t width = array.element_bytes();
   for (size_t index = 0; index < array.size(); ++index) {
     size_t target = 0;
     size_t rest = index;
@@ -35,6 +41,12 @@ Array with_axes_reversed(const Array& array) {
 }
 
 }  // namespace
+
+bool is_numpys(const ElementFacts& element) {
+  const std::string bits = std::to_string(element.bits);
+  return element.bits >= 8 &&
+         is_one_of(element.numpy_name, {"bool", "float" + bits, "int" + bits, "uint" + bits, "complex" + bits});
+}
 
 Array parse_npy(std::string_view bytes, const std::string& path) {
   if (!is_npy(bytes)) throw BadFile(path, "it is not a .npy file");
@@ -52,8 +64,10 @@ Array parse_npy(std::string_view bytes, const std::string& path) {
   std::string_view sizes = after_key(header, "shape");
   if (code.size() < 2 || sizes.find(')') == std::string_view::npos)
     throw BadFile(path, "its header is damaged, or describes records");
-  const auto* facts = std::ranges::find(kTypes, code.substr(1), &TypeFacts::code);
-  if (facts == std::end(kTypes)) {
+  const ElementFacts& element =
+      find_element([&](const ElementFacts& row) { return code[1] != 'V' && code_of(row) == code.substr(1); });
+  const size_t width = element.bits / 8;
+  if (width == 0) {
     throw BadFile(path, "its elements are " + std::string(code.substr(1) == "f8" ? "float64" : code) +
                             ", which no model takes: convert them with astype()");
   }
@@ -68,20 +82,20 @@ Array parse_npy(std::string_view bytes, const std::string& path) {
       throw BadFile(path, "it has more dimensions than the limit of " + std::to_string(WEEBILL_MAX_RANK));
     sizes.remove_prefix(end - sizes.begin());
   }
-  const std::string_view elements = take(count_elements(shape) * facts->bytes);
+  const std::string_view elements = take(count_elements(shape) * width);
   const bool is_column_major = after_key(header, "fortran_order").starts_with("True");
   if (is_column_major) std::ranges::reverse(shape);
-  Array array(static_cast<weebill_type>(facts - kTypes), shape);
+  Array array(element.public_type(), shape);
   std::ranges::copy(elements, array.bytes.begin());
-  for (size_t offset = 0; code[0] == '>' && offset < elements.size(); offset += facts->bytes)
-    std::ranges::reverse(std::span(array.bytes).subspan(offset, facts->bytes));
+  for (size_t offset = 0; code[0] == '>' && offset < elements.size(); offset += width)
+    std::ranges::reverse(std::span(array.bytes).subspan(offset, width));
   return is_column_major ? with_axes_reversed(array) : array;
 }
 
 std::string to_npy(const Array& array) {
   constexpr size_t kAlignment = 64;
   constexpr size_t kPreamble = kMagicBytes + 4;
-  std::string header = std::string("{'descr': '<") + kTypes[array.type].code + "', 'fortran_order': False, 'shape': (";
+  std::string header = "{'descr': '<" + code_of(array.element()) + "', 'fortran_order': False, 'shape': (";
   for (const int64_t size : array.shape) header += std::to_string(size) + ", ";
   header += ")}";
   header.append(kAlignment - 1 - (kPreamble + header.size()) % kAlignment, ' ') += '\n';

@@ -2,20 +2,39 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace weebill::tools {
 
-/// Rows of 8-bit RGB pixels.
+/// Phones make up to 200 million pixels, and cameras that shift their sensor 240 million.
+inline constexpr uint64_t kMostPixels = 250'000'000;
+inline constexpr uint64_t kLongestSide = 65'535;
+
+/// An upright view of 8-bit RGB levels, on the pixels as they were decoded.
 struct Photo {
   size_t height;
   size_t width;
-  std::vector<uint8_t> pixels;
+  /// At the top left.
+  std::shared_ptr<const uint8_t> pixels;
+  ptrdiff_t row_stride;
+  ptrdiff_t column_stride;
+  /// 0 if it is grey.
+  ptrdiff_t channel_stride;
+
+  uint8_t level(ptrdiff_t row, ptrdiff_t column, ptrdiff_t channel) const {
+    return pixels.get()[row * row_stride + column * column_stride + channel * channel_stride];
+  }
 };
 
-/// Reads any format of stb_image, drops its alpha, and turns it upright as its EXIF data says.
-Photo parse_photo(const std::string& file, const std::string& path);
+/// Whether a file that starts so is a JPEG, PNG, WebP, GIF, BMP or PNM picture.
+bool is_photo(std::string_view start);
+
+/// Reads WebP and any format of stb_image, drops its alpha, and turns it upright as its EXIF data says. One that is
+/// past the limits is refused before it is decoded.
+Photo parse_photo(const std::string& file, const std::string& path, uint64_t most_pixels = kMostPixels);
 Photo load_photo(const std::string& path);
 
 /// The share of a photo that classifiers are usually shown. One that has their size has been cropped already.

@@ -5,6 +5,7 @@
 #include <protozero/pbf_reader.hpp>
 #include <set>
 
+#include "common/text.h"
 #include "model/metadata.h"
 #include "model/refusal.h"
 
@@ -33,8 +34,7 @@ std::string_view last(std::string_view message, uint32_t number) {
 
 /// Keys and values of the Image category may be in any case.
 bool is_same(std::string_view first, std::string_view second) {
-  const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
-  return std::ranges::equal(first, second, {}, lower, lower);
+  return first.size() == second.size() && lower_case(first) == lower_case(second);
 }
 
 /// The one of `choices` that the key has as its value, or NULL without the key.
