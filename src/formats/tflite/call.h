@@ -1,40 +1,52 @@
+// What an operator's translation is given, and the tables that list the translations.
 #pragma once
 
+#include <map>
 #include <span>
 #include <string_view>
 
-#include "builder/expressions.h"
-#include "schema_generated.h"
+#include "formats/common/registry.h"
+#include "formats/tflite/encoding.h"
 
 namespace weebill::formats::tflite {
 
-using namespace builder;
-
-/// A vector that the file leaves out is empty.
-template <class T>
-std::vector<int64_t> integers_in(const flatbuffers::Vector<T>* vector) {
-  std::vector<int64_t> numbers;
-  for (size_t index = 0; vector != nullptr && index < vector->size(); ++index)
-    numbers.push_back(load_unaligned<T>(vector->Data() + index * sizeof(T)));
-  return numbers;
-}
-
-/// An operator that is being translated. Its results may be real numbers, which the importer then gives the outputs'
-/// types.
+/// An operator that is being translated. Its results are real numbers, or else the outputs' stored numbers.
 struct Call {
+  struct Input {
+    /// None, if it is left out.
+    Tensor stored;
+    Encoding encoding;
+  };
+
   Builder& builder;
   const schema::Operator& op;
-  /// As they are stored. One that is left out is none.
-  Tensors inputs;
-  std::vector<Type> output_types;
-  /// For each input that is a variable, the type to which what is saved in it is rounded.
-  std::vector<Type> state_types = {};
-  /// The importer applies it.
+  /// The elements of each vector that a PACK has made, since some of them may be constants.
+  std::map<Tensor, Tensors>& packed;
+  std::vector<Input> inputs = {};
+  std::vector<Encoding> outputs = {};
   schema::Activation activation = schema::Activation::NONE;
+  /// Whether real results are whole numbers for an output that has no scale.
+  bool rounds_results = false;
 
-  Tensor stored(size_t index) const { return index < inputs.size() ? inputs[index] : Tensor(); }
-  /// In real numbers.
-  Tensor operator[](size_t index) const { return real(stored(index)); }
+  Tensor stored(size_t index) const { return index < inputs.size() ? inputs[index].stored : Tensor(); }
+
+  // The rest refuse an input that is left out.
+  const Encoding& encoding(size_t index) const;
+  /// What most operators compute with: real numbers, or wide integers as they are.
+  Tensor operator[](size_t index) const { return encoding(index).is_wide() ? stored(index) : decoded(index); }
+  /// Real numbers, whatever the type.
+  Tensor decoded(size_t index) const { return decode(stored(index), encoding(index)); }
+  /// For an operator that copies stored numbers, which then have the output's scale.
+  Tensor moved(size_t index) const;
+  /// The real numbers of that, for one that picks among them or averages them.
+  Tensor in_output_scale(size_t index);
+  /// Real numbers. Where the `input` that they multiply is floating-point, bytes are signed and have no zero point.
+  Tensor weights(size_t index, size_t input, bool wanted_now = false) const;
+  /// Real numbers, or none. Without a scale, it has that of the `input` times that of the `filter`.
+  Tensor bias(size_t index, size_t input, size_t filter, bool wanted_now = false) const;
+  Tensor indices(size_t index) const { return cast(stored(index), Element::kInt64); }
+  /// Each of `count` indices as a vector of one, which is a constant wherever it can be.
+  Tensors elements(size_t index, size_t count) const;
   /// The contents of an input that must be a constant of `count` integers, or of any number if that is kUnknown.
   Integers constants(size_t index, size_t count) const;
 
@@ -52,18 +64,42 @@ struct Call {
     activation = options<Options>().activation();
     return options<Options>();
   }
+
+  std::span<const uint8_t> custom_options() const;
+  /// Refuses an option that asks for other integers than the output has.
+  void require_index_type(schema::TensorType option) const;
+
+  /// Applies the activation to a result, and gives it the type of its output.
+  Tensor finish(size_t output, Tensor result) const;
 };
+
+Tensor activate(schema::Activation activation, Tensor x);
+
+/// Refuses what is known to differ before the model runs.
+void require_shape(std::string_view role, Tensor x, const PartialShape& expected);
+/// Gives the sizes `given`, and refuses them, now or at a reshape, unless they are those `expected`.
+Tensor agreed(Tensor given, Tensor expected, std::string_view role);
 
 struct Translation {
   std::string_view type;
+  /// Up to the newest that LiteRT 2.4 knows. A version adds types or options, and those that we lack are refused.
+  Versions versions;
   Results (*translate)(Call& call);
 };
 
-// The operators, by family.
-std::span<const Translation> elementwise_translations();
-std::span<const Translation> tensor_translations();
-std::span<const Translation> layer_translations();
+using Translations = std::span<const Translation>;
 
-Tensor activate(schema::Activation activation, Tensor x);
+// The files of operators/.
+Translations cast_and_quantize_operators();
+Translations convolution_and_pooling_operators();
+Translations custom_convolution_operators();
+Translations custom_detection_operators();
+Translations elementwise_operators();
+Translations fully_connected_and_matmul_operators();
+Translations lstm_operators();
+Translations pad_resize_and_space_to_batch_operators();
+Translations reduce_and_normalize_operators();
+Translations reshape_concatenate_and_split_operators();
+Translations slice_gather_and_scatter_operators();
 
 }  // namespace weebill::formats::tflite

@@ -1,20 +1,14 @@
 // Walks a TFLite subgraph: tensors, operators and signatures.
 #include <algorithm>
-#include <cmath>
+#include <set>
 
 #include "formats/importers.h"
 #include "formats/tflite/call.h"
 #include "formats/tflite/metadata.h"
+#include "formats/tflite/sparse.h"
 
 namespace weebill::formats::tflite {
 namespace {
-
-std::string_view text_of(const flatbuffers::String* text) { return text == nullptr ? "" : text->string_view(); }
-
-template <class T>
-size_t count_of(const flatbuffers::Vector<T>* vector) {
-  return vector == nullptr ? 0 : vector->size();
-}
 
 template <class T>
 const T& item(const flatbuffers::Vector<flatbuffers::Offset<T>>* vector, int64_t index, const char* kind) {
@@ -22,22 +16,41 @@ const T& item(const flatbuffers::Vector<flatbuffers::Offset<T>>* vector, int64_t
   return *vector->Get(index);
 }
 
-const Translation* find_translation(std::string_view type) {
-  for (const std::span<const Translation> family :
-       {elementwise_translations(), tensor_translations(), layer_translations()}) {
-    const auto found = std::ranges::find(family, type, &Translation::type);
-    if (found != family.end()) return &*found;
-  }
-  return nullptr;
+constexpr Domain kBuiltin{""};
+constexpr Domain kCustom{"CUSTOM"};
+
+const Registry<Translation>& registry() {
+  static const Registry<Translation> operators = {
+      {kBuiltin, cast_and_quantize_operators()},
+      {kBuiltin, convolution_and_pooling_operators()},
+      {kBuiltin, elementwise_operators()},
+      {kBuiltin, fully_connected_and_matmul_operators()},
+      {kBuiltin, lstm_operators()},
+      {kBuiltin, pad_resize_and_space_to_batch_operators()},
+      {kBuiltin, reduce_and_normalize_operators()},
+      {kBuiltin, reshape_concatenate_and_split_operators()},
+      {kBuiltin, slice_gather_and_scatter_operators()},
+      {kCustom, custom_convolution_operators()},
+      {kCustom, custom_detection_operators()},
+  };
+  return operators;
 }
 
-Element element_of(schema::TensorType type) {
-  using enum Element;
-  constexpr Element kElements[] = {kFloat, kHalf, kInt32, kUint8, kInt64, kNone, kBool, kInt16, kNone, kInt8};
-  const auto index = static_cast<size_t>(type);
-  if (index >= std::size(kElements) || kElements[index] == kNone)
-    unsupported("a tensor is of the type ", EnumNameTensorType(type), " (", index, "), which is not supported");
-  return kElements[index];
+/// Gives ports of different tensors different names, where the file doesn't.
+void tell_apart(std::vector<Port>& ports, const Integers& tensors, const char* kind) {
+  std::map<std::string, std::set<int64_t>> owners;
+  for (size_t place = 0; place < ports.size(); ++place) owners[ports[place].name].insert(tensors[place]);
+  std::set<std::string> aliases;
+  for (const Port& port : ports) aliases.insert(port.alias);
+  for (size_t place = 0; place < ports.size(); ++place) {
+    std::string& name = ports[place].name;
+    if (owners[name].size() == 1) continue;
+    const std::string stem = joined(name.empty() ? kind : name, "_", place);
+    name = stem;
+    for (size_t attempt = 2; owners.contains(name) || aliases.contains(name); ++attempt)
+      name = joined(stem, "_", attempt);
+    owners[name].insert(tensors[place]);
+  }
 }
 
 class Importer {
@@ -56,25 +69,38 @@ class Importer {
     MissingOperators missing;
     for (size_t index = 0; index < count; ++index) {
       const schema::Operator& op = *subgraph_.operators()->Get(index);
-      if (find_translation(type_of(op)) == nullptr) missing.add(type_of(op), name_of(op));
+      const Key key = key_of(op);
+      registry().note_if_missing(key.domain, key.type, key.version, name_of(op), missing);
     }
     missing.refuse_any(joined("TFLite version ", file_.version()));
 
+    Integers inputs;
     for (const int64_t index : integers_in(subgraph_.inputs())) {
-      Port& port = model_.inputs.emplace_back(port_of(index, signature_ == nullptr ? nullptr : signature_->inputs()));
-      tensors_[index] = builder_.input(type_of(described(index), false), port.shape);
-      port.id = tensors_[index].id();
+      const Encoding encoding = encoding_of(described(index));
+      if (tensors_[index]) continue;
+      inputs.push_back(index);
+      Port& port = model_.inputs.emplace_back(port_of(index));
+      const Tensor input = builder_.input(encoding.port_type(), port.shape);
+      port.id = input.id();
+      tensors_[index] = reinterpret(input, encoding.type());
     }
+    name_ports(model_.inputs, inputs, &schema::Signature::inputs, "input");
     for (size_t index = 0; index < count; ++index) {
       const schema::Operator& op = *subgraph_.operators()->Get(index);
-      builder_.at_node(name_of(op), type_of(op), [&] { translate(op); });
+      builder_.at_node(name_of(op), key_of(op).type, [&] { translate(op); });
     }
-    for (const int64_t index : integers_in(subgraph_.outputs())) {
-      Port& port = model_.outputs.emplace_back(port_of(index, signature_ == nullptr ? nullptr : signature_->outputs()));
-      const Tensor output = builder_.output(find(index));
+    const Integers outputs = integers_in(subgraph_.outputs());
+    for (const int64_t index : outputs) {
+      Port& port = model_.outputs.emplace_back(port_of(index));
+      const Tensor found = find(index);
+      const Tensor output = builder_.output(
+          described(index).is_variable() ? found : reinterpret(found, encoding_of(described(index)).port_type()));
       port.id = output.id();
-      if (output.shape().is_known() || !output.shape().has_rank(port.shape.least_rank())) port.shape = output.shape();
+      if (output.shape().is_known() || !output.shape().has_rank(port.shape.least_rank()) ||
+          graph::shapes_differ(output.shape(), port.shape))
+        port.shape = output.shape();
     }
+    name_ports(model_.outputs, outputs, &schema::Signature::outputs, "output");
     if (model_.outputs.empty()) refuse("the model has no outputs");
     read_metadata(model_, bytes_, signature_ == nullptr ? 0 : signature_->subgraph());
   }
@@ -82,13 +108,21 @@ class Importer {
  private:
   const schema::Tensor& described(int64_t index) const { return item(subgraph_.tensors(), index, "tensor"); }
 
-  std::string type_of(const schema::Operator& op) const {
+  struct Key {
+    std::string_view domain;
+    std::string type;
+    int64_t version;
+  };
+
+  Key key_of(const schema::Operator& op) const {
     const schema::OperatorCode& code = item(file_.codes(), op.code(), "operator code");
     const auto builtin = std::max(code.builtin(), static_cast<schema::Builtin>(code.old_builtin()));
-    const std::string_view name =
-        builtin == schema::Builtin::CUSTOM ? text_of(code.custom()) : EnumNameBuiltin(builtin);
-    return name.empty() ? joined("operator ", static_cast<int32_t>(builtin))
-                        : std::string(name.substr(0, kLongestName));
+    const bool is_custom = builtin == schema::Builtin::CUSTOM;
+    const std::string_view name = is_custom ? text_of(code.custom()) : EnumNameBuiltin(builtin);
+    return {
+        is_custom ? kCustom.name : kBuiltin.name,
+        name.empty() ? joined("operator ", static_cast<int32_t>(builtin)) : std::string(name.substr(0, kLongestName)),
+        code.version()};
   }
 
   /// Many operators may share one long name in the file.
@@ -96,20 +130,47 @@ class Importer {
     return count_of(op.outputs()) == 0 ? "" : text_of(described(op.outputs()->Get(0)).name()).substr(0, kLongestName);
   }
 
-  Port port_of(int64_t index, const flatbuffers::Vector<flatbuffers::Offset<schema::NamedTensor>>* aliases) {
+  Port port_of(int64_t index) {
     const schema::Tensor& tensor = described(index);
-    count_work(text_of(tensor.name()).size() + count_of(aliases));
+    count_work(text_of(tensor.name()).size());
     Shape shape = to_shape(integers_in(tensor.shape()));
     const Integers signature = integers_in(tensor.shape_signature());
     for (size_t axis = 0; signature.size() == shape.rank && axis < signature.size(); ++axis) {
       if (signature[axis] < 0) shape[axis] = kUnknown;
     }
-    Port port{std::string(text_of(tensor.name())), graph::kNoValue, shape};
-    for (size_t alias = 0; alias < count_of(aliases); ++alias) {
-      if (aliases->Get(alias)->tensor() == index)
-        port.alias = text_of(aliases->Get(alias)->name()).substr(0, kLongestName);
+    return {std::string(text_of(tensor.name())), graph::kNoValue, shape};
+  }
+
+  /// A signature's key becomes the alias of a port of its tensor that has none yet. Otherwise it goes into the
+  /// metadata.
+  template <class List>
+  void name_ports(std::vector<Port>& ports, const Integers& tensors, List list, const char* kind) {
+    std::multimap<int64_t, size_t> unaliased;
+    for (size_t place = 0; place < ports.size(); ++place) unaliased.emplace(tensors[place], place);
+    const std::map<int64_t, size_t> first_places(unaliased.begin(), unaliased.end());
+    std::set<std::string_view> keys;
+    const auto take_keys = [&](const schema::Signature& signature) {
+      const auto* entries = (signature.*list)();
+      count_work(count_of(entries));
+      for (size_t index = 0; index < count_of(entries); ++index) {
+        const int64_t tensor = entries->Get(index)->tensor();
+        const std::string_view key = text_of(entries->Get(index)->name()).substr(0, kLongestName);
+        if (key.empty() || !first_places.contains(tensor) || !keys.insert(key).second) continue;
+        if (const auto free = unaliased.lower_bound(tensor); free != unaliased.end() && free->first == tensor) {
+          ports[free->second].alias = key;
+          unaliased.erase(free);
+        } else {
+          model_.add_metadata(joined("weebill.", kind, ".", first_places.at(tensor), ".alias"), key);
+        }
+      }
+    };
+    if (signature_ != nullptr) {
+      take_keys(*signature_);
+      for (const schema::Signature* other : *file_.signatures()) {
+        if (other != signature_ && other->subgraph() == signature_->subgraph()) take_keys(*other);
+      }
     }
-    return port;
+    tell_apart(ports, tensors, kind);
   }
 
   /// Tables may share their parts, so a small file can describe a great deal.
@@ -118,30 +179,10 @@ class Importer {
     if (work_ > 16 * kMaxNodes + bytes_.size()) unsupported("the model is past the limit of ", kMaxNodes, " nodes");
   }
 
-  Type type_of(const schema::Tensor& tensor, bool is_constant) {
-    Type type{element_of(tensor.type())};
-    const schema::Quantization* quantization = tensor.quantization();
-    if (quantization != nullptr && quantization->details_type() != 0)
-      unsupported("a tensor has a custom or blockwise quantization");
-    const size_t count = quantization == nullptr ? 0 : count_of(quantization->scales());
-    const bool is_wide = type.element == Element::kInt32 || type.element == Element::kInt64;
-    if (count == 0 || type.is_float() || type.element == Element::kBool || (is_wide && !is_constant)) return type;
-    count_work(count + count_of(quantization->zero_points()));
-    const std::span scales(quantization->scales()->data(), count);
-    if (count == 1 && scales[0] == 0) return type;
-    const Integers zero_points = integers_in(quantization->zero_points());
-    const int64_t zero_point = zero_points.empty() ? 0 : zero_points[0];
-    if (!is_valid_quantization(type.element, zero_point, scales) ||
-        std::ranges::any_of(zero_points, [&](int64_t other) { return other != zero_point; })) {
-      refuse("the tensor \"", text_of(tensor.name()), "\" has a bad scale or zero point");
-    }
-    type.zero_point = static_cast<int32_t>(zero_point);
-    if (count == 1) return {type.element, Scaling::kPerTensor, 0, type.zero_point, scales[0]};
-    const Integers sizes = integers_in(tensor.shape());
-    const size_t axis = sizes.size() == 1 ? 0 : quantization->axis();
-    if (!is_constant || axis >= sizes.size() || sizes[axis] != static_cast<int64_t>(count))
-      refuse("the tensor \"", text_of(tensor.name()), "\" has ", count, " scales");
-    return {type.element, Scaling::kPerChannel, static_cast<uint8_t>(axis), type.zero_point, 1, 0, scales.data()};
+  Encoding encoding_of(const schema::Tensor& tensor) {
+    if (const schema::Quantization* quantization = tensor.quantization())
+      count_work(count_of(quantization->scales()) + count_of(quantization->zero_points()));
+    return Encoding::of(tensor);
   }
 
   std::string_view contents_of(const schema::Tensor& tensor) const {
@@ -158,39 +199,45 @@ class Importer {
   Tensor find(int64_t index) {
     const schema::Tensor& tensor = described(index);
     if (tensors_[index]) return tensors_[index];
-    if (tensor.sparsity() != nullptr || tensor.external_buffer() != 0)
-      unsupported("the tensor \"", text_of(tensor.name()), "\" is sparse or in another file");
+    if (tensor.external_buffer() != 0) unsupported("the tensor \"", text_of(tensor.name()), "\" is in another file");
     const Shape shape = to_shape(integers_in(tensor.shape()));
+    // A variable is kept in real numbers, so that its zeros are real zeros. Its encoding says how to round them.
+    if (tensor.is_variable()) return tensors_[index] = builder_.state({Element::kFloat}, shape);
     const std::string_view bytes = contents_of(tensor);
-    if (tensor.is_variable()) {
-      // It is kept in real numbers, so that its zeros are real zeros. Its stored type says how to round them.
-      variable_types_[index] = type_of(tensor, false);
-      return tensors_[index] = builder_.state({Element::kFloat}, shape);
-    }
+    const Type type = encoding_of(tensor).constant_type(shape);
+    if (tensor.sparsity() != nullptr) return tensors_[index] = dense_constant(*tensor.sparsity(), type, shape, bytes);
     if (bytes.empty() && shape.elements() != 0) refuse("nothing gives the tensor \"", text_of(tensor.name()), "\"");
     count_work(bytes.size() / kLongestName);
-    return tensors_[index] = builder_.constant(type_of(tensor, true), shape, bytes);
+    return tensors_[index] = builder_.constant(type, shape, bytes);
+  }
+
+  Tensor dense_constant(const schema::Sparsity& sparsity, const Type& type, const Shape& shape,
+                        std::string_view bytes) {
+    constexpr uint64_t kFreeBytes = 16 << 20;
+    constexpr uint64_t kGrowth = 256;
+    const graph::Value value(type, shape);
+    require_bounded(model_.graph, value);
+    dense_bytes_ += value.bytes().value();
+    if (dense_bytes_ > kFreeBytes + kGrowth * bytes_.size())
+      unsupported("its sparse tensors are past the limit of 16 MB and ", kGrowth, " times the file's size");
+    const Tensor dense = builder_.blank(type, shape);
+    count_work(densify(sparsity, bytes, dense.value()));
+    return dense;
   }
 
   void translate(const schema::Operator& op) {
     count_work(count_of(op.inputs()) + count_of(op.outputs()));
-    Call call{builder_, op, {}, {}};
+    Call call{builder_, op, packed_};
     const Integers outputs = integers_in(op.outputs());
-    for (const int64_t index : outputs) call.output_types.push_back(type_of(described(index), false));
+    for (const int64_t index : outputs) call.outputs.push_back(encoding_of(described(index)));
     if (outputs.empty()) refuse("it has no outputs");
-    for (const int64_t index : integers_in(op.inputs())) {
-      call.inputs.push_back(index == -1 ? Tensor() : find(index));
-      if (variable_types_.contains(index)) call.state_types.push_back(variable_types_[index]);
-    }
-    const Results results = find_translation(type_of(op))->translate(call);
+    for (const int64_t index : integers_in(op.inputs()))
+      call.inputs.push_back(index == -1 ? Call::Input() : Call::Input{find(index), encoding_of(described(index))});
+    const Key key = key_of(op);
+    const Results results = registry().find(key.domain, key.type, key.version)->translate(call);
     if (results.size() != outputs.size()) refuse("it has ", outputs.size(), " outputs, not ", results.size());
-    for (size_t index = 0; index < outputs.size(); ++index) {
-      const Type& type = call.output_types[index];
-      // A clamp is the same after rounding, where it can join the integer form of the operator.
-      const bool clamps_last = type.is_quantized_byte() && call.activation != schema::Activation::TANH;
-      tensors_[outputs[index]] = clamps_last ? activate(call.activation, convert(results[index], type))
-                                             : convert(activate(call.activation, results[index]), type);
-    }
+    for (size_t index = 0; index < outputs.size(); ++index)
+      tensors_[outputs[index]] = call.finish(index, results[index]);
   }
 
   static constexpr size_t kLongestName = 256;
@@ -202,7 +249,8 @@ class Importer {
   const schema::Signature* signature_;
   const schema::Subgraph& subgraph_;
   Tensors tensors_;
-  std::map<int64_t, Type> variable_types_;
+  std::map<Tensor, Tensors> packed_;
+  uint64_t dense_bytes_ = 0;
   size_t work_ = 0;
 };
 
@@ -220,14 +268,6 @@ const schema::Signature* find_signature(const schema::Model& file, std::string_v
 
 }  // namespace
 
-Integers Call::constants(size_t index, size_t count) const {
-  const std::optional<Integers> numbers = stored(index).integers();
-  if (!numbers) unsupported("its input ", index, " must be a constant");
-  if (count != kUnknown && numbers->size() != count)
-    refuse("its input ", index, " has ", numbers->size(), " elements, not ", count);
-  return *numbers;
-}
-
 }  // namespace weebill::formats::tflite
 
 void weebill::formats::import_tflite(Model& model, std::string_view signature) {
@@ -237,6 +277,9 @@ void weebill::formats::import_tflite(Model& model, std::string_view signature) {
                                  std::min<size_t>(bytes.size(), FLATBUFFERS_MAX_BUFFER_SIZE - 1), kMaxNesting,
                                  16 * kMaxNodes);
   if (!tflite::schema::VerifyModelBuffer(verifier)) refuse("it is a truncated or damaged TFLite model");
+  constexpr uint32_t kVersion = 3;
+  if (const uint32_t version = tflite::schema::GetModel(bytes.data())->version(); version != kVersion)
+    unsupported("the model is of TFLite version ", version, ", and only ", kVersion, " is known");
   model.format = "TFLite";
   tflite::Importer(model, bytes, tflite::find_signature(*tflite::schema::GetModel(bytes.data()), signature)).run();
 }

@@ -1,0 +1,150 @@
+// Each is written in real numbers, and the passes find the integer forms.
+#include "builder/windows.h"
+#include "formats/tflite/call.h"
+
+namespace weebill::formats::tflite {
+namespace {
+
+Sliding::Same same_of(schema::Padding padding) {
+  return padding == schema::Padding::SAME ? Sliding::Same::kMoreAfter : Sliding::Same::kNo;
+}
+
+template <class Options>
+Sliding sliding_of(const Options& options, Tensor filter) {
+  return {{{filter.size(1), options.stride_h(), options.dilation_h()},
+           {filter.size(2), options.stride_w(), options.dilation_w()}},
+          same_of(options.padding())};
+}
+
+Results convolution(Call& c) {
+  const Tensor x = c[0];
+  const Tensor filter = c.weights(1, 0);
+  const bool has_groups = x.shape().has_rank(4) && x.shape().size(3) != kUnknown && filter.size(3) != 0;
+  return convolve(x, filter, c.bias(2, 0, 1), sliding_of(c.fused<schema::Conv2D>(), filter),
+                  has_groups ? x.size(3) / filter.size(3) : 1);
+}
+
+Results depthwise_convolution(Call& c) {
+  return convolve_depthwise(c[0], c.weights(1, 0), c.bias(2, 0, 1),
+                            sliding_of(c.fused<schema::DepthwiseConv2D>(), c.stored(1)));
+}
+
+Results convolution_3d(Call& c) {
+  const auto& options = c.fused<schema::Conv3D>();
+  Sliding sliding = sliding_of(options, c.stored(1));
+  sliding.axes.insert(sliding.axes.begin(), {c.stored(1).size(0), options.stride_d(), options.dilation_d()});
+  return convolve(c[0], transpose(c[1], {4, 0, 1, 2, 3}), c.bias(2, 0, 1), sliding, 1);
+}
+
+Sliding transposed_sliding(Tensor filter, int64_t stride_h, int64_t stride_w) {
+  Sliding sliding{{{filter.size(1), stride_h}, {filter.size(2), stride_w}}};
+  sliding.validate();
+  return sliding;
+}
+
+/// What a transposed convolution crops from the start of an axis, for it to have `length` elements: the padding of the
+/// convolution that would undo it.
+Tensor cropped_before(Tensor length, const Sliding::Axis& axis, bool is_same) {
+  if (!is_same) return length.builder().list({0});
+  const Tensor overhang = binary(Elementwise::kModulus, length - 1, static_cast<double>(axis.stride));
+  return maximum(static_cast<double>(axis.taps - 1) - overhang, 0) / 2;
+}
+
+Results transposed_convolution(Call& c) {
+  const auto& options = c.fused<schema::TransposeConv>();
+  const bool is_same = options.padding() == schema::Padding::SAME;
+  const Tensor x = c[2];
+  const Tensor filter = c.weights(1, 2);
+  const Tensor bias = c.bias(3, 2, 1);
+  require_shape("its list of sizes", c.stored(0), {4});
+  const Tensors sizes = c.elements(0, 4);
+  const Tensor channels = agreed(sizes[3], size_of(filter, 0), "the number of its output's channels");
+  // Converters write a batch of 1 where the input's is free, and LiteRT's default delegate then follows the input.
+  const bool ignores_batch = sizes[0].is_constant() && x.shape().size(0) == kUnknown;
+  const Tensor batch = ignores_batch ? size_of(x, 0) : agreed(sizes[0], size_of(x, 0), "its output's batch");
+
+  Sliding sliding = transposed_sliding(filter, options.stride_h(), options.stride_w());
+  const Tensors before = {cropped_before(sizes[1], sliding.axes[0], is_same),
+                          cropped_before(sizes[2], sliding.axes[1], is_same)};
+  const auto is_settled = [&](int axis) {
+    return before[axis - 1].number() && sizes[axis].number() && x.shape().size(axis) != kUnknown;
+  };
+  if (is_settled(1) && is_settled(2)) {
+    for (int64_t index = 1; Sliding::Axis & axis : sliding.axes) {
+      const double length = sizes[index].number().value_or(0);
+      if (length < 1 || length > INT32_MAX) refuse("its output's height or width is out of range");
+      axis.before = static_cast<int64_t>(before[index - 1].number().value_or(0));
+      axis.after = (std::min<int64_t>(x.size(index), INT32_MAX) - 1) * axis.stride + axis.taps - axis.before -
+                   static_cast<int64_t>(length);
+      ++index;
+    }
+    const Tensor y = deconvolve(x, filter, bias, sliding, 1);
+    return c.stored(0).is_constant() ? y : reshape(y, concatenate({batch, sizes[1], sizes[2], channels}));
+  }
+  // It makes the largest output that the input's size allows, and crops that.
+  for (Sliding::Axis& axis : sliding.axes) axis.after = 1 - axis.stride;
+  const Tensor zero = c.builder.list({0});
+  const Tensor starts = concatenate({zero, before[0], before[1], zero});
+  return slice(deconvolve(x, filter, bias, sliding, 1), starts,
+               starts + maximum(concatenate({batch, sizes[1], sizes[2], channels}), 0), {}, {},
+               graph::SliceAttributes::Bounds::kChecked);
+}
+
+/// MediaPipe's. Its options are three ints: the padding, where 1 is SAME, and the strides across and down.
+Results biased_deconvolution(Call& c) {
+  const std::span<const uint8_t> options = c.custom_options();
+  if (options.size() < 3 * sizeof(int32_t)) refuse("its options are too short");
+  const auto option = [&](size_t index) { return load_unaligned<int32_t>(&options[index * sizeof(int32_t)]); };
+  Sliding sliding = transposed_sliding(c.stored(1), option(2), option(1));
+  for (Sliding::Axis& axis : sliding.axes) {
+    const int64_t total = option(0) == 1 ? axis.taps - axis.stride : 0;
+    axis.before = std::max<int64_t>(total, 0) / 2;
+    axis.after = total - axis.before;
+  }
+  return deconvolve(c[0], c[1], c[2], sliding, 1);
+}
+
+Tensor pooling(Call& c, Pooling kind, Tensor x) {
+  const auto& options = c.fused<schema::Pool2D>();
+  Sliding sliding{{{options.height(), options.stride_h()}, {options.width(), options.stride_w()}},
+                  same_of(options.padding())};
+  sliding.settle(x);
+  const auto takes_all = [&](size_t index) {
+    const Sliding::Axis& axis = sliding.axes[index];
+    return x.shape().size(static_cast<int64_t>(index) + 1) == static_cast<size_t>(axis.taps) &&
+           axis.before + axis.after == 0;
+  };
+  if (kind == Pooling::kAverage && sliding.same == Sliding::Same::kNo && takes_all(0) && takes_all(1))
+    return reduce(Reduction::kMean, x, {1, 2});
+  return pool(kind, x, sliding);
+}
+
+}  // namespace
+
+Translations convolution_and_pooling_operators() {
+  static constexpr Translation kRows[] = {
+      {"AVERAGE_POOL_2D",
+       {1, 3},
+       [](Call& c) -> Results { return pooling(c, Pooling::kAverage, c.in_output_scale(0)); }},
+      {"CONV_2D", {1, 8}, convolution},
+      {"CONV_3D", {1, 1}, convolution_3d},
+      {"DEPTHWISE_CONV_2D", {1, 7}, depthwise_convolution},
+      {"L2_POOL_2D",
+       {1, 1},
+       [](Call& c) -> Results {
+         return unary(xnn_unary_square_root, pooling(c, Pooling::kAverage, unary(xnn_unary_square, c[0])));
+       }},
+      {"MAX_POOL_2D", {1, 3}, [](Call& c) -> Results { return pooling(c, Pooling::kMaximum, c.in_output_scale(0)); }},
+      {"TRANSPOSE_CONV", {1, 5}, transposed_convolution},
+  };
+  return kRows;
+}
+
+Translations custom_convolution_operators() {
+  static constexpr Translation kRows[] = {
+      {"Convolution2DTransposeBias", {1, 1}, biased_deconvolution},
+  };
+  return kRows;
+}
+
+}  // namespace weebill::formats::tflite

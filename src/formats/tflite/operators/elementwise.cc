@@ -1,0 +1,112 @@
+#include "formats/tflite/call.h"
+#include "microkernels/elementwise/unary.h"
+
+namespace weebill::formats::tflite {
+namespace {
+
+template <xnn_unary_operator kOperation>
+Results of_one(Call& c) {
+  return unary(kOperation, c[0]);
+}
+
+template <Elementwise kOperation>
+Results of_two(Call& c) {
+  return binary(kOperation, c[0], c[1]);
+}
+
+template <Elementwise kOperation, class Options>
+Results arithmetic(Call& c) {
+  c.fused<Options>();
+  return of_two<kOperation>(c);
+}
+
+/// It compares the stored numbers, whatever their scales.
+template <Elementwise kOperation>
+Results extreme(Call& c) {
+  return binary(kOperation, c.in_output_scale(0), c.in_output_scale(1));
+}
+
+Results parametric_relu(Call& c) {
+  const Tensor y = prelu(c[0], c[1]);
+  require_shape("its input times its slopes", y, c.stored(0).shape());
+  return y;
+}
+
+Tensor select_stored(Tensor condition, Tensor a, Tensor b) {
+  const auto plain = [](Tensor x) { return reinterpret(x, {x.element()}); };
+  return where(condition, plain(a), plain(b));
+}
+
+/// Nothing is broadcast, except a condition that is a scalar, or a vector along the first axis.
+Results select(Call& c) {
+  Tensor condition = c[0];
+  const Tensor a = c.moved(1);
+  const auto shaped_as = [](Tensor x, Tensor sizes, const char* role) {
+    return reshape(x, agreed(shape_of(x), sizes, role));
+  };
+  const bool are_single = a.shape().elements() == 1 && c.stored(2).shape().elements() == 1;
+  const Tensor b = are_single ? c.moved(2) : shaped_as(c.moved(2), shape_of(a), "the shape of its second choice");
+  if (!are_single && condition.rank() != 0) {
+    condition = shaped_as(condition, condition.rank() == 1 ? size_of(a, 0) : shape_of(a), "the shape of its condition");
+    while (condition.rank() < a.rank()) condition = expand_dims(condition, {-1});
+  }
+  return select_stored(condition, a, b);
+}
+
+}  // namespace
+
+Translations elementwise_operators() {
+  static constexpr Translation kRows[] = {
+      {"ABS", {1, 5}, of_one<xnn_unary_abs>},
+      {"ADD", {1, 6}, arithmetic<Elementwise::kAdd, schema::Add>},
+      {"CEIL", {1, 1}, of_one<xnn_unary_ceiling>},
+      {"COS", {1, 2}, of_one<xnn_unary_cosine>},
+      {"DIV", {1, 2}, arithmetic<Elementwise::kDivide, schema::Div>},
+      {"ELU", {1, 1}, [](Call& c) -> Results { return unary(xnn_unary_elu, c[0], 1); }},
+      {"EQUAL", {1, 5}, of_two<Elementwise::kEqual>},
+      {"EXP", {1, 2}, of_one<xnn_unary_exp>},
+      {"FLOOR", {1, 1}, of_one<xnn_unary_floor>},
+      {"FLOOR_DIV", {1, 3}, of_two<Elementwise::kFloorDivide>},
+      {"GELU",
+       {1, 3},
+       [](Call& c) -> Results {
+         return unary(c.options<schema::Gelu>().is_approximate() ? kUnaryTanhGelu : xnn_unary_gelu, c[0]);
+       }},
+      {"GREATER", {1, 3}, [](Call& c) -> Results { return less(c[1], c[0]); }},
+      {"GREATER_EQUAL", {1, 3}, [](Call& c) -> Results { return binary(Elementwise::kLessOrEqual, c[1], c[0]); }},
+      {"HARD_SWISH", {1, 1}, of_one<xnn_unary_hardswish>},
+      {"LEAKY_RELU",
+       {1, 2},
+       [](Call& c) -> Results { return unary(xnn_unary_leaky_relu, c[0], c.options<schema::LeakyRelu>().alpha()); }},
+      {"LESS", {1, 3}, of_two<Elementwise::kLess>},
+      {"LESS_EQUAL", {1, 2}, of_two<Elementwise::kLessOrEqual>},
+      {"LOG", {1, 2}, of_one<xnn_unary_log>},
+      {"LOGICAL_AND", {1, 1}, of_two<Elementwise::kMinimum>},
+      {"LOGICAL_NOT", {1, 1}, [](Call& c) -> Results { return equal(c[0], 0); }},
+      {"LOGICAL_OR", {1, 1}, of_two<Elementwise::kMaximum>},
+      {"LOGISTIC", {1, 3}, of_one<xnn_unary_sigmoid>},
+      {"MAXIMUM", {1, 4}, extreme<Elementwise::kMaximum>},
+      {"MINIMUM", {1, 4}, extreme<Elementwise::kMinimum>},
+      {"MUL", {1, 8}, arithmetic<Elementwise::kMultiply, schema::Mul>},
+      {"NEG", {1, 1}, of_one<xnn_unary_negate>},
+      {"NOT_EQUAL", {1, 4}, of_two<Elementwise::kNotEqual>},
+      {"POW", {1, 1}, [](Call& c) -> Results { return power(c[0], c[1]); }},
+      {"PRELU", {1, 1}, parametric_relu},
+      {"RELU", {1, 3}, [](Call& c) -> Results { return activate(schema::Activation::RELU, c[0]); }},
+      {"RELU6", {1, 3}, [](Call& c) -> Results { return activate(schema::Activation::RELU6, c[0]); }},
+      {"RELU_N1_TO_1", {1, 1}, [](Call& c) -> Results { return activate(schema::Activation::RELU_N1_TO_1, c[0]); }},
+      {"ROUND", {1, 1}, of_one<xnn_unary_bankers_rounding>},
+      {"RSQRT", {1, 3}, of_one<xnn_unary_reciprocal_square_root>},
+      {"SELECT", {1, 4}, select},
+      {"SELECT_V2", {1, 2}, [](Call& c) -> Results { return select_stored(c[0], c.moved(1), c.moved(2)); }},
+      {"SIN", {1, 2}, of_one<xnn_unary_sine>},
+      {"SQRT", {1, 2}, of_one<xnn_unary_square_root>},
+      {"SQUARE", {1, 1}, of_one<xnn_unary_square>},
+      {"SQUARED_DIFFERENCE", {1, 2}, [](Call& c) -> Results { return unary(xnn_unary_square, c[0] - c[1]); }},
+      {"SUB", {1, 5}, arithmetic<Elementwise::kSubtract, schema::Sub>},
+      {"TANH", {1, 3}, of_one<xnn_unary_tanh>},
+  };
+  return kRows;
+}
+
+}  // namespace weebill::formats::tflite

@@ -1,0 +1,109 @@
+// With the other operators that only rearrange or repeat elements.
+#include "formats/tflite/call.h"
+#include "graph/primitives/expand.h"
+#include "graph/primitives/reshape.h"
+
+namespace weebill::formats::tflite {
+namespace {
+
+/// An option that is 0 has been left out.
+void require_count(const char* what, size_t count, int32_t option) {
+  if (option != 0 && std::cmp_not_equal(count, option))
+    refuse("it has ", count, " ", what, ", and its options say ", option);
+}
+
+/// The inputs in the output's type. Those with another scale keep their real numbers.
+Tensors as_output(const Call& c) {
+  Tensors parts;
+  for (size_t index = 0; index < c.inputs.size(); ++index) {
+    const bool rescales = c.stored(index).type().scaling != Scaling::kNone && !c.outputs[0].scales.empty() &&
+                          c.stored(index).type() != c.outputs[0].type();
+    parts.push_back(rescales ? encode(c[index], c.outputs[0]) : c.moved(index));
+  }
+  return parts;
+}
+
+Results concatenation(Call& c) { return concatenate(as_output(c), c.fused<schema::Concatenation>().axis()); }
+
+Results pack(Call& c) {
+  const int64_t axis = c.options<schema::Pack>().axis();
+  require_count("inputs", c.inputs.size(), c.options<schema::Pack>().count());
+  Tensors parts = as_output(c);
+  for (Tensor& part : parts) part = expand_dims(part, {axis});
+  const Tensor whole = concatenate(parts, axis);
+  if (whole.shape().has_rank(1)) c.packed[whole] = parts;
+  return whole;
+}
+
+Results unpack(Call& c) {
+  const int64_t axis = c.options<schema::Unpack>().axis();
+  require_count("outputs", c.outputs.size(), c.options<schema::Unpack>().count());
+  Tensors parts = split(c.moved(0), axis, c.outputs.size());
+  for (Tensor& part : parts) part = squeeze(part, {axis});
+  return parts;
+}
+
+Results split_evenly(Call& c) {
+  require_count("outputs", c.outputs.size(), c.options<schema::Split>().count());
+  return split(c.moved(1), c.constants(0, 1)[0], c.outputs.size());
+}
+
+/// A size of −1 is the rest.
+Results split_by_sizes(Call& c) {
+  require_count("outputs", c.outputs.size(), c.options<schema::SplitV>().count());
+  const int64_t axis = c.constants(2, 1)[0];
+  const Tensor length = size_of(c.stored(0), axis);
+  const auto total = [](Tensor sizes) { return reduce(Reduction::kSum, maximum(sizes, 0), {0}); };
+  const Tensor given = c.indices(1);
+  const Tensor sizes = where(less(given, 0), length - total(given), given);
+  const Tensor excess = agreed(total(sizes), length, "the sum of its sizes") - length;
+  return split(c.moved(0), axis, c.outputs.size(), sizes + excess);
+}
+
+Results reshaping(Call& c) {
+  if (c.stored(1) && c.stored(1).shape().assuming_rank(1).rank == 1) return reshape(c.moved(0), c.stored(1));
+  const Integers sizes = integers_in(c.options<schema::Reshape>().new_shape());
+  // Old converters wrote a scalar's shape as [0].
+  return reshape(c.moved(0), c.builder.list(sizes == Integers{0} ? Integers() : sizes));
+}
+
+Results shape(Call& c) {
+  c.require_index_type(c.options<schema::ShapeOf>().type());
+  return shape_of(c.stored(0));
+}
+
+/// The reshape refuses sizes that the input would enlarge.
+Results broadcast(Call& c) { return reshape(expand(c.moved(0), c.stored(1)), c.stored(1)); }
+
+Results fill(Call& c) {
+  require_shape("its value", c.stored(1), Shape());
+  return expand(c.moved(1), c.stored(0));
+}
+
+}  // namespace
+
+Translations reshape_concatenate_and_split_operators() {
+  static constexpr Translation kRows[] = {
+      {"BROADCAST_TO", {1, 5}, broadcast},
+      {"CONCATENATION", {1, 7}, concatenation},
+      {"EXPAND_DIMS",
+       {1, 1},
+       [](Call& c) -> Results { return apply(graph::kExpandDims, {}, {c.moved(0), c.stored(1)}); }},
+      {"FILL", {1, 5}, fill},
+      {"PACK", {1, 5}, pack},
+      {"RANK", {1, 1}, [](Call& c) -> Results { return squeeze(shape_of(shape_of(c.stored(0))), {0}); }},
+      {"RESHAPE", {1, 1}, reshaping},
+      {"SHAPE", {1, 1}, shape},
+      {"SPLIT", {1, 5}, split_evenly},
+      {"SPLIT_V", {1, 3}, split_by_sizes},
+      {"SQUEEZE",
+       {1, 2},
+       [](Call& c) -> Results { return squeeze(c.moved(0), integers_in(c.options<schema::Squeeze>().axes())); }},
+      {"TILE", {1, 3}, [](Call& c) -> Results { return apply(graph::kTile, {}, {c.moved(0), c.stored(1)}); }},
+      {"TRANSPOSE", {1, 9}, [](Call& c) -> Results { return transpose(c.moved(0), c.constants(1, kUnknown)); }},
+      {"UNPACK", {1, 6}, unpack},
+  };
+  return kRows;
+}
+
+}  // namespace weebill::formats::tflite

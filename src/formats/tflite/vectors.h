@@ -1,0 +1,28 @@
+// A vector or a string that the file leaves out is empty.
+#pragma once
+
+#include <string_view>
+
+#include "builder/builder.h"
+#include "schema_generated.h"
+
+namespace weebill::formats::tflite {
+
+using namespace builder;
+
+inline std::string_view text_of(const flatbuffers::String* text) { return text == nullptr ? "" : text->string_view(); }
+
+template <class T>
+size_t count_of(const flatbuffers::Vector<T>* vector) {
+  return vector == nullptr ? 0 : vector->size();
+}
+
+template <class T>
+Integers integers_in(const flatbuffers::Vector<T>* vector) {
+  Integers numbers(count_of(vector));
+  for (size_t index = 0; index < numbers.size(); ++index)
+    numbers[index] = load_unaligned<T>(vector->Data() + index * sizeof(T));
+  return numbers;
+}
+
+}  // namespace weebill::formats::tflite
