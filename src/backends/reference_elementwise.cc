@@ -127,12 +127,15 @@ Reals softmax(ShapedNode node) {
 }
 
 Reals normalize(ShapedNode node) {
-  const auto [axis, epsilon, centres] = node.attributes<NormalizeAttributes>();
-  const Shape& shape = node.input().shape;
+  const auto [axis, epsilon, centres, broadcasts] = node.attributes<NormalizeAttributes>();
+  const Shape& shape = node.output().shape;
   const size_t width = shape.product(axis + (axis < 0 ? shape.rank : 0), shape.rank);
   const Reals scales = node.has_input(1) ? read_reals(node.input(1)) : Reals(width, 1);
   const Reals shifts = node.has_input(2) ? read_reals(node.input(2)) : Reals(width, 0);
-  Reals reals = read_reals(node.input());
+  const Reals given = read_reals(node.input());
+  Reals reals(shape.elements());
+  for (size_t index = 0; index < reals.size(); ++index)
+    reals[index] = given[broadcast_index(node.input().shape, shape, index)];
   for (size_t first = 0; first < reals.size(); first += width) {
     const std::span row(&reals[first], width);
     const double mean = centres != 0 ? std::accumulate(row.begin(), row.end(), 0.0) / static_cast<double>(width) : 0;

@@ -1,8 +1,10 @@
 #include "graph/passes/editor.h"
-#include "graph/primitives/reshape.h"
-#include "graph/primitives/transpose.h"
 
 #include <algorithm>
+
+#include "common/half.h"
+#include "graph/primitives/reshape.h"
+#include "graph/primitives/transpose.h"
 
 namespace weebill::graph {
 
@@ -35,8 +37,10 @@ NodeRef Editor::producer(ValueId id) {
   return found == nullptr || found->op == nullptr ? NodeRef() : NodeRef(graph_, *found);
 }
 
+bool Editor::is_private(ValueId id) const { return uses_[id].readers == 1 && !graph_.values[id].is_kept(); }
+
 NodeRef Editor::private_producer(NodeRef node, size_t input) {
-  return uses_[node.inputs()[input]].readers == 1 && !node.input(input).is_kept() ? producer(node, input) : NodeRef();
+  return is_private(node.inputs()[input]) ? producer(node, input) : NodeRef();
 }
 
 void Editor::set_input(NodeRef node, size_t input, ValueId id) {
@@ -99,6 +103,14 @@ Status Editor::bypass(NodeRef node, ValueId same) {
 void Editor::redirect(ValueId id, ValueId same) {
   uses_[id].replacement = same;
   uses_[same].readers += uses_[id].readers;
+}
+
+float scalar_operand(NodeRef binary, size_t input) {
+  const Value& value = binary.input(input);
+  if (!value.is_constant() || !value.type.is_float() || value.shape.elements() != 1 ||
+      value.shape.least_rank() > binary.input(1 - input).shape.least_rank())
+    return NAN;
+  return value.type.element == Element::kHalf ? to_float(*at<Half>(value.data)) : *at<float>(value.data);
 }
 
 }  // namespace weebill::graph

@@ -29,7 +29,9 @@ class Editor {
   /// The node that writes an input of `node`, if there is one.
   NodeRef producer(NodeRef node, size_t input = 0);
   NodeRef producer(ValueId id);
-  /// The same, if nothing else needs that value.
+  /// Whether one input of one node is all that needs it.
+  bool is_private(ValueId id) const;
+  /// The producer of an input that is private.
   NodeRef private_producer(NodeRef node, size_t input = 0);
 
   void set_input(NodeRef node, size_t input, ValueId id);
@@ -77,5 +79,9 @@ class Editor {
   Graph& graph_;
   Array<Use> uses_;
 };
+
+/// For a binary node of floating-point numbers: the number in an input that is a constant of one element, and can't add
+/// axes to the other. Otherwise NaN.
+float scalar_operand(NodeRef binary, size_t input);
 
 }  // namespace weebill::graph

@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "common/half.h"
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
 #include "graph/primitives/binary.h"
@@ -9,18 +8,10 @@
 namespace weebill::graph {
 namespace {
 
-Status turn_into_clamp(Editor& editor, NodeRef node) {
-  const auto operation = node.attributes<xnn_binary_operator>();
-  if ((operation != xnn_binary_maximum && operation != xnn_binary_minimum) || !node.output().type.is_float())
-    return kSuccess;
+Status turn_into_clamp(Editor& editor, NodeRef node, xnn_binary_operator operation) {
+  if (operation != xnn_binary_maximum && operation != xnn_binary_minimum) return kSuccess;
   const size_t x = node.input(1).is_constant() ? 0 : 1;
-  const Value& constant = node.input(1 - x);
-  if (!constant.is_constant() || constant.shape.elements() != 1 ||
-      constant.shape.settled().rank > node.input(x).shape.least_rank()) {
-    return kSuccess;
-  }
-  const float bound =
-      constant.type.element == Element::kHalf ? to_float(*at<Half>(constant.data)) : *at<float>(constant.data);
+  const float bound = scalar_operand(node, 1 - x);
   if (std::isnan(bound)) return kSuccess;
   const Clamp clamp = operation == xnn_binary_maximum ? Clamp{.min = bound} : Clamp{.max = bound};
   return editor.replace(node, kUnary, UnaryAttributes::of(clamp), {node.inputs()[x]});
@@ -37,7 +28,7 @@ Clamp clamp_of(NodeRef node) {
 
 Status fuse_activations(Graph& graph) {
   return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
-    if (node.is(kBinary)) WEEBILL_TRY(turn_into_clamp(editor, node));
+    if (const xnn_binary_operator* operation = node.as(kBinary)) WEEBILL_TRY(turn_into_clamp(editor, node, *operation));
     if (!is_clamp(node)) return kSuccess;
     WEEBILL_TRY(editor.hoist(node));
     const NodeRef producer = editor.private_producer(node);

@@ -1,0 +1,26 @@
+#include "graph/patterns/patterns.h"
+#include "graph/primitives/normalize.h"
+
+namespace weebill::graph::patterns {
+namespace {
+
+constexpr Symbol x{"x"};
+constexpr Scalar epsilon{"epsilon"};
+constexpr Formula kCentred = x - row_mean(x);
+
+bool holds(const Match& match) { return match.value(x).type.element == Element::kFloat; }
+
+Status rewrite(const Match& match) {
+  return match.replace(kNormalize, {.axis = -1, .epsilon = static_cast<float>(match[epsilon]), .centres = 1},
+                       {match[x], kNoValue, kNoValue});
+}
+
+}  // namespace
+
+constinit const Pattern kLayerNorm{
+    .formula = over_root(kCentred, row_mean(square(kCentred)) + epsilon),
+    .holds = holds,
+    .rewrite = rewrite,
+};
+
+}  // namespace weebill::graph::patterns
