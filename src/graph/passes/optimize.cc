@@ -6,7 +6,7 @@ Status optimize(Graph& graph, bool halves) {
   // A pass may leave dead nodes, and they would count as readers in the next.
   for (Status (*const pass)(Graph&) :
        {drop_dead_nodes, fold_constants, merge_siblings, cancel_permutes, permute_as_reshape, merge_reshapes,
-        drop_dead_nodes, fold_pads, fold_scales_and_shifts, fuse_activations, widen_deconvolutions, drop_dead_nodes}) {
+        drop_dead_nodes, fold_pads, fold_scales_and_shifts, fuse_activations, decompose_nodes, drop_dead_nodes}) {
     WEEBILL_TRY(pass(graph));
   }
   if (halves) {

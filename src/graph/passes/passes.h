@@ -1,4 +1,5 @@
-// The passes. Each takes a scheduled graph and leaves one, in time that is linear in its size.
+// The passes. Each takes a scheduled graph and leaves one, in time that is linear in its size. It uses only what
+// holds for every shape, so that whatever ran before it still runs, with the same results but for rounding.
 #pragma once
 
 #include "graph/graph.h"
@@ -19,10 +20,11 @@ namespace weebill::graph {
 /// meets its inverse. That makes an NCHW model run as NHWC.
 [[nodiscard]] Status move_permutes(Graph& graph);
 
-/// Makes one node of the pieces of SiLU, hard-swish, GELU, layer normalization and attention.
+/// Makes one node of the pieces of each formula in patterns/.
 [[nodiscard]] Status recognize_patterns(Graph& graph);
 
-/// Where a node's inputs are dequantized and its output is quantized, has it work on the integers.
+/// Where a node's inputs are dequantized and its output is quantized, has it work on the integers, if that keeps its
+/// result within a step.
 [[nodiscard]] Status fuse_quantized(Graph& graph);
 
 /// Removes nodes whose results nothing reads.
@@ -56,9 +58,8 @@ namespace weebill::graph {
 /// Turns a maximum or a minimum with a constant into a clamp, and hands a clamp to the node before it.
 [[nodiscard]] Status fuse_activations(Graph& graph);
 
-/// Makes a pointwise convolution and a depth to space of an FP32 deconvolution with few output channels, where its
-/// windows don't overlap. The taps then share the lanes of a vector.
-[[nodiscard]] Status widen_deconvolutions(Graph& graph);
+/// Lets each op make several nodes of one of its own, where those are faster. See Op::decompose.
+[[nodiscard]] Status decompose_nodes(Graph& graph);
 
 /// Makes FP32 nodes work in FP16. Inputs, outputs and state keep their types. It refuses a node that has no FP16 form.
 [[nodiscard]] Status halve_precision(Graph& graph);

@@ -3,6 +3,7 @@
 #include "graph/primitives/support/checks.h"
 #include "graph/primitives/support/empty_input.h"
 #include "graph/primitives/support/gemm_operands.h"
+#include "graph/primitives/support/widen_deconvolution.h"
 #include "operators/convolution/convolution.h"
 #include "operators/convolution/deconvolution.h"
 #include "operators/convolution/winograd.h"
@@ -182,6 +183,7 @@ constinit decltype(kDeconvolution) kDeconvolution({
     .infer = infer_deconvolution,
     .lower = lower_to<DeconvolutionStep>,
     .quantization = always<Quantization::kWeighted>,
+    .decompose = widen_deconvolution,
 });
 
 Lowering winograd_lowering(NodeRef node) {

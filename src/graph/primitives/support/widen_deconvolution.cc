@@ -1,10 +1,10 @@
+#include "graph/primitives/support/widen_deconvolution.h"
+
 #include <algorithm>
 
-#include "graph/passes/passes.h"
 #include "graph/primitives/convolution.h"
 #include "graph/primitives/depth_to_space.h"
 #include "graph/primitives/support/gemm_operands.h"
-#include "graph/schedule.h"
 
 namespace weebill::graph {
 namespace {
@@ -14,7 +14,7 @@ constexpr size_t kMostChannels = 4;
 
 /// Whether each input pixel alone makes a square of output pixels, which have few channels.
 bool paints_narrow_squares(NodeRef node) {
-  if (!node.is(kDeconvolution) || !packs_constants(node)) return false;
+  if (!packs_constants(node)) return false;
   const auto& a = node.attributes<ConvolutionAttributes>();
   const Window& w = a.window;
   const auto is_float = [&](size_t input) { return node.input(input).type.element == Element::kFloat; };
@@ -34,7 +34,10 @@ Status add_rows(Graph& graph, const Shape& shape, auto source, ValueId& id) {
   return kSuccess;
 }
 
-Status widen(Graph& graph, size_t index) {
+}  // namespace
+
+Status widen_deconvolution(Graph& graph, size_t index) {
+  if (!paints_narrow_squares(graph[index])) return kSuccess;
   const auto old = graph[index].attributes<ConvolutionAttributes>();
   const size_t taps = old.window.taps();
   const size_t depth = old.group_input_channels;
@@ -59,16 +62,6 @@ Status widen(Graph& graph, size_t index) {
                              {squares}, std::exchange(graph[index]->clamp, {})));
   graph.nodes.back().number = graph[index]->number;
   return graph.replace_op(*graph[index], kDepthToSpace, {old.window.height}, {squares});
-}
-
-}  // namespace
-
-Status widen_deconvolutions(Graph& graph) {
-  const size_t count = graph.nodes.size();
-  for (size_t index = 0; index < count; ++index) {
-    if (paints_narrow_squares(graph[index])) WEEBILL_TRY(widen(graph, index));
-  }
-  return graph.nodes.size() == count ? kSuccess : sort_nodes(graph);
 }
 
 }  // namespace weebill::graph
