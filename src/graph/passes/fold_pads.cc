@@ -27,21 +27,22 @@ bool pads_with(NodeRef node, const Window& window, float value) {
 }
 
 /// `reader` reads the pad. It is `node`, or a transpose before it.
-template <class Attributes>
-Status fold_into(Editor& editor, NodeRef node, NodeRef reader) {
+Status fold_into(Editor& editor, NodeRef node, NodeRef reader, Window& window, uint32_t flags) {
   const NodeRef pad_node = editor.producer(reader);
-  const auto& given = pad_node.attributes<PadAttributes>();
+  const PadAttributes& given = *pad_node.as(kPad);
   PadAttributes pad = given;
-  for (size_t axis = 0; reader.is(kTranspose) && axis < pad.rank; ++axis) {
-    pad.before[axis] = given.before[reader.attributes<TransposeAttributes>().order[axis]];
-    pad.after[axis] = given.after[reader.attributes<TransposeAttributes>().order[axis]];
+  if (const TransposeAttributes* transpose = reader.as(kTranspose)) {
+    if (transpose->rank != pad.rank) return kSuccess;
+    for (size_t axis = 0; axis < pad.rank; ++axis) {
+      pad.before[axis] = given.before[transpose->order[axis]];
+      pad.after[axis] = given.after[transpose->order[axis]];
+    }
   }
-  auto& attributes = node.attributes<Attributes>();
-  Window window = attributes.window;
-  if ((attributes.flags & XNN_FLAG_TENSORFLOW_SAME_PADDING) != 0 || !add_padding(pad, window) ||
-      !pads_with(node, window, pad.value))
+  Window padded = window;
+  if ((flags & XNN_FLAG_TENSORFLOW_SAME_PADDING) != 0 || !add_padding(pad, padded) ||
+      !pads_with(node, padded, pad.value))
     return kSuccess;
-  attributes.window = window;
+  window = padded;
   editor.set_input(reader, 0, pad_node.inputs()[0]);
   return reader.infer();
 }
@@ -52,9 +53,11 @@ Status fold_pads(Graph& graph) {
   return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
     const NodeRef reader = editor.private_producer(node).is(kTranspose) ? editor.producer(node) : node;
     if (!editor.producer(reader).is(kPad)) return kSuccess;
-    if (node.is(kConvolution)) return fold_into<ConvolutionAttributes>(editor, node, reader);
-    const bool pools = node.is(kMaxPooling, kAveragePooling);
-    return pools ? fold_into<PoolingAttributes>(editor, node, reader) : kSuccess;
+    if (auto* convolution = node.as(kConvolution))
+      return fold_into(editor, node, reader, convolution->window, convolution->flags);
+    if (!node.is(kMaxPooling, kAveragePooling)) return kSuccess;
+    auto& [window, flags] = node.attributes<PoolingAttributes>();
+    return fold_into(editor, node, reader, window, flags);
   });
 }
 

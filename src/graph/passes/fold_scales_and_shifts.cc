@@ -1,11 +1,9 @@
 #include <cmath>
 
 #include "graph/passes/editor.h"
+#include "graph/passes/filter_layout.h"
 #include "graph/passes/passes.h"
 #include "graph/primitives/binary.h"
-#include "graph/primitives/convolution.h"
-#include "graph/primitives/matrix_multiply.h"
-#include "graph/primitives/support/gemm_operands.h"
 
 namespace weebill::graph {
 namespace {
@@ -36,24 +34,17 @@ struct Affine {
   }
 };
 
-bool has_channels_last(NodeRef product) {
-  return product.is(kFullyConnected) ? product.attributes<FullyConnectedAttributes>().is_transposed
-                                     : product.attributes<ConvolutionAttributes>().has_channels_last();
-}
-
-/// The product's output channels, or 0 if `constant` can't go into its weights.
-size_t foldable_channels(NodeRef product, const Value& constant) {
-  const bool is_matrix = product.is(kFullyConnected);
-  if (!has_weights(product)) return 0;
-  if (!constant.is_constant() || !product->clamp.is_open() || !packs_constants(product) ||
-      product.input(kFilter).type.element != Element::kFloat || constant.type.element != Element::kFloat) {
-    return 0;
+/// Whether `constant` has a number for each output channel of `layer`, or one for all, that can go into its weights.
+bool can_take(NodeRef layer, const Value& constant) {
+  if (!has_weights(layer) || layer->input_count <= kBias || !constant.is_constant() || !layer->clamp.is_open() ||
+      !packs_constants(layer) || layer.input(kFilter).type.element != Element::kFloat ||
+      constant.type.element != Element::kFloat) {
+    return false;
   }
-  const size_t channels = is_matrix ? product.input(kFilter).shape.size(has_channels_last(product) ? 1 : 0)
-                                    : product.attributes<ConvolutionAttributes>().output_channels();
+  const size_t channels = FilterLayout(layer).channels;
   const size_t count = constant.shape.elements();
-  const bool keeps_shape = constant.shape.settled().rank <= std::max<size_t>(product.output().shape.least_rank(), 1);
-  return keeps_shape && count == constant.shape.from_end(0) && (count == 1 || count == channels) ? channels : 0;
+  const bool keeps_shape = constant.shape.least_rank() <= std::max<size_t>(layer.output().shape.least_rank(), 1);
+  return channels != 0 && keeps_shape && count == constant.shape.from_end(0) && (count == 1 || count == channels);
 }
 
 /// False if the result is not finite, or a tiny scale has made it a denormal, which a run would flush.
@@ -63,33 +54,30 @@ bool transform(const Affine& affine, size_t channel, bool shifts, float old, flo
   return std::isfinite(changed) && (exact == 0 || std::isnormal(changed) || std::abs(affine.scale(channel)) >= 0x1p-24);
 }
 
-Status fold(Editor& editor, NodeRef product, NodeRef node, const Affine& affine, size_t channels) {
-  const Type type = product.input(kFilter).type;
+Status fold(Editor& editor, NodeRef layer, NodeRef node, const Affine& affine) {
+  const FilterLayout layout(layer);
+  const Type type = layer.input(kFilter).type;
   Array<Value>& values = node.graph().values;
-  ValueId filter = product.inputs()[kFilter];
+  ValueId filter = layer.inputs()[kFilter];
   ValueId bias = kNoValue;
   bool is_sound = true;
-  WEEBILL_TRY(editor.add_constant(type, {channels}, bias));
-  for (size_t channel = 0; channel < channels; ++channel) {
-    const float old = product.has_input(kBias) ? at<float>(product.input(kBias).data)[channel] : 0;
+  WEEBILL_TRY(editor.add_constant(type, {layout.channels}, bias));
+  for (size_t channel = 0; channel < layout.channels; ++channel) {
+    const float old = layer.has_input(kBias) ? at<float>(layer.input(kBias).data)[channel] : 0;
     is_sound &= transform(affine, channel, true, old, at<float>(values[bias].data)[channel]);
   }
   if (affine.scales()) {
-    WEEBILL_TRY(editor.add_constant(type, product.input(kFilter).shape.settled(), filter));
-    const float* old = at<float>(product.input(kFilter).data);
-    const size_t count = values[filter].shape.elements();
-    const size_t run = has_channels_last(product) ? 1 : count / channels;
-    for (size_t first = 0, channel = 0; first < count;
-         first += run, channel = channel + 1 == channels ? 0 : channel + 1) {
-      for (size_t index = first; index < first + run; ++index) {
-        is_sound &= transform(affine, channel, false, old[index], at<float>(values[filter].data)[index]);
-      }
-    }
+    WEEBILL_TRY(editor.add_constant(type, layer.input(kFilter).shape.settled(), filter));
+    const float* old = at<float>(layer.input(kFilter).data);
+    float* const scaled = at<float>(values[filter].data);
+    layout.for_each([&](size_t index, size_t channel) {
+      is_sound &= transform(affine, channel, false, old[index], scaled[index]);
+    });
   }
   if (!is_sound) return kSuccess;
-  editor.set_input(product, kFilter, filter);
-  editor.set_input(product, kBias, bias);
-  editor.absorb(product, node);
+  editor.set_input(layer, kFilter, filter);
+  editor.set_input(layer, kBias, bias);
+  editor.absorb(layer, node);
   return kSuccess;
 }
 
@@ -98,12 +86,11 @@ Status fold(Editor& editor, NodeRef product, NodeRef node, const Affine& affine,
 Status fold_scales_and_shifts(Graph& graph) {
   return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
     for (size_t x = 0; x < 2 && node.is(kBinary); ++x) {
-      const NodeRef product = editor.private_producer(node, x);
+      const NodeRef layer = editor.private_producer(node, x);
       const Value& constant = node.input(1 - x);
-      const Affine affine{node.attributes<xnn_binary_operator>(), x == 0, at<float>(constant.data),
+      const Affine affine{*node.as(kBinary), x == 0, at<float>(constant.data),
                           constant.shape.elements() == 1 ? 0U : 1U};
-      const size_t channels = affine.is_affine() ? foldable_channels(product, constant) : 0;
-      if (channels != 0) return fold(editor, product, node, affine, channels);
+      if (affine.is_affine() && can_take(layer, constant)) return fold(editor, layer, node, affine);
     }
     return kSuccess;
   });

@@ -23,10 +23,10 @@ using enum Chain::Reach;
 /// How far a chain gets by taking in `node`, or kNone if it can't.
 Chain::Reach extended(Chain::Reach reach, NodeRef node) {
   if (node.is(kUnary, kBinary)) return reach;
-  if (!node.is(kConvolution)) return kNone;
-  const auto& convolution = node.attributes<ConvolutionAttributes>();
-  if (reach == kExpanded && convolution.is_depthwise()) return kFiltered;
-  return reach == kFiltered && convolution.is_pointwise() ? kProjected : kNone;
+  const ConvolutionAttributes* convolution = node.as(kConvolution);
+  if (convolution == nullptr) return kNone;
+  if (reach == kExpanded && convolution->is_depthwise()) return kFiltered;
+  return reach == kFiltered && convolution->is_pointwise() ? kProjected : kNone;
 }
 
 /// Puts each chain where its last node was, which is after all that any of them reads.
@@ -65,7 +65,7 @@ Status fuse_blocks(Graph& graph) {
       }
     }
     if (!node.is(kConvolution)) return chains.push({kNone, 1, 0});
-    return chains.push({node.attributes<ConvolutionAttributes>().is_depthwise() ? kFiltered : kExpanded, 1, 0});
+    return chains.push({node.as(kConvolution)->is_depthwise() ? kFiltered : kExpanded, 1, 0});
   }));
   return gather_chains(graph, chains);
 }

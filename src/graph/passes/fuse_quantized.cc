@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "graph/passes/editor.h"
+#include "graph/passes/filter_layout.h"
 #include "graph/passes/passes.h"
 #include "graph/primitives/dequantize.h"
-#include "graph/primitives/support/gemm_operands.h"
 #include "graph/primitives/support/numbers.h"
 #include "graph/primitives/unary.h"
 
@@ -20,28 +20,75 @@ ValueId integers_of(Editor& editor, NodeRef node, size_t input) {
   return dequantizes ? producer.inputs()[0] : kNoValue;
 }
 
-/// Gives the bias in the units of the product's sums, or leaves kNoValue if it isn't constant or doesn't fit.
-Status quantize_bias(Editor& editor, NodeRef node, ValueId input, ValueId filter, ValueId& bias) {
+/// How far from its zero point an 8-bit integer can be.
+double reach_of(const Type& type) {
+  const int32_t lowest = type.element == Element::kInt8 ? INT8_MIN : 0;
+  return std::max(type.zero_point - lowest, lowest + UINT8_MAX - type.zero_point);
+}
+
+/// Whether every step has a real number of its own in `real`, from which quantizing finds it again.
+bool survives_round_trip(const Type& integers, const Type& real) {
+  const bool is_half = real.element == Element::kHalf;
+  return integers.scale >= (is_half ? 0x1p-14F : 0x1p-120F) && integers.scale <= (is_half ? 0x1p7F : 0x1p119F);
+}
+
+/// Gives the bias in the units of the integer sums. It leaves kNoValue if the bias isn't constant, doesn't fit, or
+/// would move by more than half a step of the output.
+Status quantize_bias(Editor& editor, NodeRef node, const ValueId* integers, float output_step, ValueId& bias) {
   Array<Value>& values = node.graph().values;
   const ValueId source = node.input(kBias).is_constant() ? node.inputs()[kBias] : integers_of(editor, node, kBias);
   if (source == kNoValue || !values[source].is_constant()) return kSuccess;
   const size_t channels = values[source].shape.elements();
-  const Type weights = values[filter].type;
-  if (weights.scales != nullptr && values[filter].shape.size(weights.axis) != channels) return kSuccess;
+  const Type weights = values[integers[kFilter]].type;
+  if (weights.scaling == Scaling::kPerBlock ||
+      (weights.scales != nullptr && values[integers[kFilter]].shape.size(weights.axis) != channels))
+    return kSuccess;
   ValueId quantized = kNoValue;
   WEEBILL_TRY(editor.add_constant({Element::kInt32, Scaling::kPerTensor}, {channels}, quantized));
   for (size_t channel = 0; channel < channels; ++channel) {
-    double real = 0;
-    load_numbers(values[source].type.element, values[source].data, channel, 0, 1, &real);
-    real = (real - values[source].type.zero_point) * scale_at(values[source], channel);
-    const float unit =
-        values[input].type.scale * (weights.scales == nullptr ? weights.scale : at<float>(weights.scales)[channel]);
-    const double steps = std::nearbyint(real / unit);
-    if (!(std::abs(steps) <= INT32_MAX)) return kSuccess;
+    const double real = (number_at<double>(values[source], channel) - values[source].type.zero_point) *
+                        scale_at(values[source], channel);
+    const float unit = values[integers[0]].type.scale *
+                       (weights.scales == nullptr ? weights.scale : at<float>(weights.scales)[channel]);
+    // A pruned channel may have a scale of 0.
+    const double steps = real == 0 ? 0 : std::nearbyint(real / unit);
+    if (!(std::abs(steps) <= INT32_MAX && std::abs(steps * unit - real) <= output_step / 2)) return kSuccess;
     at<int32_t>(values[quantized].data)[channel] = static_cast<int32_t>(steps);
   }
   bias = quantized;
   return kSuccess;
+}
+
+/// For a node with weights that reads integers: whether each sum, with its bias, stays within INT32 for any input.
+Status check_sums(NodeRef node, bool& do_fit) {
+  const FilterLayout layout(node);
+  const Value& filter = node.input(kFilter);
+  Array<double> magnitudes;
+  const auto all_fit = [&] {
+    for (size_t channel = 0; channel < layout.channels; ++channel) {
+      const double bias = node.has_input(kBias) ? number_at<double>(node.input(kBias), channel) : 0;
+      if (std::abs(bias) + magnitudes[channel] * reach_of(node.input().type) > INT32_MAX) return false;
+    }
+    return true;
+  };
+  // Few layers come near enough to the limit that their weights have to be read.
+  WEEBILL_TRY(magnitudes.assign(layout.channels, reach_of(filter.type) * static_cast<double>(layout.depth())));
+  do_fit = all_fit();
+  if (do_fit) return kSuccess;
+  std::ranges::fill(magnitudes, 0);
+  layout.for_each([&](size_t index, size_t channel) {
+    magnitudes[channel] += std::abs(number_at<double>(filter, index) - filter.type.zero_point);
+  });
+  do_fit = all_fit();
+  return kSuccess;
+}
+
+/// Whether a node can work on the integers that it has been given.
+Status check_integer_form(NodeRef node, bool& has_form) {
+  has_form = node.check() == kSuccess;
+  // Dequantizing takes a scale of 0, and no operator does.
+  node.for_each_input([&](size_t index, ValueId) { has_form &= node.input(index).type.scale > 0; });
+  return has_form && has_weights(node) ? check_sums(node, has_form) : kSuccess;
 }
 
 /// Has `node` read integers and write those of `quantize`, if its op has that form.
@@ -56,21 +103,25 @@ Status fuse(Editor& editor, NodeRef node, NodeRef quantize) {
     if (!node.has_input(index) || node->op->reads_for_shape(index) || !node.input(index).type.is_float()) continue;
     inputs[index] = kNoValue;
     if (has_weights(node) && index == kBias) {
-      WEEBILL_TRY(quantize_bias(editor, node, inputs[0], inputs[kFilter], inputs[index]));
+      WEEBILL_TRY(quantize_bias(editor, node, inputs, quantize.output().type.scale, inputs[index]));
     } else {
       inputs[index] = integers_of(editor, node, index);
     }
     if (inputs[index] == kNoValue || (node->op->packs(index) && !node.graph().values[inputs[index]].is_constant()))
       return kSuccess;
   }
-  // The op's own check tells whether it has the form.
-  std::swap_ranges(inputs, inputs + node->input_count, node.inputs().begin());
-  std::swap(node.outputs()[0], quantize.outputs()[0]);
-  const bool has_form = node.check() == kSuccess;
-  std::swap_ranges(inputs, inputs + node->input_count, node.inputs().begin());
-  std::swap(node.outputs()[0], quantize.outputs()[0]);
+  const auto exchange_operands = [&] {
+    std::swap_ranges(inputs, inputs + node->input_count, node.inputs().begin());
+    std::swap(node.outputs()[0], quantize.outputs()[0]);
+  };
+  bool has_form = false;
+  exchange_operands();
+  WEEBILL_TRY(check_integer_form(node, has_form));
+  exchange_operands();
   if (!has_form) return kSuccess;
   for (size_t index = 0; index < node->input_count; ++index) editor.set_input(node, index, inputs[index]);
+  // From one scale to another, ties are common, and go as the quantizing had them.
+  if (is_conversion(node)) *node.as(kUnary) = *quantize.as(kUnary);
   editor.absorb(node, quantize);
   return kSuccess;
 }
@@ -89,7 +140,8 @@ Status fuse_quantized(Graph& graph) {
       return kSuccess;
     WEEBILL_TRY(editor.hoist(node));
     const ValueId integers = integers_of(editor, node, 0);
-    if (integers != kNoValue && node.graph().values[integers].type == node.output().type)
+    if (integers != kNoValue && node.graph().values[integers].type == node.output().type &&
+        survives_round_trip(node.output().type, node.input().type))
       return editor.bypass(node, integers);
     const NodeRef producer = editor.private_producer(node);
     return producer ? fuse(editor, producer, node) : kSuccess;

@@ -24,7 +24,7 @@ class Halver {
  private:
   Status halve(size_t index) {
     const Node node = graph_.nodes[index];
-    // Products round FP32 weights as they pack them.
+    // Nodes with weights round FP32 ones as they pack them.
     const bool keeps_weights = has_weights(graph_[index]) && packs_constants(graph_[index]);
     for (size_t operand = 0; operand < node.input_count + node.output_count; ++operand) {
       const ValueId id = graph_[index].operands()[operand];

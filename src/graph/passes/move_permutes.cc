@@ -40,13 +40,12 @@ class Mover {
  private:
   Status visit(size_t index) {
     const NodeRef node = graph_[index];
-    if (node.is(kTranspose)) {
-      const Order& order = node.attributes<Order>();
-      if (order.rank >= 3 && std::ranges::equal(order.order, channels_first(order.rank).order))
+    if (const Order* given = node.as(kTranspose)) {
+      if (given->rank >= 3 && std::equal(given->order, given->order + given->rank, channels_first(given->rank).order))
         channels_last_[node.outputs()[0]] = node.inputs()[0];
       return kSuccess;
     }
-    const size_t rank = node->op->permute == nullptr ? 0 : rank_to_permute(node);
+    const size_t rank = node->op->permute == nullptr || !has_movable_operands(node) ? 0 : rank_to_permute(node);
     Order order = channels_first(rank);
     if (rank == 0 || would_add_transposes(node) || !node->op->permute(node, order)) {
       node.for_each_input([&](size_t, ValueId id) { is_needed_[id] = true; });
@@ -68,6 +67,12 @@ class Mover {
       if (order.rank == rank) channels_last_[old] = id;
     }
     return kSuccess;
+  }
+
+  /// A type with a scale for each channel names an axis.
+  static bool has_movable_operands(NodeRef node) {
+    const auto is_movable = [&](ValueId id) { return id == kNoValue || node.graph().values[id].type.is_movable(); };
+    return std::ranges::all_of(node.operands(), is_movable);
   }
 
   static bool holds_data(NodeRef node, size_t input) {

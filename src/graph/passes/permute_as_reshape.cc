@@ -7,8 +7,9 @@ namespace weebill::graph {
 
 Status permute_as_reshape(Graph& graph) {
   return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
-    if (!node.is(kTranspose) || !node.input().shape.has_rank()) return kSuccess;
-    const auto& [rank, order] = node.attributes<TransposeAttributes>();
+    const TransposeAttributes* transpose = node.as(kTranspose);
+    if (transpose == nullptr || !node.input().shape.has_rank(transpose->rank)) return kSuccess;
+    const auto& [rank, order] = *transpose;
     ReshapeAttributes reshape{rank, {}};
     for (size_t axis = 0, last_long_axis = 0; axis < rank; ++axis) {
       reshape.sizes[axis] = ReshapeAttributes::size_of_axis(order[axis]);

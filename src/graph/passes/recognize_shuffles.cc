@@ -31,8 +31,7 @@ Size trace(Editor& editor, const Array<Value>& values, ValueId list, size_t inde
       return number_at(values[list], index) > 0 ? Size{to_size(number_at(values[list], index))} : Size{};
     const NodeRef node = editor.producer(list);
     if (!node || node->input_count > kMostNodes) break;
-    if (node.is(kShapeOf) && node.attributes<TransposeAttributes>().rank == 0)
-      return {kUnknown, node.inputs()[0], index};
+    if (node.is(kShapeOf) && node.as(kShapeOf)->rank == 0) return {kUnknown, node.inputs()[0], index};
     size_t input = 0;
     if (node.is(kConcatenate)) {
       while (index >= node.input(input).shape.elements()) index -= node.input(input++).shape.elements();
@@ -47,13 +46,13 @@ Size trace(Editor& editor, const Array<Value>& values, ValueId list, size_t inde
 }
 
 bool is_reshape(NodeRef node, size_t rank) {
-  return node && (node.is(kReshape, kReshapeTo)) && node.output().shape.has_rank(rank);
+  return node.is(kReshape, kReshapeTo) && node.output().shape.has_rank(rank);
 }
 
 Size size_of(Editor& editor, NodeRef reshape, size_t axis) {
   if (reshape.is(kReshapeTo)) return trace(editor, reshape.graph().values, reshape.inputs()[1], axis);
-  const int64_t size = reshape.attributes<ReshapeAttributes>().sizes[axis];
-  if (size >= ReshapeAttributes::kRest) return {size > 0 ? to_size(size) : kUnknown};
+  const int64_t size = reshape.as(kReshape)->sizes[axis];
+  if (size >= ReshapeAttributes::kRest) return {size >= 0 ? to_size(size) : kUnknown};
   return {kUnknown, reshape.inputs()[0], ReshapeAttributes::axis_of(size)};
 }
 
@@ -64,8 +63,9 @@ Status recognize(Editor& editor, NodeRef merge) {
   const NodeRef swap = editor.producer(merge);
   TransposeAttributes wanted{rank + 1, {0, 2, 1}};
   std::iota(wanted.order + 3, wanted.order + wanted.rank, 3);
-  if (!swap.is(kTranspose) || swap.attributes<TransposeAttributes>().rank != wanted.rank ||
-      !std::equal(wanted.order, wanted.order + wanted.rank, swap.attributes<TransposeAttributes>().order))
+  const TransposeAttributes* found = swap.as(kTranspose);
+  if (found == nullptr ||
+      !std::equal(wanted.order, wanted.order + wanted.rank, found->order, found->order + found->rank))
     return kSuccess;
   const NodeRef split = editor.producer(swap);
   if (!is_reshape(split, rank + 1) || !split.input().shape.has_rank(rank)) return kSuccess;
@@ -83,21 +83,25 @@ Status recognize(Editor& editor, NodeRef merge) {
       if (is_split && axis == 1) size = {multiply_sizes(size.number, groups)};
       if (sizes_differ(size.number, shape[axis])) return kSuccess;
       const bool is_read = size.axis == axis && (size.tensor == x || (axis == 0 && size.tensor == reshape.inputs()[0]));
-      if (!is_read && (size.number == kUnknown || shape[axis] == kUnknown)) ++doubts;
+      if (is_read || (size.number != kUnknown && shape[axis] != kUnknown)) continue;
+      // Were another size 0, a number that differs from the input's size would fit too.
+      if (size.number != kUnknown && std::ranges::count(shape, kUnknown) > 1) return kSuccess;
+      ++doubts;
     }
     if (doubts > 1) return kSuccess;
   }
-  WEEBILL_TRY(editor.replace(merge, kShuffle, {1, static_cast<uint32_t>(groups)}, {x}));
-  return merge.infer();
+  return editor.replace(merge, kShuffle, {1, static_cast<uint32_t>(groups)}, {x});
 }
 
 }  // namespace
 
 Status recognize_shuffles(Graph& graph) {
-  return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
+  bool has_shuffle = false;
+  return Editor::rewrite(graph, [&](Editor& editor, NodeRef node) {
+    WEEBILL_TRY(recognize(editor, node));
     // Unlike the reshapes, a shuffle keeps the known sizes, and the next one may need them.
-    WEEBILL_TRY(node.infer());
-    return recognize(editor, node);
+    has_shuffle |= node.is(kShuffle);
+    return has_shuffle ? node.infer() : kSuccess;
   });
 }
 
