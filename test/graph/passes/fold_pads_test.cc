@@ -1,5 +1,8 @@
 #include "graph/passes/passes.h"
+#include "graph/primitives/pad.h"
+#include "graph/primitives/pooling.h"
 #include "test/support/net.h"
+#include "test/support/sketch.h"
 
 namespace weebill::test {
 namespace {
@@ -41,6 +44,20 @@ TEST(FoldPads, LeavesOtherValuesOtherAxesAndSamePadding) {
   net.output(net.convolve(net.pad(x, {0, 1, 1, 1}, {0, 1, 1, 0}), {4}));
   net.output(net.convolve(net.pad(x, {0, 1, 1, 0}, {0, 1, 1, 0}), {4, 3}));
   EXPECT_EQ(net.nodes_after(graph::fold_pads), "pad, convolution, pad, convolution, pad, convolution");
+}
+
+TEST(FoldPads, TakesAnImageThatIsNothingButPadding) {
+  Sketch sketch(graph::fold_pads);
+  const Wire x = sketch.input({1, kUnknown, kUnknown, 2});
+  const auto padded = [&](float value) { return sketch.add(graph::kPad, {4, value, {0, 1, 1}, {0, 1, 1}}, {x}); };
+  const Wire pooled = sketch.add(graph::kMaxPooling, {{.height = 2, .width = 2}, 0}, {padded(-INFINITY)});
+  for (const Shape& shape : {Shape{1, 0, 3, 2}, Shape{1, 3, 0, 2}, Shape{1, 0, 0, 2}, Shape{1, 3, 4, 2}}) {
+    sketch.feed(x, shape, special_numbers());
+    EXPECT_EQ(sketch.after_pass(convolve(padded(0), {3, 2, 2, 2})), "convolution");
+    EXPECT_EQ(sketch.after_pass(pooled), "max_pooling");
+  }
+  sketch.feed(x, {1, 0, 3, 2});
+  EXPECT_TRUE(sketch.refuses(convolve(padded(0), {3, 3, 3, 2})));
 }
 
 }  // namespace

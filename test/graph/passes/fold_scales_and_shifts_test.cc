@@ -1,5 +1,7 @@
 #include "graph/passes/passes.h"
+#include "graph/primitives/matrix_multiply.h"
 #include "test/support/net.h"
+#include "test/support/sketch.h"
 
 namespace weebill::test {
 namespace {
@@ -40,6 +42,20 @@ TEST(FoldScalesAndShifts, LeavesWhatWouldChangeTheResult) {
   EXPECT_FALSE(folds({}, xnn_binary_multiply, {2, 1}, 2));
   EXPECT_FALSE(folds({}, xnn_binary_add, {1, 1, 1, 1, 2}, 2));
   EXPECT_FALSE(folds({}, xnn_binary_divide, {2}, 0));
+}
+
+TEST(FoldScalesAndShifts, KeepsEveryRankAndWhatSpecialNumbersDo) {
+  Sketch sketch(graph::fold_scales_and_shifts);
+  const Wire x = sketch.input(PartialShape::unranked());
+  const Wire y = sketch.add(graph::kFullyConnected, {}, {x, sketch.constant({3, 1}), {}});
+  for (const Shape& shape : {Shape{1}, Shape{12, 1}, Shape{0, 1}}) {
+    sketch.feed(x, shape, shape.rank == 1 ? Sketch::Numbers() : special_numbers());
+    EXPECT_EQ(sketch.after_pass(2 - y * sketch.constant({3}, {0, -1, 2})), "fully_connected");
+    for (const Wire unfolded : {y + sketch.constant({1, 3}), y * INFINITY, y / 0, y + NAN, 2 / y})
+      EXPECT_EQ(sketch.after_pass(unfolded), "fully_connected, binary");
+  }
+  const Wire without_room_for_bias = sketch.add(graph::kFullyConnected, {}, {x, sketch.constant({3, 1})});
+  EXPECT_EQ(sketch.after_pass(without_room_for_bias + 1), "fully_connected, binary");
 }
 
 }  // namespace
