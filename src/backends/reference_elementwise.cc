@@ -104,6 +104,11 @@ double apply(xnn_binary_operator operation, double a, double b) {
 Reals unary(ShapedNode node) {
   Reals reals = read_reals(node.input());
   for (double& x : reals) x = apply(node.attributes<UnaryAttributes>(), x);
+  if (node.attributes<UnaryAttributes>().divides() && node.output().type.is_quantized_byte()) {
+    // Near a tie, it matters that the quotient is in FP32.
+    const double scale = node.output().type.scale;
+    for (double& x : reals) x = std::nearbyint(static_cast<float>(x / scale)) * scale;
+  }
   return reals;
 }
 

@@ -135,6 +135,12 @@ Tensor Builder::list(const Integers& numbers) {
   return tensor;
 }
 
+Tensor Builder::floats(std::span<const float> numbers) {
+  const Tensor tensor = blank({Element::kFloat}, {numbers.size()});
+  std::ranges::copy(numbers, at<float>(tensor.value().data));
+  return tensor;
+}
+
 Builder::Nesting::Nesting(Builder& builder)
     : scope(builder.enter()),
       index(builder.scope_->graph.nested.size() - 1),

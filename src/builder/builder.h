@@ -110,6 +110,7 @@ class Builder {
   Tensor blank(const Type& type, const Shape& shape);
   Tensor scalar(double number, Element element);
   Tensor list(const Integers& numbers);
+  Tensor floats(std::span<const float> numbers);
 
   template <class Attributes>
   Tensors add(const graph::OpWith<Attributes>& op, const std::type_identity_t<Attributes>& attributes,

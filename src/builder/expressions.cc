@@ -2,10 +2,12 @@
 
 #include <numeric>
 
+#include "graph/primitives/assertions.h"
 #include "graph/primitives/binary.h"
 #include "graph/primitives/concatenate.h"
 #include "graph/primitives/cumulative_sum.h"
 #include "graph/primitives/expand.h"
+#include "graph/primitives/gather.h"
 #include "graph/primitives/matrix_multiply.h"
 #include "graph/primitives/pad.h"
 #include "graph/primitives/range.h"
@@ -45,6 +47,8 @@ Tensor unary(xnn_unary_operator operation, Tensor x, float parameter) {
   if (operation == xnn_unary_abs) return x.element() == Element::kUint8 ? x : maximum(x, 0 - x);
   if (operation == xnn_unary_negate) return 0 - x;
   if (operation == xnn_unary_square) return x * x;
+  if (operation == xnn_unary_floor || operation == xnn_unary_ceiling || operation == xnn_unary_bankers_rounding)
+    return x;
   if (operation == xnn_unary_sign) return cast(less(0, x), x.element()) - cast(less(x, 0), x.element());
   return cast(unary(operation, cast(x, Element::kFloat), parameter), x.element());
 }
@@ -134,7 +138,28 @@ Tensor shape_of(Tensor x) { return apply(graph::kShapeOf, {}, {x}, Type{Element:
 Tensor size_of(Tensor x, int64_t axis) {
   if (size_t resolved = 0; x.shape().has_rank()) require(graph::resolve_axis(axis, x.rank(), resolved));
   if (x.shape().size(axis) != kUnknown) return x.builder().list({x.size(axis)});
-  return slice(shape_of(x), 0, axis, axis == -1 || axis == INT64_MAX ? INT64_MAX : axis + 1);
+  // Unlike a slice, this fails where the axis is not there.
+  if (!x.shape().has_rank()) return apply(graph::kGather, {0, 0}, {shape_of(x), x.builder().list({axis})});
+  return slice(shape_of(x), 0, axis, axis == -1 ? INT64_MAX : axis + 1);
+}
+
+Tensor rank_of(Tensor x) {
+  return x.shape().has_rank() ? x.builder().list({static_cast<int64_t>(x.rank())}) : shape_of(shape_of(x));
+}
+
+Tensor axes_from(Tensor x, int64_t first) {
+  const auto rank = static_cast<int64_t>(x.shape().has_rank() ? x.rank() : kMaxRank);
+  if (first < -rank || first > rank) refuse("axis ", first, " lies outside the ", rank, " dimensions");
+  if (first >= 0 && !x.shape().has_rank()) return slice(count_to(rank_of(x)), 0, first);
+  Integers axes(first < 0 ? -first : rank - first);
+  std::iota(axes.begin(), axes.end(), first);
+  return x.builder().list(axes);
+}
+
+Tensor at_full_rank(Tensor sizes) {
+  constexpr auto kRank = static_cast<int64_t>(kMaxRank);
+  const Tensor longer = concatenate({sizes.builder().list(Integers(kRank, 1)), sizes});
+  return reshape(slice(longer, 0, -kRank), Integers{kRank});
 }
 
 Tensor reshape(Tensor x, Tensor sizes, bool allows_zero) {
@@ -157,12 +182,61 @@ Tensor expand_dims(Tensor x, const Integers& axes) {
 Tensor squeeze(Tensor x, const Integers& axes) { return apply(graph::kSqueeze, axis_list(axes), {x}); }
 Tensor flatten(Tensor x, const Integers& cuts) { return apply(graph::kFlatten, axis_list(cuts), {x}); }
 
+Tensor as_scalar(Tensor x) { return !x || x.shape().has_rank(0) ? x : reshape(x, Integers()); }
+
+Tensor along_axis(Tensor vector, Tensor x, int64_t axis) {
+  Builder& builder = x.builder();
+  const size_t count = vector.shape().elements();
+  if (count == 1) return as_scalar(vector);
+  if (count != kUnknown && x.shape().has_rank()) {
+    vector = ensure_shape(vector, size_of(x, axis));
+    Integers sizes(axis < 0 ? -axis : static_cast<int64_t>(x.rank()) - axis, 1);
+    sizes[0] = -1;
+    return sizes.size() == 1 ? vector : reshape(vector, sizes);
+  }
+  const Tensor place = axis < 0 ? rank_of(x) + builder.list({axis}) : builder.list({axis});
+  const Tensor is_single = equal(reduce(Reduction::kProduct, shape_of(vector), {0}), 1);
+  return reshape(vector, where(less(is_single, equal(count_to(rank_of(x)), place)), shape_of(x), 1));
+}
+
+Tensor ensure_shape(Tensor x, Tensor sizes) {
+  if (!x) return x;
+  const std::optional<Integers> known = sizes.integers();
+  const auto is_sure = [](size_t size, int64_t wanted) { return wanted < 0 || size == static_cast<uint64_t>(wanted); };
+  const PartialShape shape = x.shape();
+  if (known && shape.has_rank() && std::ranges::equal(*shape.ranked(), *known, is_sure)) return x;
+  return apply(graph::kEnsureShape, {}, {x, sizes});
+}
+
+Tensor ensure_size(Tensor x, int64_t axis, Tensor size) {
+  if (!x || (size.is_constant() && size.integers() == size_of(x, axis).integers())) return x;
+  return apply(graph::kEnsureShape, {axis_list({axis})}, {x, size});
+}
+
+Tensor ensure_rank(Tensor x, size_t rank) {
+  return !x || x.shape().has_rank(rank) ? x : ensure_shape(x, x.builder().list(Integers(rank, -1)));
+}
+
+Tensor ensure_within(Tensor x, Tensor whole) {
+  if (!x) return x;
+  bool is_sure = x.shape().is_known() && x.rank() <= whole.shape().least_rank();
+  for (size_t depth = 0; is_sure && depth < x.rank(); ++depth)
+    is_sure = x.shape().from_end(depth) == 1 || x.shape().from_end(depth) == whole.shape().from_end(depth);
+  return is_sure ? x : apply(graph::kEnsureShape, {{}, 1}, {x, shape_of(whole)});
+}
+
+Tensor assertion(Tensor conditions, std::string_view sentence) {
+  const Tensor text = conditions.builder().blank({Element::kUint8}, {sentence.size()});
+  sentence.copy(at<char>(text.value().data), sentence.size());
+  return apply(graph::kAssert, {}, {conditions, text});
+}
+
 Tensor transpose(Tensor x, const Integers& order) {
   require_rank(order.size());
   graph::TransposeAttributes attributes{order.size(), {}};
   std::ranges::transform(order, attributes.order,
                          [&](int64_t axis) { return static_cast<size_t>(axis) + (axis < 0 ? order.size() : 0); });
-  if (order.empty() && x.shape().has_rank(0)) return x;
+  if (order.empty()) return ensure_rank(x, 0);
   if (const Tensor integers = x.builder().integers_of(x)) {
     // Quantized weights stay integers, for the passes to find.
     Type type = integers.type();
@@ -182,7 +256,20 @@ Tensor transpose(Tensor x, const Integers& order) {
   return apply(graph::kTranspose, attributes, {x});
 }
 
+Tensor reverse_axes(Tensor x) {
+  if (!x.shape().has_rank())
+    return reshape(reverse_axes(reshape(x, at_full_rank(shape_of(x)))), slice(shape_of(x), 0, -1, INT64_MIN, -1));
+  Integers order = first_axes(x.rank());
+  std::ranges::reverse(order);
+  return transpose(x, order);
+}
+
 Tensor transpose_matrices(Tensor x) {
+  if (!x.shape().has_rank()) {
+    const Tensor sizes = shape_of(x);
+    return reshape(transpose_matrices(reshape(x, at_full_rank(sizes))),
+                   concatenate({slice(sizes, 0, 0, -2), slice(sizes, 0, -1), slice(sizes, 0, -2, -1)}));
+  }
   Integers order = first_axes(x.rank());
   if (order.size() < 2) refuse("an input has the shape ", x.shape().text().c_str(), ", which is no matrix");
   std::swap(order[order.size() - 1], order[order.size() - 2]);
@@ -258,9 +345,18 @@ Tensor reduce(Reduction operation, Tensor x, const Integers& axes, bool keeps_ax
 
 Tensor reduce(Reduction operation, Tensor x, Tensor axes, bool keeps_axes, bool defaults_to_all) {
   if (operation == Reduction::kMean && !x.type().is_float()) {
-    const auto total = [&](Tensor terms) { return reduce(Reduction::kSum, terms, axes, keeps_axes, defaults_to_all); };
+    const auto total = [&](Tensor terms, bool keeps) {
+      return reduce(Reduction::kSum, terms, axes, keeps, defaults_to_all);
+    };
     const Tensor wide = cast(x, Element::kInt64);
-    return cast(total(wide) / total(wide * 0 + 1), x.element());
+    const Tensor ones = wide * 0 + 1;
+    const Tensor count = total(ones, keeps_axes);
+    if (x.element() != Element::kInt64) return cast(total(wide, keeps_axes) / count, x.element());
+    // The sum may overflow where the mean doesn't, so each term is divided first.
+    const Tensor divisor = total(ones, true);
+    const Tensor rest = total(binary(Elementwise::kModulus, x, divisor), keeps_axes);
+    const Tensor floor = total(binary(Elementwise::kFloorDivide, x, divisor), keeps_axes) + rest / count;
+    return where(less(floor, 0), floor + minimum(binary(Elementwise::kModulus, rest, count), 1), floor);
   }
   const graph::ReduceAttributes attributes{take_axes(axes, 0), operation, static_cast<uint16_t>(keeps_axes),
                                            static_cast<uint16_t>(defaults_to_all)};

@@ -69,7 +69,13 @@ Tensor convert(Tensor x, const Type& type);
 // Shapes. A list of sizes is a vector of INT64, and constant where they are known.
 graph::AxisList axis_list(const Integers& axes);
 Tensor shape_of(Tensor x);
+// These two give lists of one.
 Tensor size_of(Tensor x, int64_t axis);
+Tensor rank_of(Tensor x);
+/// The axes of `x` from `first` on.
+Tensor axes_from(Tensor x, int64_t first);
+/// The sizes, after as many ones as make kMaxRank.
+Tensor at_full_rank(Tensor sizes);
 /// −1 is the rest. Unless it `allows_zero`, 0 is the input's size on that axis.
 Tensor reshape(Tensor x, Tensor sizes, bool allows_zero = true);
 Tensor reshape(Tensor x, const Integers& sizes);
@@ -77,10 +83,26 @@ Tensor expand_dims(Tensor x, const Integers& axes);
 Tensor squeeze(Tensor x, const Integers& axes);
 /// Merges the axes between the cuts, which lie before the axes listed.
 Tensor flatten(Tensor x, const Integers& cuts);
+/// For an operand that must have one element.
+Tensor as_scalar(Tensor x);
+/// A vector with an element for each index of an `axis` of `x`, laid along it for broadcasting. One of a single element
+/// serves for all.
+Tensor along_axis(Tensor vector, Tensor x, int64_t axis);
+
+// These give `x` back, and refuse any other shape: at once if they can, or else at each reshape. None stays none.
+/// A negative size is any.
+Tensor ensure_shape(Tensor x, Tensor sizes);
+Tensor ensure_size(Tensor x, int64_t axis, Tensor size);
+Tensor ensure_rank(Tensor x, size_t rank);
+/// It must broadcast to the shape of `whole`.
+Tensor ensure_within(Tensor x, Tensor whole);
+/// A true scalar, or a failure with that sentence unless all the `conditions` hold. It counts only if it is read.
+Tensor assertion(Tensor conditions, std::string_view sentence);
 
 // Moving elements.
 Tensor transpose(Tensor x, const Integers& order);
-/// Swaps the last two axes.
+Tensor reverse_axes(Tensor x);
+/// Swaps the last two axes. What turns out to be a vector stays as it is.
 Tensor transpose_matrices(Tensor x);
 Tensor slice(Tensor x, int64_t axis, int64_t start, int64_t end = INT64_MAX, int64_t step = 1);
 Tensor slice(Tensor x, Tensor starts, Tensor ends, Tensor axes = {}, Tensor steps = {},

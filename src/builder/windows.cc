@@ -1,5 +1,6 @@
 #include "builder/windows.h"
 #include "graph/primitives/convolution.h"
+#include "graph/primitives/gather.h"
 #include "graph/primitives/pooling.h"
 
 #include <numeric>
@@ -54,15 +55,22 @@ Sliding as_one_row(Sliding sliding) {
   return sliding;
 }
 
+Tensor pad_axis(Tensor x, int64_t axis, Tensor before, Tensor after) {
+  return pad(x, concatenate({before, after}), {}, graph::Border::kConstant, x.builder().list({axis}));
+}
+
+Tensor pad_axis_as_same(Tensor x, int64_t axis, Operand reach, int64_t stride, Sliding::Same same) {
+  const Tensor overhang = binary(Elementwise::kModulus, size_of(x, axis) - 1, static_cast<double>(stride));
+  const Tensor total = maximum(reach - overhang - 1, 0);
+  const Tensor before = (total + (same == Sliding::Same::kMoreBefore ? 1 : 0)) / 2;
+  return pad_axis(x, axis, before, total - before);
+}
+
 /// Adds zeros for SAME padding whose amounts only a reshape will tell, and leaves `sliding` with none.
 Tensor pad_as_same(Tensor x, Sliding& sliding) {
   const Sliding::Same same = std::exchange(sliding.same, Sliding::Same::kNo);
-  for (int64_t index = 1; const Axis& axis : sliding.axes) {
-    const Tensor overhang = binary(Elementwise::kModulus, size_of(x, index) - 1, static_cast<double>(axis.stride));
-    const Tensor total = maximum(static_cast<double>(axis.reach() - 1) - overhang, 0);
-    const Tensor before = (total + (same == Sliding::Same::kMoreBefore ? 1 : 0)) / 2;
-    x = pad(x, concatenate({before, total - before}), {}, graph::Border::kConstant, x.builder().list({index++}));
-  }
+  for (int64_t index = 1; const Axis& axis : sliding.axes)
+    x = pad_axis_as_same(x, index++, static_cast<double>(axis.reach()), axis.stride, same);
   return x;
 }
 
@@ -200,6 +208,61 @@ Tensor deconvolve(Tensor x, Tensor filter, Tensor bias, Sliding sliding, int64_t
   y = apply(graph::kDeconvolution, attributes, {x, filter, {}});
   for (int64_t index = 1; const Axis& axis : sliding.axes) y = pad(y, index++, -axis.before, -axis.after);
   return bias ? y + bias : y;
+}
+
+Tensor reach_of(Tensor taps, const Axis& axis) { return (taps - 1) * static_cast<double>(axis.dilation) + 1; }
+
+Tensor convolve_by_gathering(Tensor x, Tensor filter, const Sliding& sliding, int64_t groups) {
+  Builder& builder = x.builder();
+  const auto count = static_cast<int64_t>(sliding.axes.size());
+  const Tensor group_count = builder.list({groups});
+  Tensor windows = ensure_size(ensure_rank(x, count + 2), 1, size_of(filter, 1) * group_count);
+  Tensors sizes = {size_of(x, 0), size_of(filter, 0)};
+  Integers order = {0, 1};
+  // Each axis becomes two: the taps, and the places of the window.
+  for (int64_t index = 0; index < count; ++index) {
+    const Axis& axis = sliding.axes[index];
+    const int64_t place = 2 + 2 * index;
+    const Tensor taps = size_of(filter, 2 + index);
+    const Tensor reach = reach_of(taps, axis);
+    const auto stride = static_cast<double>(axis.stride);
+    windows = sliding.same == Sliding::Same::kNo ? pad(windows, place, axis.before, axis.after)
+                                                 : pad_axis_as_same(windows, place, reach, axis.stride, sliding.same);
+    const Tensor room = size_of(windows, place) - reach;
+    const Tensor fits = assertion(less(-1, room), "its window is larger than its padded input");
+    sizes.push_back(room / stride + cast(fits, Element::kInt64));
+    const Tensor offsets = expand_dims(count_to(taps) * static_cast<double>(axis.dilation), {1});
+    windows = apply(graph::kGather, {place, 0}, {windows, offsets + count_to(sizes.back()) * stride});
+    order.insert(order.begin() + 2 + index, place);
+    order.push_back(place + 1);
+  }
+  const Tensor columns = flatten(transpose(windows, order), {1, 2 + count});
+  const Tensor depth = size_of(columns, 1) / group_count;
+  return reshape(matrix_multiply(reshape(filter, concatenate({group_count, sizes[1] / group_count, depth})),
+                                 reshape(columns, concatenate({sizes[0], group_count, depth, size_of(columns, 2)}))),
+                 concatenate(sizes));
+}
+
+// It is a convolution, with the filter mirrored, of the input with zeros between its elements.
+Tensor deconvolve_by_gathering(Tensor x, Tensor filter, Sliding sliding, int64_t groups) {
+  const Tensor group_count = x.builder().list({groups});
+  const Tensor inputs = size_of(filter, 0) / group_count;
+  Tensors sizes = {size_of(filter, 1) * group_count, inputs};
+  x = ensure_rank(x, sliding.axes.size() + 2);
+  for (int64_t index = 2; Axis & axis : sliding.axes) {
+    sizes.push_back(size_of(filter, index));
+    Integers cuts(sliding.axes.size() + 1);
+    std::iota(cuts.begin(), cuts.end(), 1);
+    for (int64_t& cut : cuts) cut += cut > index ? 1 : 0;
+    const Tensor margin = reach_of(sizes.back(), axis) - 1;
+    x = flatten(pad(expand_dims(x, {index + 1}), index + 1, 0, axis.stride - 1), cuts);
+    x = pad_axis(x, index++, margin, margin - static_cast<double>(axis.stride - 1));
+    axis = {.dilation = axis.dilation};
+  }
+  const Tensor taps = slice(flatten(filter, {1, 2}), 2, -1, INT64_MIN, -1);
+  const Tensor grouped = reshape(taps, concatenate({group_count, inputs, size_of(taps, 1), size_of(taps, 2)}));
+  return convolve_by_gathering(x, reshape(transpose(grouped, {0, 2, 1, 3}), concatenate(sizes)), {sliding.axes},
+                               groups);
 }
 
 Tensor pool(Pooling kind, Tensor x, Sliding sliding, bool rounds_up) {

@@ -42,6 +42,16 @@ Tensor convolve_depthwise(Tensor x, Tensor filter, Tensor bias, Sliding sliding)
 /// The padding is cropped from the output, and where it is negative, added to it. SAME has no effect.
 Tensor deconvolve(Tensor x, Tensor filter, Tensor bias, Sliding sliding, int64_t groups);
 
+// The same on channels-first tensors and ONNX's layouts of a filter, whose sizes only a reshape will tell. They ignore
+// the `taps` of `sliding`, and are slower: they gather every window.
+
+/// The filter is [outputs, inputs of a group, taps on each axis].
+Tensor convolve_by_gathering(Tensor x, Tensor filter, const Sliding& sliding, int64_t groups);
+/// The filter is [inputs, outputs of a group, taps on each axis]. Nothing is cropped.
+Tensor deconvolve_by_gathering(Tensor x, Tensor filter, Sliding sliding, int64_t groups);
+/// How many elements a window of `taps` spans.
+Tensor reach_of(Tensor taps, const Sliding::Axis& axis);
+
 enum class Pooling : uint8_t { kMaximum, kAverage, kAverageWithPadding, kSum };
 
 /// If it `rounds_up`, a last window may hang over the padding, provided that it starts before the padding does.

@@ -2,6 +2,7 @@
 
 #include "graph/arena.h"
 #include "graph/primitives/concatenate.h"
+#include "graph/primitives/expand.h"
 
 namespace weebill::graph {
 namespace {
@@ -52,7 +53,9 @@ class Planner {
   /// Finds the views, and how long each root lives.
   void trace(ExecutionUnit& unit, size_t time) {
     const NodeRef node = graph_[unit.nodes.end - 1];
-    unit.is_free = node->op->has(kIsView) && node.output().timing == Timing::kRun && make_view(node);
+    const bool is_view =
+        node->op->has(kIsView) || (node.is(kExpand) && node.input().shape.elements() == node.output().shape.elements());
+    unit.is_free = is_view && node.output().timing == Timing::kRun && make_view(node);
     for (size_t index = unit.nodes.begin; index < unit.nodes.end; ++index) {
       graph_[index].for_each_input([&](size_t, ValueId id) {
         life(id).last_use = greater(life(id).last_use, time);

@@ -1,5 +1,6 @@
 #include "model/catalog.h"
 
+#include "graph/primitives/assertions.h"
 #include "graph/primitives/attention.h"
 #include "graph/primitives/binary.h"
 #include "graph/primitives/concatenate.h"
@@ -62,6 +63,7 @@ constexpr CatalogEntry entry(const OpWith<Attributes>& op) {
 constexpr CatalogEntry kCatalog[] = {
     entry(graph::kArgExtreme),
     entry(graph::kArgmaxPooling),
+    entry(graph::kAssert),
     entry(graph::kAttention),
     entry(graph::kAveragePooling),
     entry(graph::kBinary),
@@ -73,6 +75,7 @@ constexpr CatalogEntry kCatalog[] = {
     entry(graph::kDepthToSpace),
     entry(graph::kDequantize),
     entry(graph::kDetect),
+    entry(graph::kEnsureShape),
     entry(graph::kExpand),
     entry(graph::kExpandDims),
     entry(graph::kFlatten),

@@ -28,6 +28,12 @@ class Net:
         self.feed[name] = value
         return name
 
+    def unranked(self, value):
+        """An input that declares no shape."""
+        name = self.input(value)
+        self.inputs[-1].type.tensor_type.ClearField("shape")
+        return name
+
     def operand(self, value):
         if isinstance(value, str):
             return value

@@ -19,7 +19,7 @@ OPERATORS = set(re.search(r"## ONNX.*?```\n(.*?)```", PAGE, re.DOTALL)[1].split(
 TYPES = {getattr(TensorProto, name) for name in ("FLOAT", "FLOAT16", "INT8", "UINT8", "INT32", "INT64", "BOOL")}
 
 # Cases of our operators and types that we refuse, and a phrase of the refusal.
-REFUSED = {r"test_training_dropout|training_mode": "training mode"}
+REFUSED = {r"test_training_dropout(?!_zero)|training_mode": "training mode"}
 # Cases whose expected values contradict the specification, and how.
 CONTRADICTORY = {
     r"small_log_probability_float32.*expanded": "it expects its FP32 ReduceSum to give 1 + 3e-8, which FP32 can't hold",
@@ -79,6 +79,11 @@ def with_free_batch(graph, feed):
             size.dim_param = "batch"
 
 
+def without_shapes(graph, feed):
+    for value in graph.input:
+        value.type.tensor_type.ClearField("shape")
+
+
 def lookup(table, case):
     return next((reason for pattern, reason in table.items() if re.search(pattern, case.name)), None)
 
@@ -87,7 +92,7 @@ OURS = [case for case in CASES if is_ours(case.model.graph) and case.model.opset
 OTHERS = [case for case in CASES if not any(case is ours for ours in OURS)]
 
 
-@pytest.mark.parametrize("change", [as_given, with_constants, with_free_batch])
+@pytest.mark.parametrize("change", [as_given, with_constants, with_free_batch, without_shapes])
 @pytest.mark.parametrize("case", OURS, ids=lambda case: case.name)
 def test_ours(case, change):
     if phrase := lookup(REFUSED, case):
@@ -103,7 +108,7 @@ def test_ours(case, change):
 def test_nearly_all_of_ours_pass():
     passing = [case for case in OURS if not lookup(REFUSED | CONTRADICTORY, case)]
     print(f"{len(passing)} of {len(OURS)} pass, and there are {len(OTHERS)} others")
-    assert len(OPERATORS) == 123
+    assert len(OPERATORS) == 124
     assert len(passing) >= 0.985 * len(OURS) > 900
 
 

@@ -50,33 +50,24 @@ class Call {
   std::vector<bool> is_read_;
 };
 
+/// An operator gets FP32 in place of FP16, unrounded if the node before made it so. This says which outputs are
+/// rounded.
+enum class Halves : uint8_t {
+  /// All, if that input is FP16.
+  kLikeFirstInput,
+  kLikeSecondInput,
+  kOnlyFirstOutput,
+  /// It is about types, and gets and gives them as they are.
+  kKept,
+};
+
 struct Translation {
   std::string_view type;
   Results (*translate)(Call& call);
   Versions versions = {};
-  /// Whether it is about types. Any other gets FP32 in place of FP16, unrounded if the node before made it so.
-  bool keeps_halves = false;
+  Halves halves = Halves::kLikeFirstInput;
 };
 
-inline constexpr bool kKeepsHalves = true;
-
-// The operators, by family.
-std::span<const Translation> elementwise_translations();
-std::span<const Translation> tensor_translations();
-std::span<const Translation> layer_translations();
-std::span<const Translation> reduction_translations();
-std::span<const Translation> quantization_translations();
-std::span<const Translation> integer_gemm_translations();
-std::span<const Translation> recurrent_translations();
-
-// What several families use.
-Results translate_einsum(Call& call);
-/// With the node's attributes, on channels-first tensors.
-Tensor convolution(Call& call, Tensor x, Tensor filter, Tensor bias);
-/// A vector laid along `axis` of `x`, for broadcasting. A scalar stays as it is.
-Tensor along_axis(Tensor vector, Tensor x, int64_t axis);
-/// The activation that an operator of that name applies, with those of the two numbers that it takes.
-Tensor activate(std::string_view type, Tensor x, float alpha, float beta);
 /// The tensor that a message holds, as a constant.
 Tensor constant_of(Call& call, const TensorMessage& message);
 /// For a uint8 tensor that QuantizeLinear made, the same numbers as quantized int8.

@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include "formats/importers.h"
-#include "formats/onnx/call.h"
 #include "formats/onnx/metadata.h"
+#include "formats/onnx/operators/operators.h"
 #include "graph/primitives/control_flow.h"
 
 namespace weebill::formats::onnx {
@@ -20,10 +20,15 @@ const Registry<Translation>& registry() {
   static constexpr Translation kIf[] = {{"If", translate_if}};
   constexpr Domain kDefault = {"", {kOldestOpset, 29}};
   static const Registry<Translation> all = {
-      {kDefault, elementwise_translations()},  {kDefault, tensor_translations()},
-      {kDefault, layer_translations()},        {kDefault, reduction_translations()},
-      {kDefault, quantization_translations()}, {kDefault, integer_gemm_translations()},
-      {kDefault, recurrent_translations()},    {kDefault, kIf}};
+      {kDefault, activation_translations()},    {kDefault, arithmetic_translations()},
+      {kDefault, constant_translations()},      {kDefault, convolution_translations()},
+      {kDefault, einsum_translations()},        {kDefault, gather_translations()},
+      {kDefault, gemm_translations()},          {kDefault, integer_gemm_translations()},
+      {kDefault, normalization_translations()}, {kDefault, pooling_translations()},
+      {kDefault, quantization_translations()},  {kDefault, recurrent_translations()},
+      {kDefault, reduce_translations()},        {kDefault, reshape_translations()},
+      {kDefault, resize_translations()},        {kDefault, slice_translations()},
+      {kDefault, top_k_translations()},         {kDefault, kIf}};
   return all;
 }
 
@@ -182,10 +187,11 @@ class Importer {
     const Translation& translation = *registry().find(node.domain, node.type, opset_);
     Call call(*this, builder_, node, opset_, {});
     for (const std::string_view name : node.inputs) call.inputs.push_back(name.empty() ? Tensor() : find(name));
-    const Tensor typical = call[node.type == "Where" ? 1 : 0];
-    const bool narrows = !translation.keeps_halves && typical && typical.element() == Element::kHalf;
+    const Tensor typical = call[translation.halves == Halves::kLikeSecondInput ? 1 : 0];
+    const bool keeps_halves = translation.halves == Halves::kKept;
+    const bool narrows = !keeps_halves && typical && typical.element() == Element::kHalf;
     for (Tensor& input : call.inputs) {
-      if (translation.keeps_halves || !input || input.element() != Element::kHalf) continue;
+      if (keeps_halves || !input || input.element() != Element::kHalf) continue;
       input = unrounded_.contains(input) ? unrounded_[input] : cast(input, Element::kFloat);
     }
     const Results results = translation.translate(call);
@@ -193,9 +199,8 @@ class Importer {
     for (size_t index = 0; index < node.outputs.size(); ++index) {
       if (!call.wants(index)) continue;
       if (index >= results.size() || !results[index]) unsupported("its output ", index, " is not supported");
-      // LayerNormalization's statistics stay in FP32.
-      const bool is_narrowed =
-          narrows && results[index].element() == Element::kFloat && (index == 0 || node.type != "LayerNormalization");
+      const bool is_narrowed = narrows && results[index].element() == Element::kFloat &&
+                               (index == 0 || translation.halves != Halves::kOnlyFirstOutput);
       const Tensor result = is_narrowed ? cast(results[index], Element::kHalf) : results[index];
       if (is_narrowed) unrounded_[result] = results[index];
       levels_.back()[node.outputs[index]] = {result};

@@ -44,7 +44,11 @@ class MaxIndicesStep final : public Step {
       return element == number_at<double>(node.input(1), position) || std::isnan(element) ? place : kUnknown;
     }
     const auto& attributes = node.attributes<MaxIndicesAttributes>();
-    const auto [taps, stride, dilation, pad_before] = attributes.axes[axis - 2];
+    auto [taps, stride, dilation, pad_before] = attributes.axes[axis - 2];
+    if (attributes.same != MaxIndicesAttributes::Same::kNo) {
+      const size_t total = subtract_or_zero((output[axis] - 1) * stride + (taps - 1) * dilation + 1, input[axis]);
+      pad_before = (total + (attributes.same == MaxIndicesAttributes::Same::kMoreBefore ? 1 : 0)) / 2;
+    }
     const WindowAxis window{input[axis], output[axis], taps, stride, dilation, pad_before};
     const size_t index = position / output.product(axis + 1, output.rank) % output[axis];
     const size_t inner = input.product(axis + 1, input.rank);

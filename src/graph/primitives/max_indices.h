@@ -16,6 +16,8 @@ struct MaxIndicesAttributes {
 
   Axis axes[3];
   size_t is_column_major;
+  /// With SAME padding, the amounts follow from the sizes, and an odd element goes at one end or the other.
+  enum class Same : size_t { kNo, kMoreAfter, kMoreBefore } same = Same::kNo;
 };
 
 void name_fields(auto& f, MaxIndicesAttributes& a) {
@@ -26,6 +28,8 @@ void name_fields(auto& f, MaxIndicesAttributes& a) {
     f("dilation", axis.dilation, 1, INT32_MAX);
     f("pad_before", axis.pad_before, 0, INT32_MAX);
   }
+  f.added_later();
+  f("same", a.same, MaxIndicesAttributes::Same::kNo, MaxIndicesAttributes::Same::kMoreBefore);
 }
 
 /// Takes a tensor [batch, channels, up to three axes] and its max pooling, and gives where in the whole tensor each

@@ -24,6 +24,7 @@ Status check(NodeRef node) {
   const Type& type = node.input().type;
   const Reduction operation = node.attributes<ReduceAttributes>().operation;
   if (is_summed(node)) return type.datatype() == node.output().type.datatype() ? kSuccess : refuse_types(node);
+  if (operation == Reduction::kNorm && !facts(type.element).is_integer()) return refuse_types(node);
   const bool picks = operation == Reduction::kMaximum || operation == Reduction::kMinimum;
   const bool fits = has_numbers(type) && operation != Reduction::kMean && (picks || type.scaling == Scaling::kNone);
   return fits ? require_movable(node) : refuse_types(node);
@@ -65,6 +66,35 @@ bool permute(NodeRef node, TransposeAttributes& order) {
   return true;
 }
 
+/// A sum of squares in 128 bits, which not every compiler has.
+class Squares {
+ public:
+  void add(int64_t number) {
+    const auto [high, low] = square(number < 0 ? -static_cast<uint64_t>(number) : number);
+    sum_.second += low;
+    // From 2^126 on the root saturates, so the sum need not grow.
+    sum_.first = std::min(sum_.first + high + (sum_.second < low ? 1 : 0), uint64_t{1} << 62);
+  }
+
+  int64_t root() const {
+    uint64_t root = 0;
+    for (uint64_t bit = uint64_t{1} << 62; bit != 0; bit >>= 1) root |= square(root | bit) <= sum_ ? bit : 0;
+    return static_cast<int64_t>(root);
+  }
+
+ private:
+  /// The high half, then the low one.
+  using Wide = std::pair<uint64_t, uint64_t>;
+
+  static Wide square(uint64_t x) {
+    const uint64_t high = x >> 32;
+    const uint64_t low = x & UINT32_MAX;
+    return {high * high + ((high * low + (low * low >> 33)) >> 31), x * x};
+  }
+
+  Wide sum_;
+};
+
 /// Reduces by combining rows elementwise, for what the Reduce operator lacks.
 class Folder {
  public:
@@ -74,6 +104,8 @@ class Folder {
     constexpr xnn_binary_operator kBinaries[] = {xnn_binary_add, xnn_binary_add, xnn_binary_maximum, xnn_binary_minimum,
                                                  xnn_binary_multiply};
     const auto index = static_cast<size_t>(node.attributes<ReduceAttributes>().operation);
+    is_norm_ = index == static_cast<size_t>(Reduction::kNorm);
+    if (is_norm_) return kSuccess;
     operation_ = kOperations[index];
     type_ = node.input().type;
     return type_.is_float() ? binary_.create(kBinaries[index], type_.datatype(), nullptr, nullptr, nullptr) : kSuccess;
@@ -88,6 +120,7 @@ class Folder {
   }
 
   void run(const Value& input, const Value& output, const Threads& threads) const {
+    if (is_norm_) return find_norms(input, output, threads);
     if (reduced_.positions() == 0) return fill_with_identity(output);
     const bool folds_rows = reduced_[0].strides[0] == 1;
     const size_t width = folds_rows ? 1 : kept_[0].size;
@@ -131,6 +164,17 @@ class Folder {
     std::memcpy(target, totals, type_.bytes());
   }
 
+  void find_norms(const Value& input, const Value& output, const Threads& threads) const {
+    threads.for_ranges(kept_.positions(), 20 * reduced_.positions() + 400, [&](Range some) {
+      for (size_t index = some.begin; index < some.end; ++index) {
+        Squares squares;
+        for (size_t term = 0; term < reduced_.positions(); ++term)
+          squares.add(number_at(input, kept_.offset(index) + reduced_.offset(term)));
+        set_number(output, index, squares.root());
+      }
+    });
+  }
+
   void fill_with_identity(const Value& output) const {
     const double extreme = type_.element == Element::kBool ? 0 : -INFINITY;
     const double identity = operation_ == Elementwise::kMaximum    ? extreme
@@ -140,6 +184,7 @@ class Folder {
     for (size_t index = 0; index < kept_.positions(); ++index) set_number(output, index, identity);
   }
 
+  bool is_norm_ = false;
   Elementwise operation_ = Elementwise::kAdd;
   Type type_;
   Binary binary_;

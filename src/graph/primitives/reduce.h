@@ -7,7 +7,15 @@
 
 namespace weebill::graph {
 
-enum class Reduction : uint32_t { kSum, kMean, kMaximum, kMinimum, kProduct };
+enum class Reduction : uint32_t {
+  kSum,
+  kMean,
+  kMaximum,
+  kMinimum,
+  kProduct,
+  /// Only of plain integers: the root of the sum of their squares, rounded down. It saturates INT64.
+  kNorm,
+};
 static_assert(Reduction{xnn_reduce_sum} == Reduction::kSum && Reduction{xnn_reduce_mean} == Reduction::kMean);
 
 struct ReduceAttributes {
@@ -19,7 +27,7 @@ struct ReduceAttributes {
 };
 
 void name_fields(auto& f, ReduceAttributes& a) {
-  f("operation", a.operation, Reduction::kSum, Reduction::kProduct);
+  f("operation", a.operation, Reduction::kSum, Reduction::kNorm);
   f("keeps_axes", a.keeps_axes);
   f("defaults_to_all", a.defaults_to_all);
   name_fields(f, a.axes);

@@ -3,9 +3,8 @@
 #include <cinttypes>
 
 #include "graph/primitives/support/checks.h"
+#include "graph/primitives/support/copy_step.h"
 #include "graph/primitives/support/numbers.h"
-#include "graph/step.h"
-#include "operators/move/move.h"
 
 namespace weebill::graph {
 namespace {
@@ -113,12 +112,6 @@ Status infer_flatten(NodeRef node) {
   node.output().shape = output;
   return kSuccess;
 }
-
-/// It runs only where the output can't share the input's memory.
-class CopyStep final : public OperatorStep<Copy> {
-  Status create(NodeRef node, const Settings& /*settings*/) override { return op_.create(node.output().type.bytes()); }
-  Status reshape(ShapedNode node) override { return op_.reshape(node.output().shape.elements(), 1, 1, 1); }
-};
 
 /// `list` is the role of a second input, if there is one.
 constexpr Op reshaping(ShapeRule infer, uint8_t list = 0, Status (*check)(NodeRef) = check_directed_move) {

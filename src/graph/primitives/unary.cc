@@ -22,10 +22,11 @@ Status check(NodeRef node) {
 
 class UnaryStep final : public OperatorStep<Unary> {
   Status create(NodeRef node, const Settings& /*settings*/) override {
-    const auto& [operation, params] = node.attributes<UnaryAttributes>();
+    const auto& a = node.attributes<UnaryAttributes>();
     const xnn_quantization_params input = node.input().type.quantization();
     const xnn_quantization_params output = node.output().type.quantization();
-    return op_.create(operation, node.input().type.datatype(), node.output().type.datatype(), &params, &input, &output);
+    return op_.create(a.divides() && node.output().type.is_quantized_byte() ? kUnaryQuantizeByDivision : a.operation,
+                      node.input().type.datatype(), node.output().type.datatype(), &a.params, &input, &output);
   }
 
   Status reshape(ShapedNode node) override { return op_.reshape(node.output().shape.elements(), 1, 1, 1); }

@@ -12,6 +12,9 @@ struct UnaryAttributes {
   xnn_unary_params params;
 
   static UnaryAttributes of(Clamp clamp) { return {xnn_unary_clamp, {.clamp = {clamp.min, clamp.max}}}; }
+  /// A conversion to 8 bits that rounds x / scale, as ONNX does. The usual one rounds x × (1 / scale).
+  static UnaryAttributes quantizing_by_division() { return {xnn_unary_convert, {.clamp = {1, 0}}}; }
+  bool divides() const { return operation == xnn_unary_convert && params.clamp.min == 1; }
 };
 
 void name_fields(auto& f, UnaryAttributes& a) {

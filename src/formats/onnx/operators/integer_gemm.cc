@@ -1,7 +1,7 @@
 // ConvInteger and MatMulInteger, whose sums are exact.
 #include <functional>
 
-#include "formats/onnx/call.h"
+#include "formats/onnx/operators/operators.h"
 
 namespace weebill::formats::onnx {
 namespace {
@@ -43,19 +43,35 @@ Tensor multiply(const Factor& a, Tensor a_sizes, const Factor& b, Tensor b_sizes
 Results integer_convolution(Call& c) {
   Factor x(c[0], c[2]);
   Factor filter(c[1], c[3]);
-  if (x.rest) x.rest = reshape(x.rest, Integers());
-  if (filter.rest) filter.rest = along_axis(filter.rest, c[1], 1);
+  x.rest = as_scalar(x.rest);
+  if (filter.rest && filter.rest.shape().elements() != 1) {
+    // Without its last axis, what lies along the filter's first lies along the output's second.
+    const Tensor spread = along_axis(filter.rest, c[1], 0);
+    filter.rest = reshape(spread, slice(shape_of(spread), 0, 0, -1));
+  } else {
+    filter.rest = as_scalar(filter.rest);
+  }
   return multiply(x, shape_of(c[0]), filter, shape_of(c[1]),
                   [&](Tensor image, Tensor taps) { return convolution(c, image, taps, {}); });
 }
 
 Results integer_matrix_multiply(Call& c) {
   Factor a(c[0], c[2]);
-  const Factor b(c[1], c[3]);
-  // A vector has a zero point for each row.
-  if (a.rest && a.rest.shape().least_rank() < 2 && !c[0].shape().has_rank(1) && !c[1].shape().has_rank(1) &&
-      a.rest.shape().elements() != 1)
-    a.rest = reshape(a.rest, {-1, 1});
+  Factor b(c[1], c[3]);
+  // The product lacks the axis that a vector has no second of.
+  const auto for_product = [&](Tensor rest, size_t side) {
+    rest = for_factor(rest, c[side], side == 0);
+    if (rest.shape().has_rank(0) || c[1 - side].shape().least_rank() >= 2) return rest;
+    const Tensor sizes = shape_of(rest);
+    const Tensor kept =
+        concatenate({slice(sizes, 0, 0, -2), side == 0 ? slice(sizes, 0, -2, -1) : slice(sizes, 0, -1)});
+    const Tensor is_vector = equal(rank_of(c[1 - side]), 1);
+    const Tensor first = where(is_vector, 0, shape_of(kept));
+    const Tensor end = first + where(is_vector, shape_of(kept), shape_of(sizes));
+    return reshape(rest, slice(concatenate({kept, sizes}), first, end));
+  };
+  if (a.rest) a.rest = for_product(a.rest, 0);
+  if (b.rest) b.rest = for_product(b.rest, 1);
   if (std::min(c[0].shape().least_rank(), c[1].shape().least_rank()) < 2)
     return multiply(a, shape_of(c[0]), b, shape_of(c[1]), matrix_multiply);
   const Tensor one = c.builder.list({1});
@@ -70,6 +86,16 @@ constexpr Translation kTranslations[] = {
 
 }  // namespace
 
-std::span<const Translation> integer_gemm_translations() { return kTranslations; }
+Translations integer_gemm_translations() { return kTranslations; }
+
+Tensor for_factor(Tensor numbers, Tensor factor, bool is_left) {
+  if (!numbers || numbers.shape().elements() == 1) return as_scalar(numbers);
+  if (numbers.shape().least_rank() >= 2) return ensure_within(numbers, factor);
+  if (numbers.shape().has_rank()) return along_axis(numbers, factor, is_left ? -2 : -1);
+  const Tensor rank = rank_of(numbers);
+  const Tensor count = is_left ? where(equal(rank, 1), minimum(rank_of(factor), 2), rank) : rank;
+  const Tensor sizes = concatenate({shape_of(numbers), numbers.builder().list({1})});
+  return ensure_within(reshape(numbers, slice(sizes, numbers.builder().list({0}), count)), factor);
+}
 
 }  // namespace weebill::formats::onnx

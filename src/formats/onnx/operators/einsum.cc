@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "formats/onnx/call.h"
+#include "formats/onnx/operators/operators.h"
 
 namespace weebill::formats::onnx {
 namespace {
@@ -33,14 +33,33 @@ struct Term {
     letters.erase(summed, 1);
   }
 
+  /// Broadcasts those axes against the other term's.
+  Tensor stretched(const std::string& shared, const Term& other) const {
+    Tensors sizes(letters.size(), tensor.builder().list({1}));
+    bool may_differ = false;
+    for (const char letter : shared) {
+      const size_t theirs = other.tensor.shape().size(other.axis(letter));
+      if (theirs == 1 || (theirs != kUnknown && theirs == tensor.shape().size(axis(letter)))) continue;
+      sizes[axis(letter)] = size_of(other.tensor, other.axis(letter));
+      may_differ = true;
+    }
+    return may_differ ? expand(tensor, concatenate(sizes)) : tensor;
+  }
+
   /// Takes the diagonal of repeated letters, and sums over those that are not `needed`.
   void simplify(const std::string& needed) {
     for (auto last = static_cast<int64_t>(letters.size()) - 1; last >= 0; --last) {
       const int64_t first = axis(letters[last]);
-      if (first != last)
-        tensor = where(equal(along_axis(count_to(size_of(tensor, first)), tensor, first),
-                             along_axis(count_to(size_of(tensor, last)), tensor, last)),
-                       tensor, 0);
+      if (first != last) {
+        tensor = ensure_size(tensor, last, size_of(tensor, first));
+        const Tensor indices = count_to(size_of(tensor, first));
+        const auto along = [&](int64_t axis) {
+          Integers sizes(letters.size() - axis, 1);
+          sizes[0] = -1;
+          return reshape(indices, sizes);
+        };
+        tensor = where(equal(along(first), along(last)), tensor, 0);
+      }
       if (first != last || needed.find(letters[last]) == std::string::npos) sum_over(last);
     }
   }
@@ -63,6 +82,9 @@ Term contract(Term a, Term b, const std::string& needed) {
   const std::string depth = a.those([&](char letter) { return !is_needed(letter); });
   const std::string rows = a.those([&](char letter) { return !b.has(letter); });
   const std::string columns = b.those([&](char letter) { return !a.has(letter); });
+  const Tensor stretched = a.stretched(depth, b);
+  b.tensor = b.stretched(depth, a);
+  a.tensor = stretched;
   const auto as_matrices = [&](const Term& term, const std::string& first, const std::string& second) {
     Integers cuts;
     for (size_t axis = 1; axis <= batch.size(); ++axis) cuts.push_back(static_cast<int64_t>(axis));
@@ -78,9 +100,38 @@ Term contract(Term a, Term b, const std::string& needed) {
   return {reshape(product, concatenate(sizes)), batch + rows + columns};
 }
 
-}  // namespace
+/// Makes one axis of each ellipsis, once they are broadcast, for operands of which some have no rank yet. Gives the
+/// sizes that it stands for.
+Tensor merge_ellipses(std::vector<Term>& terms) {
+  Builder& builder = terms[0].tensor.builder();
+  const auto parts_of = [&](const Term& term) {
+    const auto before = static_cast<int64_t>(term.letters.find("..."));
+    const int64_t after = std::ssize(term.letters) - 3 - before;
+    const Tensor sizes = shape_of(term.tensor);
+    const int64_t end = after == 0 ? INT64_MAX : -after;
+    return Tensors{reshape(slice(sizes, 0, 0, before), builder.list({before})), slice(sizes, 0, before, end),
+                   reshape(slice(sizes, 0, end), builder.list({after}))};
+  };
+  Tensor whole = builder.list(Integers(kMaxRank, 1));
+  Tensor count = builder.list({0});
+  for (const Term& term : terms) {
+    if (!term.has('.')) continue;
+    const Tensor own = parts_of(term)[1];
+    whole = where(equal(whole, 1), at_full_rank(own), whole);
+    count = maximum(count, shape_of(own));
+  }
+  const auto last_of = [&](Tensor sizes) { return slice(sizes, kMaxRank - count, builder.list({INT64_MAX})); };
+  for (Term& term : terms) {
+    if (!term.has('.')) continue;
+    const Tensors parts = parts_of(term);
+    const auto with = [&](Tensor middle) { return concatenate({parts[0], middle, parts[2]}); };
+    const Tensor broadcast = expand(reshape(term.tensor, with(last_of(at_full_rank(parts[1])))), with(last_of(whole)));
+    term.tensor = reshape(broadcast, with(reduce(Reduction::kProduct, whole, {0})));
+  }
+  return last_of(whole);
+}
 
-Results translate_einsum(Call& call) {
+Results einsum(Call& call) {
   constexpr size_t kLongest = 256;
   const auto& strings = call.required("equation").strings;
   std::string equation(strings.empty() ? "" : strings[0]);
@@ -91,13 +142,24 @@ Results translate_einsum(Call& call) {
   const size_t arrow = equation.find("->");
   const std::string left = equation.substr(0, arrow) + ",";
   std::vector<Term> terms;
-  Term all;
+  bool lacks_ranks = false;
   for (size_t begin = 0, end = 0; begin < left.size(); begin = end + 1) {
     end = left.find(',', begin);
-    const Tensor tensor = call[terms.size()];
-    const Term& term = terms.emplace_back(Term{tensor, with_digits(left.substr(begin, end - begin), tensor.rank())});
-    if (term.letters.size() != tensor.rank())
-      refuse("its equation doesn't suit an input of the shape ", tensor.shape().text().c_str());
+    Term& term = terms.emplace_back(Term{call[terms.size()], left.substr(begin, end - begin)});
+    if (term.has('.') && (std::ranges::count(term.letters, '.') != 3 || term.letters.find("...") == std::string::npos))
+      refuse("its equation is malformed");
+    if (term.tensor.shape().has_rank()) continue;
+    if (!term.has('.')) term.tensor = ensure_rank(term.tensor, term.letters.size());
+    lacks_ranks |= term.has('.');
+  }
+  if (terms.size() != call.inputs.size())
+    refuse("its equation has ", terms.size(), " terms for ", call.inputs.size(), " inputs");
+  const Tensor ellipsis = lacks_ranks ? merge_ellipses(terms) : Tensor();
+  Term all;
+  for (Term& term : terms) {
+    term.letters = with_digits(term.letters, term.tensor.rank());
+    if (term.letters.size() != term.tensor.rank())
+      refuse("its equation doesn't suit an input of the shape ", term.tensor.shape().text().c_str());
     all.letters += term.letters;
   }
   std::string broadcast = Term{{}, "76543210"}.those([&](char digit) { return all.has(digit); });
@@ -116,7 +178,16 @@ Results translate_einsum(Call& call) {
   product.simplify(result);
   if (!std::ranges::is_permutation(product.letters, result))
     refuse("the output of its equation has letters that the inputs lack");
-  return product.in_order(result);
+  const Tensor y = product.in_order(result);
+  if (!ellipsis || !product.has('0')) return y;
+  const auto place = static_cast<int64_t>(result.find('0'));
+  return reshape(y, concatenate({slice(shape_of(y), 0, 0, place), ellipsis, slice(shape_of(y), 0, place + 1)}));
 }
+
+constexpr Translation kTranslations[] = {{"Einsum", einsum}};
+
+}  // namespace
+
+Translations einsum_translations() { return kTranslations; }
 
 }  // namespace weebill::formats::onnx

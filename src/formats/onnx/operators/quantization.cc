@@ -1,8 +1,9 @@
 // The quantized operators. Each is written in real numbers, and the passes find the integer forms.
 #include <algorithm>
 
-#include "formats/onnx/call.h"
+#include "formats/onnx/operators/operators.h"
 #include "graph/primitives/gather.h"
+#include "graph/primitives/unary.h"
 
 namespace weebill::formats::onnx {
 namespace {
@@ -13,11 +14,16 @@ struct Scales {
   Tensor zero_point;
   int64_t axis = 1;
   int64_t block_size = 0;
+  /// Whether `x` is a factor of a matrix product, or its result, and may have numbers for each matrix too.
+  bool is_for_matrices = false;
 
   /// One of the two, ready to broadcast against `x`.
   Tensor spread(Tensor numbers, Tensor x) const {
-    if (block_size == 0) return numbers.shape().least_rank() > 1 ? numbers : along_axis(numbers, x, axis);
-    return apply(graph::kGather, {axis, 0}, {numbers, count_to(size_of(x, axis)) / static_cast<double>(block_size)});
+    if (is_for_matrices) return for_factor(numbers, x, axis == -2);
+    if (block_size == 0) return along_axis(numbers, x, axis);
+    const auto size = static_cast<double>(block_size);
+    const Tensor blocks = ensure_size(numbers, axis, (size_of(x, axis) + (size - 1)) / size);
+    return ensure_shape(apply(graph::kGather, {axis, 0}, {blocks, count_to(size_of(x, axis)) / size}), shape_of(x));
   }
 
   /// The type for kernels that work on the integers, if the numbers are constants that they take. uint8 is moved to
@@ -29,6 +35,7 @@ struct Scales {
       return {};
     }
     const std::span scales(at<float>(scale.value().data), scale.shape().elements());
+    if (zero_point && zero_point.shape().elements() != 1 && zero_point.shape().elements() != scales.size()) return {};
     const auto extreme = [&](Reduction which) {
       return zero_point ? reduce(which, zero_point, {}, false, true).number() : 0;
     };
@@ -62,7 +69,7 @@ Tensor quantize(Call& c, Tensor x, const Scales& scales, Element element) {
     unsupported("it quantizes to ", Type{element}.text().c_str());
   const bool is_plain = x.element() == Element::kFloat && !x.is_constant() && element != Element::kInt16;
   if (const std::optional<Type> type = is_plain ? scales.signed_type(element, x) : std::nullopt) {
-    const Tensor twin = convert(x, *type);
+    const Tensor twin = apply(graph::kUnary, graph::UnaryAttributes::quantizing_by_division(), {x}, *type);
     const Tensor result = element == Element::kUint8 ? flipped(twin, {element}) : reinterpret(twin, {element});
     signed_twins(c)[result] = twin;
     return result;
@@ -90,7 +97,11 @@ Tensor dequantize(Call& c, Tensor x, const Scales& scales) {
   return real(x.element() == Element::kUint8 ? flipped(x, *type) : reinterpret(x, *type));
 }
 
-Scales scales_of(Call& c) { return {c[1], c[2], c.integer("axis", 1), c.integer("block_size", 0)}; }
+Scales scales_of(Call& c) {
+  const int64_t block_size = c.integer("block_size", 0);
+  if (block_size < 0) refuse("its block_size is ", block_size);
+  return {c[1], c[2], c.integer("axis", 1), block_size};
+}
 
 Results quantize_linear(Call& c) {
   c.ignore({"saturate"});
@@ -107,34 +118,37 @@ Results dequantize_linear(Call& c) {
 }
 
 Results quantize_dynamically(Call& c) {
-  const Tensor low = minimum(reduce(Reduction::kMinimum, c[0], {}, false, true), 0);
-  const Tensor width = maximum(reduce(Reduction::kMaximum, c[0], {}, false, true), 0) - low;
+  const Tensor low = minimum(as_scalar(reduce(Reduction::kMinimum, c[0], {}, false, true)), 0);
+  const Tensor width = maximum(as_scalar(reduce(Reduction::kMaximum, c[0], {}, false, true)), 0) - low;
   const Tensor scale = where(equal(width, 0), 1, width / UINT8_MAX);
   const Tensor zero_point = quantize(c, 0 - low, {scale, {}}, Element::kUint8);
   return Tensors{quantize(c, c[0], {scale, zero_point}, Element::kUint8), scale, zero_point};
 }
 
 Results quantized_convolution(Call& c) {
-  const Tensor bias = c[8] ? cast(c[8], Element::kFloat) * (c[1] * c[4]) : Tensor();
-  return quantize(c, convolution(c, dequantize(c, c[0], {c[1], c[2]}), dequantize(c, c[3], {c[4], c[5], 0}), bias),
-                  {c[6], c[7]}, c[7].element());
+  const Scales input = {as_scalar(c[1]), as_scalar(c[2])};
+  const Tensor bias =
+      c[8] ? cast(ensure_shape(c[8], size_of(c[3], 0)), Element::kFloat) * (input.scale * c[4]) : Tensor();
+  return quantize(c, convolution(c, dequantize(c, c[0], input), dequantize(c, c[3], {c[4], c[5], 0}), bias),
+                  {as_scalar(c[6]), as_scalar(c[7])}, c[7].element());
 }
 
 Results quantized_product(Call& c) {
-  const Tensor product = matrix_multiply(dequantize(c, c[0], {c[1], c[2], -2}), dequantize(c, c[3], {c[4], c[5], -1}));
-  return quantize(c, product, {cast(c[6], Element::kFloat), c[7], -2}, c[7].element());
+  const Tensor product =
+      matrix_multiply(dequantize(c, c[0], {c[1], c[2], -2, 0, true}), dequantize(c, c[3], {c[4], c[5], -1, 0, true}));
+  return quantize(c, product, {cast(c[6], Element::kFloat), c[7], -2, 0, true}, c[7].element());
 }
 
 constexpr Translation kTranslations[] = {
-    {"DequantizeLinear", dequantize_linear, {}, kKeepsHalves},
+    {"DequantizeLinear", dequantize_linear, {}, Halves::kKept},
     {"DynamicQuantizeLinear", quantize_dynamically},
     {"QLinearConv", quantized_convolution},
-    {"QLinearMatMul", quantized_product, {}, kKeepsHalves},
-    {"QuantizeLinear", quantize_linear, {}, kKeepsHalves},
+    {"QLinearMatMul", quantized_product, {}, Halves::kKept},
+    {"QuantizeLinear", quantize_linear, {}, Halves::kKept},
 };
 
 }  // namespace
 
-std::span<const Translation> quantization_translations() { return kTranslations; }
+Translations quantization_translations() { return kTranslations; }
 
 }  // namespace weebill::formats::onnx

@@ -1,17 +1,17 @@
+// LSTM, GRU and RNN.
 #include "builder/recurrent.h"
-#include "formats/onnx/call.h"
+#include "formats/onnx/operators/operators.h"
 #include "graph/primitives/gates.h"
 
 namespace weebill::formats::onnx {
 namespace {
 
-/// What LSTM and GRU share. Their inputs begin: the sequence, the weights, the recurrent weights, the bias, the
+/// What the layers share. Their inputs begin: the sequence, the weights, the recurrent weights, the bias, the
 /// lengths.
 class Layer {
  public:
-  Layer(Call& call, std::vector<std::string_view> default_activations)
+  Layer(Call& call, int64_t gates, std::vector<std::string_view> default_activations)
       : c_(call), names_(std::move(default_activations)) {
-    c_.ignore({"hidden_size"});
     const size_t direction = c_.choice("direction", {"forward", "reverse", "bidirectional"});
     first_is_reversed_ = direction == 1;
     directions_ = direction == 2 ? 2 : 1;
@@ -22,6 +22,7 @@ class Layer {
     for (size_t index = 0; index < names_.size(); ++index)
       has_usual_activations_ &= names_[index] == usual[index % per_direction_];
     if (names_.size() % per_direction_ != 0 || names_.empty()) refuse("it has ", names_.size(), " activations");
+    ensure_shapes(gates);
   }
 
   bool has_usual_activations() const { return has_usual_activations_; }
@@ -87,6 +88,34 @@ class Layer {
   }
 
  private:
+  /// The cells would broadcast an operand that is too small.
+  void ensure_shapes(int64_t gates) {
+    Builder& builder = c_.builder;
+    c_.inputs.resize(8);
+    c_.inputs[0] = ensure_rank(c_[0], 3);
+    const bool is_batch_major = c_.flag("layout");
+    const Tensor batch = size_of(c_[0], is_batch_major ? 0 : 1);
+    const Tensor directions = builder.list({directions_});
+    const int64_t stated = c_.integer("hidden_size", 0);
+    const Tensor units = stated > 0 ? builder.list({stated}) : size_of(c_[2], 2);
+    const Tensor rows = units * static_cast<double>(gates);
+    const Tensors state = is_batch_major ? Tensors{batch, directions, units} : Tensors{directions, batch, units};
+    const Tensors shapes[] = {{directions, rows, builder.list({-1})},
+                              {directions, rows, units},
+                              {directions, rows * 2},
+                              {batch},
+                              state,
+                              state,
+                              {directions, units * 3}};
+    for (size_t input = 1; input < c_.inputs.size(); ++input) {
+      if (c_[input]) c_.inputs[input] = ensure_shape(c_[input], concatenate(shapes[input - 1]));
+    }
+    if (!c_[4]) return;
+    const Tensor lengths = cast(c_[4], Element::kInt64);
+    const Tensor fit = equal(lengths, minimum(maximum(lengths, 0), size_of(c_[0], is_batch_major ? 1 : 0)));
+    c_.inputs[4] = lengths * cast(assertion(fit, "a length is negative, or more than the steps"), Element::kInt64);
+  }
+
   Call& c_;
   std::vector<std::string_view> names_;
   size_t per_direction_;
@@ -96,7 +125,7 @@ class Layer {
 };
 
 Results lstm(Call& c) {
-  const Layer layer(c, {"Sigmoid", "Tanh", "Tanh"});
+  const Layer layer(c, 4, {"Sigmoid", "Tanh", "Tanh"});
   return layer.run(2, [&](int64_t direction) {
     // The gates lie in the order input, output, forget, memory.
     LstmCell cell{{1, 2, 3, 0},
@@ -117,7 +146,7 @@ Results lstm(Call& c) {
 }
 
 Results gru(Call& c) {
-  const Layer layer(c, {"Sigmoid", "Tanh"});
+  const Layer layer(c, 3, {"Sigmoid", "Tanh"});
   const bool resets_last = c.flag("linear_before_reset");
   return layer.run(1, [&](int64_t direction) {
     const Tensor recurrent = layer.part(2, direction);
@@ -148,13 +177,27 @@ Results gru(Call& c) {
   });
 }
 
+Results rnn(Call& c) {
+  const Layer layer(c, 1, {"Tanh"});
+  return layer.run(1, [&](int64_t direction) {
+    const Tensor recurrent = layer.part(2, direction);
+    const Activation squash = layer.activation(direction, 0);
+    const Cell cell = [=](Tensor step, const Tensors& states) {
+      return Tensors{squash(step + fully_connect(states[0], recurrent))};
+    };
+    const Tensors biases = c[3] ? split(layer.part(3, direction), 0, 2) : Tensors();
+    return std::pair(cell, c[3] ? biases[0] + biases[1] : Tensor());
+  });
+}
+
 constexpr Translation kTranslations[] = {
     {"GRU", gru},
     {"LSTM", lstm},
+    {"RNN", rnn},
 };
 
 }  // namespace
 
-std::span<const Translation> recurrent_translations() { return kTranslations; }
+Translations recurrent_translations() { return kTranslations; }
 
 }  // namespace weebill::formats::onnx
