@@ -2,11 +2,11 @@ find_package(CLI11 QUIET)
 find_package(nlohmann_json QUIET)
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
-  pkg_check_modules(file_libraries QUIET IMPORTED_TARGET stb libwebp libexif minizip)
+  pkg_check_modules(file_libraries QUIET IMPORTED_TARGET stb libwebp libexif minizip libutf8proc)
 endif()
 if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND OR NOT file_libraries_FOUND)
-  message(FATAL_ERROR "The weebill command needs CLI11, nlohmann/json, stb, libwebp, libexif and minizip, which "
-    "scripts/install-packages installs. -DWEEBILL_TOOLS=OFF leaves it out.")
+  message(FATAL_ERROR "The weebill command needs CLI11, nlohmann/json, stb, libwebp, libexif, minizip and utf8proc, "
+    "which scripts/install-packages installs. -DWEEBILL_TOOLS=OFF leaves it out.")
 endif()
 
 # The readers of users' files. Examples and tests use them too.

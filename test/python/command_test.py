@@ -37,8 +37,9 @@ def identity(command, tmp_path):
 @pytest.mark.parametrize("model", ["mobilenet_v2_fp32.onnx", "tf2_mobilenet_v2_1.0_224_ptq.tflite"])
 def test_classifies_the_photos(command, data, model):
     photos = sorted((data / "photos").iterdir())
-    arguments = ["run", data / "models" / model, "--labels", data / "labels/imagenet_labels_1001.txt"]
-    arguments += ["--pixels", "keras"] if "fp32" in model else []
+    arguments = ["run", data / "models" / model]
+    # The TFLite file states its preprocessing and its labels.
+    arguments += ["--pixels=keras", "--labels", data / "labels/imagenet_labels_1001.txt"] if "fp32" in model else []
     runs = json.loads(command(*arguments, *photos, "--json").stdout)["runs"]
     assert {photo.stem: run["classes"][0][0]["index"] for photo, run in zip(photos, runs, strict=True)} == CLASSES
     lines = command(*arguments, photos[0]).stdout.splitlines()

@@ -82,6 +82,8 @@ def test_columns_that_hold_no_samples(tmp_path, two_inputs):
     expected = two_inputs("my data")
     assert quantize(["", "b", "class", "A"], ["7", "b/{}", "3", "a/{}"]) == expected
     assert quantize([], ["a/{}", "cat", "b/{}", ""]) == expected
+    for path in (tmp_path / "my data").glob("*/café*"):
+        path.rename(path.with_name(path.name.replace("é", "e\u0301")))
     assert quantize(["mask", "a", "b"], ["b/{}", "a/{}", "b/{}"]) == expected
     assert "line 2 has 3 files, and the model takes 2" in quantize([], ["b/{}", "a/{}", "b/{}"], 1)
     assert 'no column for "b"' in quantize(["a", "c"], ["a/{}", "b/{}"], 1)
@@ -158,6 +160,7 @@ def accuracy(command, tmp_path):
         ',file,label\n0,a b.npy,0\n1,"c, d.npy",1\n2,é.npy,2\n3,z.npy,5\n',
         "Predicted;Class ID;Class name;Image\n6;0;zero;a b\n6;1;n01;c, d\n6;2;two;é\n6;5;five;z\n",
         ",class\n0,0\n1,1\n2,2\n3,5\n",
+        'a b.npy," zero "\n"c, d.npy",1\ne\u0301.npy,2\nz.npy,5\n',
         "My classes\nclass\nzero\nn01\ntwo, deux\nfive\n",
     ],
 )
@@ -171,6 +174,9 @@ def test_truth_files_that_do_not_fit(accuracy):
     assert "the class 7, and the model has 7" in accuracy("z.npy,7\n", status=1)
     assert '"seven" is not a number' in accuracy("z.npy,seven\n", status=1)
     assert "names no sample" in accuracy("0,e.npy\n1,f.npy\n2,g.npy\n5,h.npy\n", status=1)
+    assert '"c d.npy" in line 2 is no sample' in accuracy("a b.npy,0\nc d.npy,1\n", status=1)
+    for truth in (",file\n0,z.npy\n", "file\nz.npy\n"):
+        assert "line 2 has no class" in accuracy(truth, status=1)
     assert "two classes for z.npy" in accuracy("z.npy,1\nz.npy,2\n", status=1)
 
 

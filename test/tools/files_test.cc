@@ -160,7 +160,7 @@ TEST(Labels, EveryFormGivesTheSameNames) {
            "\n\nbackground \n \t\n  tench, Tinca tinca\t\n\ncafé \n\n",
            "label\nbackground\n\"tench, Tinca tinca\"\ncafé\n",
            "index,mid,display_name\n0,/m/1,background\n2,/m/3,café\n1,/m/2,\"tench, Tinca tinca\"\n",
-           "name;id\nbackground;1\ntench, Tinca tinca;2\ncafé;3\n",
+           "sep=;\nMy labels\n\nname;id\nbackground;1,0\ntench, Tinca tinca;2\ncafé;3\n",
        }) {
     EXPECT_TRUE(load_labels(TemporaryFile(text).path, 3) == expected) << text;
   }

@@ -5,12 +5,14 @@
 
 #include "common/text.h"
 #include "tools/files/file.h"
+#include "tools/files/unicode.h"
 
 namespace weebill::tools {
 
 Classes::Classes(const std::vector<std::string>& labels, size_t count, const TruthOptions& options)
     : count_(count), options_(options) {
-  for (size_t index = 0; const std::string& label : labels) {
+  for (size_t index = 0; const std::string& spelling : labels) {
+    const std::string label = composed(spelling);
     by_label_[label].insert(index);
     if (const std::optional<int64_t> number = whole_number(label))
       by_short_label_[std::to_string(*number)].insert(index);
@@ -69,6 +71,7 @@ std::vector<size_t> Classes::read(const std::vector<Cell>& cells) const {
   for (const Cell& cell : cells) {
     const std::optional<size_t> number = as_number(cell);
     const std::optional<size_t> label = as_label(cell);
+    if (cell.text.empty()) refuse(cell, "the class is missing");
     if (!number && !label) {
       refuse(cell,
              whole_number(cell.text) && options_.kind != "names"

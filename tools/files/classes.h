@@ -26,7 +26,7 @@ class Classes {
     std::string text;
   };
 
-  /// `labels` may be empty.
+  /// `labels` may be empty. Cells must be composed().
   Classes(const std::vector<std::string>& labels, size_t count, const TruthOptions& options);
 
   const TruthOptions& options() const { return options_; }

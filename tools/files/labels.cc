@@ -41,9 +41,18 @@ Row read_lines(std::string_view text, const std::string& path) {
   return labels;
 }
 
-/// Nothing unless the first line is a header, with a column of names beside one of numbers.
-Row read_table(std::string_view text, const std::string& path) {
-  text = trimmed(text, " \r\n");
+/// A spreadsheet may write 5 as 5.0.
+std::optional<size_t> to_index(std::string_view cell) {
+  cell = trimmed(cell);
+  const size_t point = std::min(cell.find_first_of(".,"), cell.size());
+  if (cell.find_first_not_of('0', point + 1) != std::string_view::npos) return std::nullopt;
+  return to_number<size_t>(cell.substr(0, point));
+}
+
+/// Nothing unless the line at `start` is a header, with a column of names beside one of numbers.
+Row read_table(std::string_view text, size_t start, const std::string& path) {
+  const auto lines_above = static_cast<size_t>(std::ranges::count(text.substr(0, start), '\n'));
+  text.remove_prefix(start);
   const std::string_view first_line = text.substr(0, text.find_first_of("\r\n"));
   if (std::ranges::count(first_line, '"') % 2 != 0) return {};
   const char separator = separator_of(first_line);
@@ -55,18 +64,18 @@ Row read_table(std::string_view text, const std::string& path) {
   if (name_heading == std::end(kNameHeadings)) return {};
   const size_t name_column = std::ranges::find(headings, *name_heading) - headings.begin();
 
-  const std::vector<Line> lines = parse_csv(text, separator, path);
+  const std::vector<Line> lines = parse_csv(std::string(lines_above, '\n').append(text), separator, path);
   Row labels;
   for (size_t column = 0; column < headings.size() && lines.size() > 1; ++column) {
     const bool numbers_classes = is_name_heading(headings[column]) ||
                                  is_one_of(headings[column], {"index", "idx", "id", "number", "classid", "classindex",
                                                               "classidx", "labelid", "labelindex"}) ||
                                  (headings[column].empty() && headings.size() == 2);
-    if (column == name_column || !numbers_classes || !to_number<size_t>(lines[1].cell(column))) continue;
+    if (column == name_column || !numbers_classes || !to_index(lines[1].cell(column))) continue;
     std::map<size_t, std::string> names;
     for (const Line& line : std::span(lines).subspan(1)) {
       if (line.cells.size() > headings.size()) throw line.error(path, "has more cells than the header");
-      const std::optional<size_t> number = to_number<size_t>(line.cell(column));
+      const std::optional<size_t> number = to_index(line.cell(column));
       if (!number || !names.emplace(*number, line.cell(name_column)).second)
         throw line.error(path, "has no number of its own under " + in_quotes(first[0].cells[column]));
     }
@@ -76,16 +85,29 @@ Row read_table(std::string_view text, const std::string& path) {
       ordered.push_back(name);
     }
     if (!labels.empty() && labels != ordered) throw BadFile(path, "two of its columns number the classes differently");
+    if (std::ranges::all_of(ordered, &std::string::empty)) throw BadFile(path, "its column of names is empty");
     labels = ordered;
   }
   return labels;
+}
+
+/// Titles may lie above its header.
+Row find_table(std::string_view text, const std::string& path) {
+  constexpr size_t kMostTitles = 16;
+  for (size_t titles = 0, start = 0; titles <= kMostTitles; ++titles) {
+    start = text.find_first_not_of(" \r\n", start);
+    if (start == std::string_view::npos) break;
+    if (Row labels = read_table(text, start, path); !labels.empty()) return labels;
+    start = text.find_first_of("\r\n", start);
+  }
+  return {};
 }
 
 }  // namespace
 
 std::vector<std::string> parse_labels(std::string_view text, const std::string& path, size_t classes,
                                       bool lacks_background) {
-  Row labels = read_table(text, path);
+  Row labels = find_table(text, path);
   if (labels.empty()) {
     labels = read_lines(text, path);
     const bool has_heading = !labels.empty() && is_name_heading(labels[0]);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "common/text.h"
+#include "tools/files/unicode.h"
 
 namespace weebill::tools {
 
@@ -18,7 +19,8 @@ bool is_file(const fs::path& path) {
 
 /// A relative path starts from the list's folder, or failing that from the current one. Windows writes backslashes.
 fs::path locate(const std::string& cell, const fs::path& folder) {
-  for (const std::string& name : {cell, with_slashes(cell)}) {
+  const std::string slashed = with_slashes(cell);
+  for (const std::string& name : {cell, slashed, composed(slashed), decomposed(slashed)}) {
     if (is_file(folder / name)) return folder / name;
     if (is_file(name)) return name;
   }

@@ -9,6 +9,7 @@
 #include "common/text.h"
 #include "tools/files/csv.h"
 #include "tools/files/sample_list.h"
+#include "tools/files/unicode.h"
 
 namespace weebill::tools {
 
@@ -60,7 +61,7 @@ class SampleNames {
                                                file.filename(),
                                                file.stem()};
       for (size_t rank = 0; rank <= kRankOfStem; ++rank) {
-        Match& match = matches_.try_emplace(names[rank].generic_string(), Match{rank, {}}).first->second;
+        Match& match = matches_.try_emplace(composed(names[rank].generic_string()), Match{rank, {}}).first->second;
         if (rank < match.rank) match = {rank, {}};
         if (rank == match.rank) match.samples.push_back(sample);
       }
@@ -195,7 +196,7 @@ class TruthFile {
 
   static std::vector<Classes::Cell> cells_of(Lines lines, size_t column) {
     std::vector<Classes::Cell> cells;
-    for (const Line& line : lines) cells.push_back({line.number, line.cell(column)});
+    for (const Line& line : lines) cells.push_back({line.number, std::string(trimmed(line.cell(column)))});
     return cells;
   }
 
@@ -212,6 +213,11 @@ class TruthFile {
       if (heads_classes(header.cells[column])) columns.push_back(column);
     }
     const bool is_headed = !columns.empty();
+    // Beside the names alone, "id" and "index" may mean the class's. pandas' index never does.
+    const auto is_pandas_index = [&](size_t column) {
+      return column < header.cells.size() && is_one_of(heading_of(header.cells[column]), {"", "unnamed0"});
+    };
+    if (!is_headed && std::ranges::all_of(filled, is_pandas_index)) throw lines[0].error(path_, "has no class");
     const bool has_header = is_headed || (!header.cells.empty() && filled.size() > 1);
     for (const Line& line : lines) {
       if (has_header && line.cells.size() > header.cells.size())
@@ -225,7 +231,6 @@ class TruthFile {
       throw BadFile(path_, "it is ambiguous which of " + describe(rivals, header) + " has the classes: " +
                                (has_header ? "give --truth-column" : "add a header that calls it \"class\""));
     };
-    if (filled.empty()) throw lines[0].error(path_, "has no class");
     if (columns.empty() || (has_header && !is_headed && columns.size() > 1)) refuse({filled.begin(), filled.end()});
     if (columns.size() == 1) return classes_.read(cells_of(lines, columns[0]));
 
@@ -245,8 +250,8 @@ class TruthFile {
   std::vector<size_t> read_named(Lines all_lines, const Line& header) const {
     const size_t name_column = find_name_column(all_lines, header);
     std::vector<Line> lines;
-    std::ranges::copy_if(all_lines, std::back_inserter(lines),
-                         [&](const Line& line) { return names_.find(line.cell(name_column)) != nullptr; });
+    const auto names_sample = [&](const Line& line) { return names_.find(line.cell(name_column)) != nullptr; };
+    std::ranges::copy_if(all_lines, std::back_inserter(lines), names_sample);
     const std::vector<size_t> classes = read_classes(lines, header, name_column);
     std::map<size_t, size_t> by_sample;
     for (size_t index = 0; const Line& line : lines) {
@@ -260,7 +265,14 @@ class TruthFile {
     }
     std::vector<size_t> result;
     for (const std::string& file : files_) {
-      if (!by_sample.contains(result.size())) throw BadFile(path_, "it has no class for " + file);
+      if (!by_sample.contains(result.size())) {
+        const auto stray = std::ranges::find_if_not(all_lines, names_sample);
+        throw BadFile(path_,
+                      "it has no class for " + file +
+                          (stray == all_lines.end() ? ""
+                                                    : ", and " + in_quotes(stray->cell(name_column)) + " in line " +
+                                                          std::to_string(stray->number) + " is no sample"));
+      }
       result.push_back(by_sample[result.size()]);
     }
     return result;
@@ -277,6 +289,7 @@ class TruthFile {
     size_t count = first->cells[0] == "1" ? 1 : 0;
     lines = {first, lines.end()};
     for (const Line& line : lines) {
+      if (line.cells.size() == 1 && is_sample_name(line.cells[0])) throw line.error(path_, "has no class");
       if (line.cells.size() != column + 1 || (column == 1 && line.cells[0] != std::to_string(count++)))
         throw line.error(path_, "names no sample, and is not just a class");
     }
@@ -302,7 +315,7 @@ class TruthFile {
 
 std::vector<size_t> parse_truth(std::string_view text, const std::string& folder, const std::vector<std::string>& files,
                                 const Classes& classes) {
-  return TruthFile(folder, files, classes).read(text);
+  return TruthFile(folder, files, classes).read(composed(std::string(text)));
 }
 
 }  // namespace weebill::tools
