@@ -20,6 +20,12 @@
 #define WEEBILL_FLAG_CHECK 0x08000000
 /// For loading a model: 3×3 convolutions sum their products directly, which is slower and rounds less.
 #define WEEBILL_FLAG_NO_WINOGRAD 0x04000000
+/// For loading a model from a path: maps its files instead of reading them. They must not change while the model or a
+/// session lives, or the process may be killed.
+#define WEEBILL_FLAG_MAP_FILE 0x02000000
+/// For loading a model: packs its weights at once and keeps no other copy of them, which can halve its memory. It then
+/// runs only on the "cpu" backend, and can't be checked, saved or quantized.
+#define WEEBILL_FLAG_RUN_ONLY 0x01000000
 
 #ifdef __cplusplus
 extern "C" {
@@ -81,7 +87,7 @@ struct weebill_tensor {
 
 /// Where a model comes from. Zero the members that you don't set.
 struct weebill_source {
-  /// The file is mapped, and must not change while the model lives.
+  /// After loading, the model needs neither this file nor its external data, unless WEEBILL_FLAG_MAP_FILE is set.
   const char* path;
   /// Without a path, the model's bytes, which must outlive it.
   const void* data;
@@ -90,7 +96,7 @@ struct weebill_source {
   const char* signature;
   /// The most bytes that a session's tensors may take, or 0 for 8 GiB.
   size_t memory_limit;
-  /// Any of WEEBILL_FLAG_NO_OPTIMIZATION, _NO_CHECKSUM, _NO_WINOGRAD, _BF16 and _FP16.
+  /// Any of WEEBILL_FLAG_NO_OPTIMIZATION, _NO_CHECKSUM, _NO_WINOGRAD, _MAP_FILE, _RUN_ONLY, _BF16 and _FP16.
   uint32_t flags;
   /// For a .weebill model, a folder in which to keep its packed weights from one start to the next, or NULL. Whoever
   /// can write there can change the results.
@@ -171,7 +177,7 @@ enum xnn_status weebill_reshape_session(weebill_session_t session);
 /// Has runs write an output to `data`, which has room for `size` bytes and overlaps no input. With NULL, which is how
 /// it starts, the session keeps the output in memory of its own.
 enum xnn_status weebill_bind_output(weebill_session_t session, size_t index, void* data, size_t size);
-/// With unchanged shapes, it allocates nothing.
+/// With unchanged shapes, it allocates nothing, except once to give back the memory that much larger runs took.
 enum xnn_status weebill_run_session(weebill_session_t session);
 /// An output's shape after a reshape, where a shape that depends on data has a rank of −1, and its contents after a
 /// run. Those last until the session's next call that is not this one. Either pointer may be NULL.
@@ -179,6 +185,15 @@ enum xnn_status weebill_get_output(weebill_session_t session, size_t index, stru
                                    const void** data_out);
 /// Puts the state of a recurrent model back to zeros.
 enum xnn_status weebill_reset_session(weebill_session_t session);
+/// Gives `session` the state of `source`, a session of the same model, as its last finished run left it.
+///
+/// A forked child may make no other call on a session that has a pool of several threads, or that another thread was
+/// using. It makes a new pool and a new session, and carries on with this.
+enum xnn_status weebill_copy_state(weebill_session_t session, weebill_session_t source);
+/// Has each run call should_stop(context) before each node, in nested graphs too, on the thread that called the run. It
+/// must be quick, and must not use the session. If it returns true, the run fails with xnn_status_invalid_state and
+/// leaves the state as it was, and the session can run again. NULL, which is how it starts, never stops a run.
+enum xnn_status weebill_set_interrupt(weebill_session_t session, bool (*should_stop)(void* context), void* context);
 
 /// A node of the graph that a session runs.
 struct weebill_node {

@@ -3,32 +3,36 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <mutex>
-#include <optional>
 
+#include "common/element.h"
+#include "python/gil.h"
+#include "python/shared_session.h"
 #include "tools/handles.h"
 
-namespace weebill::tools {
+namespace weebill::python {
 namespace {
 
 namespace nb = nanobind;
-using nb::dlpack::dtype_code;
+using namespace tools;
 
-constexpr nb::dlpack::dtype dtype_of(dtype_code code, uint8_t bits) { return {static_cast<uint8_t>(code), bits, 1}; }
-
-/// In the order of weebill_type.
-constexpr nb::dlpack::dtype kDtypes[] = {{},
-                                         dtype_of(dtype_code::Float, 32),
-                                         dtype_of(dtype_code::Float, 16),
-                                         dtype_of(dtype_code::Int, 8),
-                                         dtype_of(dtype_code::UInt, 8),
-                                         dtype_of(dtype_code::Int, 16),
-                                         dtype_of(dtype_code::Int, 32),
-                                         dtype_of(dtype_code::Int, 64),
-                                         dtype_of(dtype_code::Bool, 8)};
+nb::dlpack::dtype dtype_of(weebill_type type) {
+  using nb::dlpack::dtype_code;
+  const ElementFacts& element = facts_of_number(type);
+  const auto with = [&](dtype_code code) { return nb::dlpack::dtype{static_cast<uint8_t>(code), element.bits, 1}; };
+  switch (element.kind) {
+    case NumberKind::kFloat:
+      return with(element.element == Element::kBFloat16 ? dtype_code::Bfloat : dtype_code::Float);
+    case NumberKind::kSigned:
+      return with(dtype_code::Int);
+    case NumberKind::kUnsigned:
+      return with(dtype_code::UInt);
+    case NumberKind::kBool:
+      return with(dtype_code::Bool);
+  }
+  return {};
+}
 
 using Input = nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>;
 
@@ -46,9 +50,9 @@ nb::list describe(std::span<const weebill_tensor> tensors) {
                    : *tensor.symbols[axis] != '\0' ? nb::object(to_str(tensor.symbols[axis]))
                                                    : nb::none());
     }
-    descriptions.append(nb::make_tuple(to_str(tensor.name), to_str(tensor.alias), static_cast<int>(tensor.type),
-                                       tensor.rank < 0 ? nb::none() : nb::object(shape), tensor.quantization.scale,
-                                       tensor.quantization.zero_point));
+    descriptions.append(nb::make_tuple(
+        to_str(tensor.name), to_str(tensor.alias), facts_of_number(tensor.type).numpy_name,
+        tensor.rank < 0 ? nb::none() : nb::object(shape), tensor.quantization.scale, tensor.quantization.zero_point));
   }
   return descriptions;
 }
@@ -61,7 +65,7 @@ struct Output {
 
   explicit Output(const std::pair<weebill_tensor, const void*>& source)
       : type(source.first.type), shape(source.first.shape, source.first.shape + source.first.rank) {
-    size_t size = kDtypes[type].bits / 8;
+    size_t size = facts_of_number(type).bits / 8;
     for (const size_t extent : shape) size *= extent;
     bytes = std::make_unique_for_overwrite<char[]>(size);
     std::copy_n(static_cast<const char*>(source.second), size, bytes.get());
@@ -70,29 +74,23 @@ struct Output {
   nb::object release() {
     char* const data = bytes.release();
     const nb::capsule owner(data, [](void* block) noexcept { delete[] static_cast<char*>(block); });
-    return nb::ndarray<nb::numpy>(data, shape.size(), shape.data(), owner, nullptr, kDtypes[type]).cast();
+    return nb::ndarray<nb::numpy>(data, shape.size(), shape.data(), owner, nullptr, dtype_of(type)).cast();
   }
 };
 
 /// A model, and the bytes that it points into.
 struct LoadedModel {
   nb::bytes contents;
-  std::optional<Model> model;
+  Model model;
 
-  LoadedModel(const nb::bytes& source, bool is_path, const std::string& signature, size_t memory_limit, bool optimizes,
-              bool verifies, bool allows_winograd, const std::string& precision, const nb::bytes& cache)
-      : contents(source) {
-    const weebill_source from = {is_path ? source.c_str() : nullptr,
-                                 source.c_str(),
-                                 source.size(),
-                                 signature.c_str(),
-                                 memory_limit,
-                                 (optimizes ? 0 : WEEBILL_FLAG_NO_OPTIMIZATION) |
-                                     (verifies ? 0 : WEEBILL_FLAG_NO_CHECKSUM) |
-                                     (allows_winograd ? 0 : WEEBILL_FLAG_NO_WINOGRAD) | precision_flag(precision),
-                                 cache.c_str()};
-    const nb::gil_scoped_release unlocked;
-    model.emplace(from);
+  LoadedModel(const nb::bytes& source, bool is_path, const std::string& signature, size_t memory_limit, uint32_t flags,
+              const nb::bytes& cache)
+      : contents(source),
+        model(load({is_path ? source.c_str() : nullptr, source.c_str(), source.size(), signature.c_str(), memory_limit,
+                    flags, cache.c_str()})) {}
+
+  static Model load(const weebill_source& source) {
+    return without_gil([&](NoGil&) { return Model(source); });
   }
 };
 
@@ -106,7 +104,7 @@ struct Sample {
     for (size_t index = 0; index < owners.size(); ++index) {
       Input& input = owners[index];
       const weebill_type type = model.inputs()[index].type;
-      if (given[index].is_none() || !nb::try_cast(given[index], input, false) || input.dtype() != kDtypes[type] ||
+      if (given[index].is_none() || !nb::try_cast(given[index], input, false) || input.dtype() != dtype_of(type) ||
           reinterpret_cast<uintptr_t>(input.data()) % input.itemsize() != 0)
         return false;
       arrays.push_back({type, input.ndim(), input.shape_ptr(), input.data()});
@@ -118,19 +116,14 @@ struct Sample {
 class Runner {
  public:
   Runner(const LoadedModel& loaded, size_t threads, const Backends& backends, bool checks)
-      : threads_(threads),
-        flags_(checks ? WEEBILL_FLAG_CHECK : 0),
-        backends_(backends),
-        session_(std::make_unique<Session>(*loaded.model, threads, flags_, backends)) {}
-  Runner(const Runner&) = delete;
-  ~Runner() { abandon_after_fork(); }
+      : session_(loaded.model, threads, checks ? WEEBILL_FLAG_CHECK : 0, backends) {}
 
   /// None if an input is not an array that can be read where it lies.
   nb::object run(const std::vector<size_t>& wanted, const nb::list& arrays) {
     Sample sample;
-    if (!sample.take(arrays, session_->model)) return nb::none();
+    if (!sample.take(arrays, session_.model())) return nb::none();
     std::vector<Output> outputs;
-    with_session([&](const Session& session) {
+    session_.use([&](const Session& session) {
       for (size_t index = 0; const auto& [type, rank, shape, data] : sample.arrays)
         session.set_input(index++, type, {shape, rank}, data);
       session.run();
@@ -142,33 +135,11 @@ class Runner {
   }
 
   void reset() {
-    with_session([](const Session& session) { check(weebill_reset_session(session.get())); });
+    session_.use([](const Session& session) { check(weebill_reset_session(session.get())); });
   }
 
  private:
-  template <class Work>
-  void with_session(Work work) {
-    if (const Session* old = abandon_after_fork())
-      session_ = std::make_unique<Session>(old->model, threads_, flags_, backends_);
-    const nb::gil_scoped_release unlocked;
-    const std::scoped_lock lock(mutex_);
-    work(*session_);
-  }
-
-  /// A forked child has none of the pool's threads, and would wait for them for ever.
-  const Session* abandon_after_fork() {
-    if (session_ == nullptr || session_->threads() == 1 || process_ == getpid()) return nullptr;
-    process_ = getpid();
-    return session_.release();
-  }
-
-  size_t threads_;
-  uint32_t flags_;
-  Backends backends_;
-
-  std::unique_ptr<Session> session_;
-  std::mutex mutex_;
-  pid_t process_ = getpid();
+  SharedSession session_;
 };
 
 /// Names and paths come as bytes, since they need not be UTF-8.
@@ -182,13 +153,12 @@ class Calibration {
  public:
   Calibration(const LoadedModel& loaded, size_t threads, const std::string& scheme, double percentile,
               const std::vector<nb::bytes>& kept_float)
-      : model_(*loaded.model), quantizer_(model_, threads, scheme, percentile, to_strings(kept_float)) {}
+      : model_(loaded.model), quantizer_(model_, threads, scheme, percentile, to_strings(kept_float)) {}
 
   void add(const nb::list& arrays) const {
     Sample sample;
     if (!sample.take(arrays, model_)) throw Error("a sample's arrays must be dense, and of the inputs' types");
-    const nb::gil_scoped_release unlocked;
-    quantizer_.calibrate(sample.arrays);
+    without_gil([&](NoGil&) { quantizer_.calibrate(sample.arrays); });
   }
 
   nb::list save(const nb::bytes& path) const {
@@ -204,10 +174,11 @@ class Calibration {
 };
 
 }  // namespace
-}  // namespace weebill::tools
+}  // namespace weebill::python
 
 NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's.
-  using namespace weebill::tools;
+  using namespace weebill::python;
+  NoGil::find_main_thread();
   PyObject* const error_type =
       PyErr_NewExceptionWithDoc("weebill.Error", "A model or an input was refused.", PyExc_RuntimeError, nullptr);
   module.attr("Error") = nb::handle(error_type);
@@ -221,15 +192,20 @@ NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's.
       },
       error_type);
   module.attr("version") = weebill_version();
+  module.attr("NO_OPTIMIZATION") = WEEBILL_FLAG_NO_OPTIMIZATION;
+  module.attr("NO_CHECKSUM") = WEEBILL_FLAG_NO_CHECKSUM;
+  module.attr("NO_WINOGRAD") = WEEBILL_FLAG_NO_WINOGRAD;
+  module.attr("MAP_FILE") = WEEBILL_FLAG_MAP_FILE;
+  module.attr("RUN_ONLY") = WEEBILL_FLAG_RUN_ONLY;
+  module.def("precision_flag", precision_flag);
   nb::set_leak_warnings(false);
   nb::class_<LoadedModel>(module, "Model")
-      .def(nb::init<const nb::bytes&, bool, const std::string&, size_t, bool, bool, bool, const std::string&,
-                    const nb::bytes&>())
-      .def("precision", [](const LoadedModel& loaded) { return loaded.model->info().precision; })
+      .def(nb::init<const nb::bytes&, bool, const std::string&, size_t, uint32_t, const nb::bytes&>())
+      .def("precision", [](const LoadedModel& loaded) { return loaded.model.info().precision; })
       .def("save", [](const LoadedModel& loaded, const nb::bytes& path,
-                      bool halves) { loaded.model->save(path.c_str(), halves); })
-      .def("inputs", [](const LoadedModel& loaded) { return describe(loaded.model->inputs()); })
-      .def("outputs", [](const LoadedModel& loaded) { return describe(loaded.model->outputs()); });
+                      bool halves) { loaded.model.save(path.c_str(), halves); })
+      .def("inputs", [](const LoadedModel& loaded) { return describe(loaded.model.inputs()); })
+      .def("outputs", [](const LoadedModel& loaded) { return describe(loaded.model.outputs()); });
   nb::class_<Backends>(module, "Backends")
       .def("__init__", [](Backends* self, const std::vector<std::string>& names,
                           const std::vector<nb::bytes>& folders) { new (self) Backends(names, to_strings(folders)); })
@@ -240,8 +216,7 @@ NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's.
       .def("add", &Calibration::add)
       .def("save", &Calibration::save);
   nb::class_<Runner>(module, "Runner")
-      .def(nb::init<const LoadedModel&, size_t, const Backends&, bool>(), nb::keep_alive<1, 2>(),
-           nb::call_guard<nb::gil_scoped_release>())
+      .def(nb::init<const LoadedModel&, size_t, const Backends&, bool>(), nb::keep_alive<1, 2>())
       .def("run", &Runner::run)
       .def("reset", &Runner::reset);
 }

@@ -9,6 +9,8 @@ namespace weebill::os {
 
 /// From some fixed moment.
 uint64_t nanoseconds_now();
+/// A clock that may lag by some milliseconds, and is several times as quick to read.
+uint64_t coarse_nanoseconds_now();
 
 /// NULL if there is no room.
 void* allocate_aligned(size_t alignment, size_t bytes);

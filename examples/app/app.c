@@ -35,7 +35,8 @@ int main(int argc, char** argv) {
   }
   weebill_model_t model = NULL;
   weebill_session_t session = NULL;
-  check(weebill_load_native(&(struct weebill_source){.path = argv[1], .cache_folder = argv[3]}, &model));
+  const struct weebill_source source = {.path = argv[1], .flags = WEEBILL_FLAG_RUN_ONLY, .cache_folder = argv[3]};
+  check(weebill_load_native(&source, &model));
   check(weebill_create_session(model, NULL, 0, &session));
 
   struct weebill_tensor tensor = weebill_describe_model(model)->inputs[0];

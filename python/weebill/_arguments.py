@@ -24,18 +24,8 @@ def thread_count(threads: int) -> int:
 
 
 def load(
-    model: Source,
-    signature: str | None,
-    memory_limit: int | None,
-    optimize: bool = True,
-    verify: bool = True,
-    precision: str = "fp32",
-    cache: FilePath | None = None,
-    winograd: bool = True,
+    model: Source, signature: str | None, memory_limit: int | None, flags: int = 0, cache: FilePath | None = None
 ) -> Model:
-    if precision not in ("fp32", "bf16", "fp16"):
-        raise Error(f"the precision must be fp32, bf16 or fp16, not {precision}")
     source = bytes(model) if isinstance(model, bytes | bytearray | memoryview) else encoded(model)
     is_path = isinstance(model, str | os.PathLike)
-    folder = encoded(cache or "")
-    return Model(source, is_path, signature or "", memory_limit or 0, optimize, verify, winograd, precision, folder)
+    return Model(source, is_path, signature or "", memory_limit or 0, flags, encoded(cache or ""))

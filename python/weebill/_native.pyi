@@ -2,10 +2,19 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-# The name, the alias, the weebill_type, the shape, the scale and the zero point.
-_Description: TypeAlias = tuple[str, str, int, list[int | str | None] | None, float, int]
+# The name, the alias, NumPy's name for the type, the shape, the scale and the zero point.
+_Description: TypeAlias = tuple[str, str, str, list[int | str | None] | None, float, int]
 
 version: str
+
+# The flags of weebill.h for loading.
+NO_OPTIMIZATION: int
+NO_CHECKSUM: int
+NO_WINOGRAD: int
+MAP_FILE: int
+RUN_ONLY: int
+
+def precision_flag(name: str, /) -> int: ...
 
 class Error(RuntimeError): ...
 
@@ -16,10 +25,7 @@ class Model:
         is_path: bool,
         signature: str,
         memory_limit: int,
-        optimizes: bool,
-        verifies: bool,
-        allows_winograd: bool,
-        precision: str,
+        flags: int,
         cache: bytes,
         /,
     ) -> None: ...

@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from weebill._native import Error
 
-# In the order of weebill_type.
-_DTYPES = ["void", "float32", "float16", "int8", "uint8", "int16", "int32", "int64", "bool"]
+_ONNX_NAMES = {"float32": "float", "float64": "double"}
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Tensor:
     @property
     def type(self) -> str:
         """As ONNX writes it, such as "tensor(float)"."""
-        return f"tensor({self.dtype.name.replace('float32', 'float')})"
+        return f"tensor({_ONNX_NAMES.get(self.dtype.name, self.dtype.name)})"
 
     def _readable(self, value: ArrayLike) -> NDArray[Any]:
         """Dense and aligned. Python's own numbers are converted, but an array must have the type already."""
@@ -51,7 +50,7 @@ class Ports:
     def __init__(self, kind: str, descriptions: list[Any]) -> None:
         self.kind = kind
         self.tensors = [
-            Tensor(name, shape, np.dtype(_DTYPES[element]), (scale, zero_point) if scale else None, alias or None)
+            Tensor(name, shape, np.dtype(element), (scale, zero_point) if scale else None, alias or None)
             for name, alias, element, shape, scale, zero_point in descriptions
         ]
         self.all = list(range(len(self.tensors)))

@@ -1,17 +1,22 @@
 import copy
+import os
 import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike, NDArray
 
-from weebill._arguments import FilePath, Source, encoded, load, thread_count
-from weebill._native import Backends, Runner
+from weebill._arguments import FilePath, Source, encoded, thread_count
+from weebill._native import Backends, Error, Runner
 from weebill._ports import Ports, Tensor
+from weebill._recipe import Recipe, absolute
 
 
 class Session:
-    """A model, ready to run. Calls from several threads take turns."""
+    """A model, ready to run. Calls from several threads take turns.
+
+    One that was loaded from a path can be pickled. Unpickling loads the file again, with the same options.
+    """
 
     def __init__(
         self,
@@ -25,6 +30,7 @@ class Session:
         precision: Literal["fp32", "bf16", "fp16"] = "fp32",
         cache: FilePath | None = None,
         verify: bool = True,
+        map_file: bool = False,
         backends: Sequence[str] = ("cpu",),
         backend_paths: Sequence[FilePath] = (),
         check: bool = False,
@@ -32,25 +38,60 @@ class Session:
         """Loads an ONNX, TFLite or .weebill file, or such a file's contents.
 
         Args:
-            threads: By default, one for each processor.
+            threads: By default, one for each core that the process may use.
             signature: The TFLite signature to run, in place of the main subgraph.
             memory_limit: The most bytes that the model's tensors may take, by default 8 GiB.
             winograd: Whether 3x3 convolutions may use Winograd's algorithm, which is faster and rounds more.
             precision: What to multiply in, if the CPU can.
             cache: A folder in which to keep a .weebill model's packed weights.
             verify: Whether to check the checksums of those weights and of the model's.
+            map_file: Whether to map the files instead of reading them. They must not change while the session lives.
             backends: In order of preference: "cpu", "reference", or a plug-in's name.
             backend_paths: The folders whose plug-ins to load. Each that is skipped gets a warning.
             check: Whether a run compares each node with the reference backend, and fails at the first that strays.
         """
-        self._model = load(model, signature, memory_limit, optimize, verify, precision, cache, winograd)
-        chosen = Backends(list(backends), [encoded(path) for path in backend_paths])
+        self._recipe = Recipe(
+            absolute(model) if isinstance(model, str | os.PathLike) else None,
+            thread_count(threads),
+            signature,
+            memory_limit,
+            optimize,
+            winograd,
+            precision,
+            absolute(cache) if cache else None,
+            verify,
+            map_file,
+            list(backends),
+            [absolute(path) for path in backend_paths],
+            check,
+        )
+        self._open(model)
+
+    def _open(self, model: Source) -> None:
+        recipe = self._recipe
+        self._model = recipe.load(model)
+        chosen = Backends(recipe.backends, [encoded(path) for path in recipe.backend_paths])
         for problem in chosen.problems():
-            warnings.warn(problem, RuntimeWarning, stacklevel=2)
-        self._arguments = (self._model, thread_count(threads), chosen, check)
+            warnings.warn(problem, RuntimeWarning, stacklevel=3)
+        self._arguments = (self._model, recipe.threads, chosen, recipe.check)
         self._runner = Runner(*self._arguments)
         self._inputs = Ports("input", self._model.inputs())
         self._outputs = Ports("output", self._model.outputs())
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self._recipe.path is None:
+            raise Error("a session that was loaded from bytes can't be pickled: load it from a path")
+        opened = ("_model", "_arguments", "_runner", "_inputs", "_outputs")
+        return {name: value for name, value in vars(self).items() if name not in opened}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._open(state["_recipe"].path)
+
+    def __copy__(self) -> "Session":
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
 
     @property
     def precision(self) -> str:
@@ -64,7 +105,10 @@ class Session:
         return list(self._outputs.tensors)
 
     def run(self, output_names: Sequence[str] | None, input_feed: Mapping[str, ArrayLike]) -> list[NDArray[Any]]:
-        """Gives the outputs that are named, or all of them. It releases the GIL while the model runs."""
+        """Gives the outputs that are named, or all of them.
+
+        It releases the GIL while the model runs. Ctrl-C ends it between nodes, and leaves the state as it was.
+        """
         wanted = [self._outputs.find(name) for name in output_names] if output_names else self._outputs.all
         values = self._inputs.arrange(input_feed)
         outputs = self._runner.run(wanted, values) if len(input_feed) == len(values) else None

@@ -109,9 +109,8 @@ Tensor Builder::constant(const Type& type, const Shape& shape, std::string_view 
   model_.folding_budget += kGrowth * bytes.size();
   value.data = const_cast<char*>(bytes.data());
   if (bytes.empty() || bits_as<uintptr_t>(bytes.data()) % type.bytes() != 0) {
-    require(value.allocate());
-    bytes.copy(at<char>(value.data), bytes.size());
-    if (bytes.size() > 1 << 16) model_.files.front().release(bytes);
+    value.storage = model_.move_out(bytes);
+    value.data = value.storage->data();
   }
   return tensor;
 }

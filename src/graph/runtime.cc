@@ -65,6 +65,16 @@ Status Runtime::create(const Graph& graph, const Settings& settings, Shared<Work
   return lower();
 }
 
+Status Runtime::renew(const Graph& graph) {
+  state_ = State::kNeedsReshape;
+  for (Owned<Step>& step : steps_) step = nullptr;
+  states_.truncate(0);
+  saved_.truncate(0);
+  scratch_ = {};
+  workspace_->free_arena();
+  return create(graph, settings_, workspace_);
+}
+
 /// Finds the timings, makes the steps, and lets go of the constants that only their packing needed.
 Status Runtime::lower() {
   Array<bool> is_needed;
@@ -138,6 +148,7 @@ Status Runtime::reshape() {
   planned_bytes_ = planned_bytes_ + plan_.arena_bytes;
   for (const ValueId id : states_) planned_bytes_ = planned_bytes_ + value(id).bytes();
   WEEBILL_TRY(graph_.require_within_limit(planned_bytes_));
+  report_memory(planned_bytes_);
   WEEBILL_TRY(workspace_->reserve_arena(plan_.arena_bytes));
   WEEBILL_TRY(reserve_state());
   state_ = State::kNeedsSetup;
@@ -226,8 +237,12 @@ Status Runtime::invoke(const Threads& threads) {
   WEEBILL_TRY(setup());
   std::ranges::fill(nanoseconds_, 0);
   used_bytes_ = planned_bytes_;
+  report_memory(used_bytes_);
   const FusedBlock* next_block = blocks_.begin();
+  const RunControl* const control = settings_.control;
   for (const ExecutionUnit& unit : units_) {
+    if (control != nullptr && control->should_stop != nullptr && control->should_stop(control->context))
+      return fail(xnn_status_invalid_state, "the run was interrupted");
     if (!unit.is_free) WEEBILL_TRY(run_unit(unit, unit.nodes.size() > 1 ? next_block++ : nullptr, threads));
   }
   return save_state();
@@ -247,7 +262,9 @@ Status Runtime::run_unit(const ExecutionUnit& unit, const FusedBlock* block, con
     }));
   } else if (node.output().timing == Timing::kDataDependent) {
     WEEBILL_TRY(node.named(evaluate(node, settings_, threads, steps_[first])));
-    WEEBILL_TRY(count_memory(node, used_bytes_));
+    const Status status = count_memory(node, used_bytes_);
+    report_memory(used_bytes_);
+    WEEBILL_TRY(status);
   } else if (!has_empty_outputs(node)) {
     WEEBILL_TRY(node.named(steps_[first]->run(ShapedNode(node), threads)));
   }
@@ -271,15 +288,24 @@ double Runtime::multiply_adds(size_t index) {
 
 void Runtime::reset_state() { workspace_->clear_state(); }
 
+void Runtime::report_memory(CheckedSize bytes) const {
+  if (RunControl* control = settings_.control) control->peak_bytes = std::max(control->peak_bytes, bytes.value());
+}
+
+/// All of it or none.
 Status Runtime::save_state() {
+  if (saved_.empty()) return kSuccess;
   for (const ValueId id : saved_) {
     const Value& state = value(value(id).saved_to);
-    const size_t bytes = value(id).bytes().value();
-    if (value(id).timing == Timing::kDataDependent && bytes > state.bytes().value()) {
+    if (value(id).timing == Timing::kDataDependent && value(id).bytes().value() > state.bytes().value()) {
       return invalid("value %u is state of the shape %s, and can't hold %s", value(id).saved_to,
                      state.shape.text().c_str(), value(id).shape.text().c_str());
     }
-    if (bytes != 0) std::memcpy(state.data, value(id).data, bytes);
+  }
+  const os::NoForks no_forks;
+  for (const ValueId id : saved_) {
+    const size_t bytes = value(id).bytes().value();
+    if (bytes != 0) std::memcpy(value(value(id).saved_to).data, value(id).data, bytes);
   }
   return kSuccess;
 }

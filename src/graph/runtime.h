@@ -18,6 +18,9 @@ class Runtime {
  public:
   /// It keeps an optimized copy of `graph`. Without a `workspace`, it makes its own.
   [[nodiscard]] Status create(const Graph& graph, const Settings& settings, Shared<Workspace> workspace = {});
+  /// Starts again from `graph`, with the same settings and state, and so frees all that earlier runs needed. No other
+  /// runtime may share the workspace. After a failure, only this may be tried before the next reshape().
+  [[nodiscard]] Status renew(const Graph& graph);
 
   /// Refuses a value that is neither an input nor an output.
   [[nodiscard]] Status require_external(ValueId id) const;
@@ -35,6 +38,8 @@ class Runtime {
   [[nodiscard]] Status invoke(const Threads& threads);
 
   void reset_state();
+  /// It reads nothing else of `source`, which a fork may have caught in the middle of any call.
+  [[nodiscard]] Status copy_state(const Runtime& source) { return workspace_->copy_state(*source.workspace_); }
 
   /// Whether the node is its own, and not a nested runtime's.
   bool has(NodeRef node) const { return &node.graph() == &graph_; }
@@ -59,6 +64,7 @@ class Runtime {
   Status require_bound(NodeRef node) const;
   Status run_unit(const ExecutionUnit& unit, const FusedBlock* block, const Threads& threads);
   Status save_state();
+  void report_memory(CheckedSize bytes) const;
 
   Graph graph_;
   Settings settings_;

@@ -26,6 +26,15 @@ class Watcher {
   ~Watcher() = default;
 };
 
+/// What the owner of a runtime shares with it, and with those that are nested in it.
+struct RunControl {
+  /// Is asked before each node. True fails the run.
+  bool (*should_stop)(void* context) = nullptr;
+  void* context = nullptr;
+  /// Each runtime raises this to what its tensors take.
+  size_t peak_bytes = 0;
+};
+
 /// How a runtime is to be made.
 struct Settings {
   pthreadpool_t pool = nullptr;
@@ -45,6 +54,7 @@ struct Settings {
   /// A lowering that is faster than the op's own but rounds differently, or NULL where there is none.
   Lowering (*choose_shortcut)(NodeRef node) = nullptr;
   Watcher* watcher = nullptr;
+  RunControl* control = nullptr;
   /// The runtime sets this. Its steps grow it at reshape, and each may use it while it runs.
   Buffer* scratch = nullptr;
 

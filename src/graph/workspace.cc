@@ -10,11 +10,29 @@ Status Workspace::reserve_arena(size_t bytes) {
   return arena_.reserve(bytes, "the graph's tensors");
 }
 
+void Workspace::free_arena() {
+  arena_ = {};
+  ++generation_;
+}
+
 void Workspace::clear_state() {
+  const os::NoForks no_forks;
   for (const Buffer& state : states_) std::fill_n(state.data(), state.capacity(), std::byte{0});
 }
 
+Status Workspace::copy_state(const Workspace& source) {
+  if (&source == this) return kSuccess;
+  for (size_t index = 0; index < source.states_.size(); ++index)
+    WEEBILL_TRY(reserve_state(index, source.states_[index].capacity()));
+  const os::NoForks no_forks;
+  clear_state();
+  for (size_t index = 0; index < source.states_.size(); ++index)
+    std::copy_n(source.state(index), source.states_[index].capacity(), state(index));
+  return kSuccess;
+}
+
 Status Workspace::reserve_state(size_t index, CheckedSize bytes) {
+  const os::NoForks no_forks;
   WEEBILL_TRY(states_.resize(std::max(states_.size(), index + 1)));
   Buffer& kept = states_[index];
   if (kept.data() != nullptr && bytes.fits() && bytes.value() <= kept.capacity()) return kSuccess;

@@ -7,13 +7,15 @@
 namespace weebill::graph {
 
 /// The memory of runtimes that never run at the same time. They take turns in one arena, and share their state: each
-/// runtime's first state value is the same one, and so on.
+/// runtime's first state value is the same one, and so on. A fork waits while the state changes.
 class Workspace {
  public:
   [[nodiscard]] Status reserve_arena(size_t bytes);
+  void free_arena();
   /// Growth keeps the contents, and adds zeros.
   [[nodiscard]] Status reserve_state(size_t index, CheckedSize bytes);
   void clear_state();
+  [[nodiscard]] Status copy_state(const Workspace& source);
 
   std::byte* arena() const { return arena_.data(); }
   std::byte* state(size_t index) const { return states_[index].data(); }

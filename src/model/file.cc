@@ -7,21 +7,96 @@
 #include "model/refusal.h"
 
 namespace weebill {
+namespace {
 
-File::File(const std::string& path) {
-  std::error_code error;
-  const os::OpenFile file(path, error);
-  if (!error && !file.is_regular()) refuse("it is not a regular file");
-  if (!error && file.size() != 0) mapping_ = file.map(error);
-  if (error) refuse(error.message());
-  bytes_ = {static_cast<const char*>(mapping_.get()), static_cast<size_t>(file.size())};
+struct RegularFile : os::OpenFile {
+  explicit RegularFile(const std::string& path, std::error_code error = {}) : OpenFile(path, error) {
+    if (error) refuse(error.message());
+    if (!is_regular()) refuse("it is not a regular file");
+  }
+};
+
+}  // namespace
+
+File File::read(const std::string& path, uint64_t limit) {
+  const RegularFile source(path);
+  if (source.size() > limit) {
+    throw Refusal{xnn_status_out_of_memory,
+                  joined("it has ", source.size(), " bytes, which is more than the memory limit of ", limit)};
+  }
+  File file;
+  file.path_ = path;
+  file.copy(source, source.size());
+  return file;
 }
 
-void File::release(std::string_view part) const {
-  const size_t offset = bits_as<uintptr_t>(part.data()) - bits_as<uintptr_t>(bytes_.data());
-  if (mapping_ == nullptr || offset >= bytes_.size()) return;
-  const size_t begin = round_down(offset, os::page_bytes());
-  os::discard_pages(at(mapping_.get(), begin), offset + part.size() - begin);
+File File::read_head(const std::string& path) {
+  constexpr uint64_t kHeadBytes = 4096;
+  const RegularFile source(path);
+  File file;
+  file.path_ = path;
+  file.is_head_ = true;
+  file.copy(source, std::min(source.size(), kHeadBytes));
+  return file;
+}
+
+void File::copy(const os::OpenFile& file, size_t count) {
+  if (count == 0) return;
+  pages_ = os::reserve_pages(count);
+  bytes_ = {pages_.get(), count};
+  const bool is_huge = count >= os::kHugePageBytes;
+  if (is_huge) os::prefer_huge_pages(pages_.get(), count, true);
+  const std::error_code error = file.read(0, {pages_.get(), count});
+  // Or the system would in time fill the gaps that discard() leaves.
+  if (is_huge) os::prefer_huge_pages(pages_.get(), count, false);
+  if (file.has_changed()) refuse("it changed while it was being read");
+  if (error) refuse(error.message());
+}
+
+File File::map(const std::string& path) {
+  const RegularFile source(path);
+  File file;
+  file.path_ = path;
+  file.is_mapped_ = true;
+  std::error_code error;
+  if (source.size() != 0) file.pages_ = source.map(error);
+  if (error) refuse(error.message());
+  file.bytes_ = {file.pages_.get(), static_cast<size_t>(source.size())};
+  return file;
+}
+
+bool File::holds(const void* address) const {
+  return bits_as<uintptr_t>(address) - bits_as<uintptr_t>(bytes_.data()) < bytes_.size();
+}
+
+File File::part(std::string_view bytes) const {
+  File file = *this;
+  file.bytes_ = bytes;
+  return file;
+}
+
+void File::discard(std::string_view part) const {
+  if (pages_ == nullptr || !holds(part.data())) return;
+  const size_t offset = part.data() - pages_.get();
+  const size_t begin = round_up(offset, os::page_bytes());
+  const size_t end = round_down(offset + part.size(), os::page_bytes());
+  if (begin < end) os::discard_pages(pages_.get() + begin, end - begin);
+}
+
+void File::evict() const {
+  if (is_mapped_) discard(bytes_);
+}
+
+bool file_matches(const std::string& path, std::string_view bytes, size_t count) {
+  constexpr size_t kBlockBytes = size_t{64} << 10;
+  const RegularFile file(path);
+  if (file.size() != bytes.size()) return false;
+  std::string block;
+  for (size_t offset = 0; offset < count; offset += block.size()) {
+    block.resize(std::min(count - offset, kBlockBytes));
+    if (file.read(offset, block) || block != bytes.substr(offset, block.size())) return false;
+  }
+  return true;
 }
 
 const char* describe_other_file(std::string_view bytes) {

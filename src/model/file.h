@@ -1,27 +1,52 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
 
 namespace weebill {
 
-/// A file's bytes, mapped read-only, or a caller's own.
+namespace os {
+class OpenFile;
+}
+
+/// A file's bytes, or a caller's own. Copies share them. What takes a path throws a Refusal.
 class File {
  public:
-  explicit File(const std::string& path);
+  File() = default;
   explicit File(std::string_view bytes) : bytes_(bytes) {}
+  /// A private copy, of a file that did not change meanwhile. It refuses one of more than `limit` bytes.
+  static File read(const std::string& path, uint64_t limit);
+  /// Only enough to tell what it is.
+  static File read_head(const std::string& path);
+  /// For a file that never changes.
+  static File map(const std::string& path);
 
+  const std::string& path() const { return path_; }
   std::string_view bytes() const { return bytes_; }
+  bool is_head() const { return is_head_; }
+  bool holds(const void* address) const;
+  File part(std::string_view bytes) const;
 
-  /// Lets the system drop the pages under `part`, which are read again if they are needed.
-  void release(std::string_view part) const;
+  /// Frees the whole pages under `part`, which nothing may read again.
+  void discard(std::string_view part) const;
+  /// If it is mapped, lets the system drop its pages, which are read again if they are needed.
+  void evict() const;
 
  private:
+  void copy(const os::OpenFile& file, size_t count);
+
+  std::string path_;
   std::string_view bytes_;
-  std::shared_ptr<void> mapping_;
+  std::shared_ptr<char> pages_;
+  bool is_mapped_ = false;
+  bool is_head_ = false;
 };
+
+/// Whether the file is as long as `bytes`, and has the same first `count` of them.
+bool file_matches(const std::string& path, std::string_view bytes, size_t count);
 
 /// What the bytes are, as in "an HTML page", if they are a well-known thing that is no model. Otherwise NULL.
 const char* describe_other_file(std::string_view bytes);

@@ -3,23 +3,10 @@
 #include "graph/passes/passes.h"
 #include "graph/primitives/convolution.h"
 #include "graph/schedule.h"
+#include "model/constants.h"
 #include "model/refusal.h"
 
 namespace weebill {
-namespace {
-
-void free_unread_constants(graph::Graph& graph) {
-  std::vector<bool> is_read(graph.values.size());
-  for (size_t index = 0; index < graph.nodes.size(); ++index) {
-    graph[index].for_each_input([&](size_t, graph::ValueId id) { is_read[id] = true; });
-  }
-  for (size_t id = 0; id < is_read.size(); ++id) {
-    if (!is_read[id]) graph.values[id].storage = {};
-  }
-  for (const Shared<graph::Graph>& nested : graph.nested) free_unread_constants(*nested);
-}
-
-}  // namespace
 
 void require_bounded(const graph::Graph& graph, const graph::Value& value) {
   if (!value.shape.has_rank()) return;
@@ -50,16 +37,48 @@ std::string_view Model::aligned_bytes() {
   return bits_as<uintptr_t>(bytes.data()) % alignof(uint64_t) == 0 ? bytes : texts.emplace_back(bytes);
 }
 
-void Model::release_files() const {
-  for (const File& file : files) file.release(file.bytes());
+File Model::open_file(const std::string& path) const {
+  return maps_files ? File::map(path) : File::read(path, std::max(graph.memory_limit, kDefaultMemoryLimit));
+}
+
+void Model::discard(std::string_view part) const {
+  if (keeps_files) return;
+  for (const File& file : files) file.discard(part);
+}
+
+Shared<Buffer> Model::move_out(std::string_view bytes) {
+  constexpr size_t kFewestBytes = size_t{16} << 10;
+  constexpr size_t kPieceBytes = size_t{4} << 20;
+  // The fields of a protocol buffer never overlap, as the tensors of other files may.
+  const bool frees = bytes.size() >= kFewestBytes && format == std::string_view("ONNX") && files[0].holds(bytes.data());
+  if (frees && moved.contains(bytes.data())) return moved[bytes.data()];
+  Shared<Buffer> copy;
+  require(copy.ensure("a tensor"));
+  require(copy->reserve(bytes.size(), "a tensor"));
+  for (size_t done = 0; done < bytes.size(); done += kPieceBytes) {
+    const std::string_view piece = bytes.substr(done, kPieceBytes);
+    piece.copy(copy->data<char>() + done, piece.size());
+    if (frees) discard(piece);
+  }
+  return frees ? moved[bytes.data()] = copy : copy;
+}
+
+void Model::evict_files() const {
+  for (const File& file : files) file.evict();
+}
+
+Status Model::require_weights(const char* action) const {
+  if (!is_run_only) return kSuccess;
+  return invalid("the model was loaded with WEEBILL_FLAG_RUN_ONLY, so it can't be %s", action);
 }
 
 void Model::finish(bool optimizes) {
+  moved.clear();
   if (!optimizes) return require(graph::schedule(graph));
-  free_unread_constants(graph);
-  release_files();
+  free_unread_constants(*this);
+  evict_files();
   require(graph::optimize_model(graph));
-  free_unread_constants(graph);
+  free_unread_constants(*this);
 }
 
 void MissingOperators::add(std::string_view type, std::string_view node_name) {

@@ -42,9 +42,17 @@ struct Model {
   std::deque<File> files;
   std::deque<std::string> texts;
   std::vector<Shared<Buffer>> scales;
-  File cache_file{std::string_view()};
+  File cache_file;
   /// The model that it was quantized from.
   std::shared_ptr<const Model> source;
+
+  bool maps_files = false;
+  /// Whether its files must stay whole, to be read again. It is set before any constant is imported.
+  bool keeps_files = false;
+  /// Whether some constants are left only in their packed form.
+  bool is_run_only = false;
+  /// While it is imported: the copies that have taken the place of parts of a file.
+  std::map<const void*, Shared<Buffer>> moved;
 
   size_t folding_budget = 0;
   graph::Graph graph;
@@ -70,8 +78,19 @@ struct Model {
   void add_metadata(std::string_view key, std::string_view value) {
     metadata.push_back({keep(key), keep(value), value.size()});
   }
-  /// Lets the system drop the pages of the files.
-  void release_files() const;
+
+  /// Reads it, or maps it if the user has asked for that.
+  File open_file(const std::string& path) const;
+  const File& add_file(const std::string& path) { return files.emplace_back(open_file(path)); }
+  /// Frees the memory under a part of a file that nothing will read again.
+  void discard(std::string_view part) const;
+  /// An aligned copy of a constant. If that lies in the ONNX file, only this function may be given those bytes again.
+  Shared<Buffer> move_out(std::string_view bytes);
+  /// Lets the system drop the pages of the files that are mapped.
+  void evict_files() const;
+  /// Refuses a model that is_run_only. `action` completes "it can't be ...".
+  [[nodiscard]] Status require_weights(const char* action) const;
+
   /// Schedules the graph. If it `optimizes`, it does that too, and frees the constants that are no longer read.
   void finish(bool optimizes);
 };

@@ -177,6 +177,100 @@ TEST(ModelApi, LowerPrecisionRunsWhereTheCpuHasIt) {
   }
 }
 
+TEST(ModelApi, ARunOnlyModelRunsAndRefusesWhatNeedsItsWeights) {
+  weebill_source source = source_of(product_file());
+  source.flags = WEEBILL_FLAG_RUN_ONLY;
+  const tools::Model model(source);
+  for (size_t session = 0; session < 2; ++session) EXPECT_EQ(last_output(model), 0.5 * kDepth * kColumns);
+  EXPECT_THROW(last_output(model, WEEBILL_FLAG_CHECK), tools::Error);
+  EXPECT_THROW(tools::Session(model, 1, 0, tools::Backends({"reference"})), tools::Error);
+  EXPECT_THROW(tools::Quantizer(model, 1, "int8", 100, {}), tools::Error);
+  EXPECT_THROW(model.save(testing::TempDir() + "never.weebill"), tools::Error);
+  EXPECT_STREQ(weebill_last_error(), "the model was loaded with WEEBILL_FLAG_RUN_ONLY, so it can't be saved");
+}
+
+TEST(ModelApi, IsSavedAndCheckedAfterItsFileIsGone) {
+  const std::string path = testing::TempDir() + "weebill gone " + std::to_string(getpid());
+  const weebill_source source{path.c_str(), nullptr, 0, nullptr, 0, 0, nullptr};
+  tools::Model(source_of(product_file())).save(path);
+  for (size_t round = 0; round < 2; ++round) {
+    const tools::Model model(source);
+    std::filesystem::resize_file(path, 0);
+    EXPECT_EQ(last_output(model), 0.5 * kDepth * kColumns);
+    EXPECT_EQ(last_output(model, WEEBILL_FLAG_CHECK), 0.5 * kDepth * kColumns);
+    model.save(path);
+  }
+  std::filesystem::remove(path);
+}
+
+TEST(ModelApi, GivesMemoryBackOnceAndKeepsItsInputsAndBoundOutputs) {
+  const tools::Session session(tools::Model(source_of(product_file())), 1);
+  const Floats huge(15000 * kDepth);
+  const Floats x(kDepth, 1);
+  give(session, huge);
+  session.run();
+  give(session, x);
+  Floats y(kColumns);
+  ASSERT_EQ(weebill_bind_output(session.get(), 0, y.data(), y.size() * sizeof(float)), xnn_status_success);
+  for (size_t run = 0; run < 40; ++run) {
+    const size_t before = allocation_count();
+    y.back() = 0;
+    session.run();
+    EXPECT_EQ(y.back(), kDepth * kColumns);
+    EXPECT_TRUE(run == 0 || (allocation_count() != before) == (run == 1)) << run;
+  }
+}
+
+/// An LSTM of two steps, whose state carries over.
+struct Recurrent : tools::Session {
+  static constexpr float kInput[] = {1, 2, 3, -1, 0, 1};
+  static constexpr int64_t kShape[] = {1, 2, 3};
+
+  explicit Recurrent(const tools::Model& of_model) : Session(of_model, 2) {
+    set_input(0, weebill_type_float32, kShape, kInput);
+  }
+
+  Floats next() const {
+    run();
+    const auto* const data = static_cast<const float*>(output(0).second);
+    return {data, data + 4};
+  }
+};
+
+tools::Model recurrent_model() {
+  return tools::Model({WEEBILL_STORED "/stateful_v1.weebill", nullptr, 0, nullptr, 0, 0, nullptr});
+}
+
+TEST(ModelApi, AnInterruptAtAnyNodeLeavesTheState) {
+  const Recurrent steady(recurrent_model());
+  const Recurrent session(steady.model);
+  EXPECT_EQ(session.next(), steady.next());
+  size_t stops = 0;
+  size_t calls_left = 0;
+  const auto should_stop = [](void* calls) { return (*static_cast<size_t*>(calls))-- == 0; };
+  ASSERT_EQ(weebill_set_interrupt(session.get(), should_stop, &calls_left), xnn_status_success);
+  for (; weebill_run_session(session.get()) == xnn_status_invalid_state; calls_left = ++stops)
+    EXPECT_TRUE(std::string_view(weebill_last_error()).ends_with("the run was interrupted"));
+  // The nested graph asks too.
+  EXPECT_GT(stops, session.describe().node_count);
+  ASSERT_EQ(weebill_set_interrupt(session.get(), nullptr, nullptr), xnn_status_success);
+  steady.run();
+  EXPECT_EQ(session.next(), steady.next());
+}
+
+TEST(ModelApi, CopiesStateBetweenSessionsOfOneModel) {
+  const Recurrent source(recurrent_model());
+  const Recurrent session(source.model);
+  const Floats first = source.next();
+  ASSERT_EQ(weebill_copy_state(session.get(), source.get()), xnn_status_success);
+  const Floats second = source.next();
+  EXPECT_NE(first, second);
+  EXPECT_EQ(session.next(), second);
+  ASSERT_EQ(weebill_copy_state(session.get(), Recurrent(source.model).get()), xnn_status_success);
+  EXPECT_EQ(session.next(), first);
+  EXPECT_EQ(weebill_copy_state(session.get(), Recurrent(recurrent_model()).get()), xnn_status_invalid_parameter);
+}
+
 // test/python checks their results. This is for the other architectures.
 TEST(ModelApi, StoredFilesRunAsTheReferenceDoes) {
   for (const char* path : {WEEBILL_STORED "/mixed_v1.weebill", WEEBILL_STORED "/stateful_v1.weebill"}) {

@@ -76,7 +76,7 @@ void print(const Tally& tally, const Options& options) {
 void accuracy(const Options& options) {
   if (options.truth.path.empty() && options.other_model.empty())
     throw UsageError("accuracy needs --truth or --against");
-  const Session session = options.start(options.load());
+  const Session session = options.start(options.load_to_run());
   std::optional<Session> other;
   if (!options.other_model.empty())
     other.emplace(Model({options.other_model.c_str(), nullptr, 0, nullptr, options.memory_limit, 0, nullptr}),

@@ -127,7 +127,7 @@ void print(const Json& report) {
 void bench(const Options& options) {
   const double idle_bytes = peak_memory_bytes();
   const Stopwatch loading;
-  const Session session = options.start(options.load());
+  const Session session = options.start(options.load_to_run());
   Json report = {{"load_ms", loading.milliseconds()},
                  {"threads", session.threads()},
                  {"isa", weebill_isa()},

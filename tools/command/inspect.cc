@@ -117,7 +117,7 @@ void print(const Json& report) {
 void inspect(const Options& options) try {
   Options loading = options;
   loading.is_unoptimized |= options.drawn_graph == "loaded";
-  const Session session = options.start(loading.load());
+  const Session session = options.start(loading.load_to_run());
   const Json measured = measure(session, options);
   if (!options.drawn_graph.empty()) return draw(session);
   Json report = summarize(session);

@@ -81,7 +81,9 @@ struct Options {
   uint64_t most_bytes() const { return memory_limit != 0 ? memory_limit : uint64_t{8} << 30; }
 
   /// These two warn of what they can't do as asked.
-  Model load() const;
+  Model load(uint32_t more_flags = 0) const;
+  /// For start() alone.
+  Model load_to_run() const;
   Session start(const Model& loaded, uint32_t flags = 0) const;
 };
 

@@ -146,7 +146,7 @@ void print(const Json& report) {
 }  // namespace
 
 void run(const Options& options) {
-  const Session session = options.start(options.load());
+  const Session session = options.start(options.load_to_run());
   const std::vector<Job> jobs = plan(session.model, options);
   if (!options.output.empty()) check_outputs(jobs, session.model, options);
   Json reports = Json::array();

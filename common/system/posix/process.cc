@@ -39,12 +39,22 @@ void watch_forks() {
   });
 }
 
+uint64_t read_clock(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec;
+}
+
 }  // namespace
 
-uint64_t nanoseconds_now() {
-  timespec time{};
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec;
+uint64_t nanoseconds_now() { return read_clock(CLOCK_MONOTONIC); }
+
+uint64_t coarse_nanoseconds_now() {
+#if defined(CLOCK_MONOTONIC_COARSE)
+  return read_clock(CLOCK_MONOTONIC_COARSE);
+#else
+  return nanoseconds_now();
+#endif
 }
 
 void* allocate_aligned(size_t alignment, size_t bytes) {

@@ -90,6 +90,8 @@ xnn_status weebill_create_session_on(weebill_model_t model, weebill_plugins_t pl
     if (preference.built_in == "reference") settings.choose_lowering = backends::reference_lowering;
     graph::Graph graph;
     const bool is_split = !preference.plugins.empty() || preference.built_in.empty();
+    if (is_split || settings.shows_tensors())
+      WEEBILL_TRY(model->model->require_weights("checked, or run on another backend than cpu"));
     if (is_split) {
       WEEBILL_TRY(graph.copy_from(model->model->graph));
       // Inside a run, a plug-in need not write the tensors that a check would read.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/constants.h"
 #include "operators/gemm/gemm_type.h"
 #include "operators/validation.h"
 
@@ -87,19 +88,24 @@ Status load(const weebill_source* source, void (*import)(Model&, const weebill_s
   WEEBILL_TRY(xnn_initialize(nullptr));
   const Status status = catching([&] {
     const auto model = std::make_shared<DescribedModel>();
-    model->files.push_back(source->path != nullptr ? File(std::string(source->path))
-                                                   : File(std::string_view(at<char>(source->data), source->size)));
-    const std::string_view bytes = model->files[0].bytes();
-    if (const char* other = is_tflite(bytes) ? nullptr : describe_other_file(bytes))
+    File& file = model->files.emplace_back(source->path != nullptr
+                                               ? File::read_head(source->path)
+                                               : File(std::string_view(at<char>(source->data), source->size)));
+    const std::string_view head = file.bytes();
+    if (const char* other = is_tflite(head) ? nullptr : describe_other_file(head))
       refuse("it is no model. It is ", other);
-    if (is_given(source->signature) && !is_tflite(bytes)) refuse("only a TFLite model has signatures");
-    if (is_given(source->cache_folder) && !is_native(bytes))
+    if (is_given(source->signature) && !is_tflite(head)) refuse("only a TFLite model has signatures");
+    if (is_given(source->cache_folder) && !is_native(head))
       refuse("only a .weebill model has a cache: `weebill convert` makes one");
     model->graph.memory_limit = source->memory_limit != 0 ? source->memory_limit : kDefaultMemoryLimit;
+    model->maps_files = (source->flags & WEEBILL_FLAG_MAP_FILE) != 0;
+    // A cache may spare reading the rest.
+    if (file.is_head() && !is_given(source->cache_folder)) file = model->open_file(source->path);
     choose_precision(*model, source->flags);
     model->allows_winograd = model->narrow_gemm == nullptr &&
                              (source->flags & (WEEBILL_FLAG_NO_WINOGRAD | WEEBILL_FLAG_NO_OPTIMIZATION)) == 0;
     import(*model, *source);
+    if ((source->flags & WEEBILL_FLAG_RUN_ONLY) != 0) keep_only_packed_weights(*model);
     *model_out = publish(model);
     return kSuccess;
   });

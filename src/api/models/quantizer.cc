@@ -101,6 +101,7 @@ xnn_status weebill_create_quantizer(weebill_model_t model, const weebill_quantiz
   WEEBILL_TRY(require_pointer("model", model));
   WEEBILL_TRY(require_pointer("options", options));
   WEEBILL_TRY(require_pointer("quantizer_out", static_cast<const void*>(quantizer_out)));
+  WEEBILL_TRY(model->model->require_weights("quantized"));
   const weebill_type type = options->type;
   const double percentile = options->percentile;
   if (type != 0 && type != weebill_type_int8 && type != weebill_type_uint8)

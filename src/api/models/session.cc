@@ -10,22 +10,53 @@ using graph::Timing;
 Status weebill_session::create(const std::shared_ptr<DescribedModel>& of_model, const graph::Graph& graph,
                                graph::Settings settings, pthreadpool_t pool, uint32_t flags) {
   model = of_model;
-  is_set.resize(model->inputs.size());
+  if (&graph != &model->graph) WEEBILL_TRY(own_graph.emplace().copy_from(graph));
+  inputs.resize(model->inputs.size());
   outputs.resize(model->outputs.size());
   settings.pool = pool;
+  settings.control = &control;
   settings.profiles = (flags & XNN_FLAG_BASIC_PROFILING) != 0;
   settings.yields_workers = (flags & XNN_FLAG_YIELD_WORKERS) != 0;
   WEEBILL_TRY(runtime.create(graph, settings));
-  model->release_files();
+  model->evict_files();
+  return kSuccess;
+}
+
+Status weebill_session::give(size_t index) {
+  const graph::ValueId id = model->inputs[index].id;
+  WEEBILL_TRY(runtime.set_shape(id, inputs[index]->shape));
+  runtime.bind(id, inputs[index]->data);
+  return kSuccess;
+}
+
+size_t weebill_session::input_bytes() const {
+  size_t bytes = 0;
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    if (inputs[index]) bytes += inputs[index]->shape.elements() * runtime.value(model->inputs[index].id).type.bytes();
+  }
+  return bytes;
+}
+
+Status weebill_session::renew() {
+  for (Output& each : outputs) each.own = {};
+  WEEBILL_TRY(runtime.renew(own_graph ? *own_graph : model->graph));
+  for (size_t index = 0; index < inputs.size(); ++index) WEEBILL_TRY(give(index));
+  needs_renewal = false;
+  os::trim_heap();
   return kSuccess;
 }
 
 Status weebill_session::reshape() {
   has_run = false;
-  const auto missing = std::ranges::find(is_set, false);
-  if (missing == is_set.end()) return runtime.reshape();
-  return fail(xnn_status_invalid_state, "the input \"%s\" has not been given",
-              model->inputs[missing - is_set.begin()].name.c_str());
+  if (const auto missing = std::ranges::find_if_not(inputs, &std::optional<Input>::has_value);
+      missing != inputs.end()) {
+    return fail(xnn_status_invalid_state, "the input \"%s\" has not been given",
+                model->inputs[missing - inputs.begin()].name.c_str());
+  }
+  // A watcher knows the nodes by their addresses.
+  needs_renewal |= runtime.settings().watcher == nullptr && shrink_policy.shrinks(input_bytes());
+  if (needs_renewal) WEEBILL_TRY(renew());
+  return runtime.reshape();
 }
 
 Status weebill_session::require_room(size_t index) const {
@@ -36,8 +67,16 @@ Status weebill_session::require_room(size_t index) const {
 }
 
 Status weebill_session::run() {
-  WEEBILL_TRY(reshape());
   CheckedSize owned = 0;
+  const Status status = compute(owned);
+  // A run that fails may have taken memory too.
+  const size_t given = input_bytes();
+  shrink_policy.note_run(given, (owned + given + std::exchange(control.peak_bytes, 0)).value());
+  return status;
+}
+
+Status weebill_session::compute(CheckedSize& owned) {
+  WEEBILL_TRY(reshape());
   for (size_t index = 0; index < outputs.size(); ++index) {
     if (output(index).timing == Timing::kDataDependent) continue;
     auto& [bound, own] = outputs[index];
@@ -73,17 +112,17 @@ weebill_session_info weebill_session::describe_graph() {
     node.for_each_input([&](size_t input, graph::ValueId id) {
       if (!node.input(input).is_constant()) values.push_back(id);
     });
-    const size_t inputs = values.size() - first;
+    const size_t input_count = values.size() - first;
     values.insert(values.end(), node.outputs().begin(), node.outputs().end());
     const graph::Origin& origin = node.graph().origins[node->number];
     nodes.push_back({{origin.name, origin.type},
                      node->op->name,
                      backend_of == nullptr ? "cpu" : backend_of(*this, node),
                      runtime.kernel(index),
-                     inputs,
+                     input_count,
                      values.data() + first,
                      node->output_count,
-                     values.data() + first + inputs,
+                     values.data() + first + input_count,
                      describe(node.output().type, node.output().shape),
                      has_run ? 2 * runtime.multiply_adds(index) : 0,
                      runtime.nanoseconds().empty() ? 0 : runtime.nanoseconds()[index]});
@@ -137,8 +176,8 @@ xnn_status weebill_set_input(weebill_session_t session, size_t index, weebill_ty
   if (given.elements() != 0) WEEBILL_TRY(require_pointer("data", data));
   WEEBILL_TRY(session->runtime.set_shape(port.id, given));
   // Operators want an address even for no elements.
-  session->runtime.bind(port.id, data != nullptr ? const_cast<void*>(data) : session);
-  session->is_set[index] = true;
+  session->inputs[index] = {given, data != nullptr ? const_cast<void*>(data) : session};
+  session->runtime.bind(port.id, session->inputs[index]->data);
   return kSuccess;
 }
 
@@ -177,6 +216,20 @@ xnn_status weebill_get_output(weebill_session_t session, size_t index, weebill_t
 xnn_status weebill_reset_session(weebill_session_t session) {
   WEEBILL_TRY(require_pointer("session", session));
   session->runtime.reset_state();
+  return kSuccess;
+}
+
+xnn_status weebill_copy_state(weebill_session_t session, weebill_session_t source) {
+  WEEBILL_TRY(require_pointer("session", session));
+  WEEBILL_TRY(require_pointer("source", source));
+  if (session->model != source->model) return invalid("the two sessions are of different models");
+  return session->runtime.copy_state(source->runtime);
+}
+
+xnn_status weebill_set_interrupt(weebill_session_t session, bool (*should_stop)(void*), void* context) {
+  WEEBILL_TRY(require_pointer("session", session));
+  session->control.should_stop = should_stop;
+  session->control.context = context;
   return kSuccess;
 }
 

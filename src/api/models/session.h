@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "api/models/model.h"
+#include "api/models/shrink_policy.h"
 #include "graph/runtime.h"
 
 struct weebill_session {
@@ -16,6 +18,18 @@ struct weebill_session {
 
   const weebill::graph::Value& output(size_t index) const { return runtime.value(model->outputs[index].id); }
   weebill::Status require_room(size_t index) const;
+  /// Passes one of `inputs` on to the runtime.
+  weebill::Status give(size_t index);
+  size_t input_bytes() const;
+  /// Frees all that runs have needed. The inputs and the state stay.
+  weebill::Status renew();
+  /// Adds what the outputs take in the session's memory to `owned`.
+  weebill::Status compute(weebill::CheckedSize& owned);
+
+  struct Input {
+    weebill::graph::Shape shape;
+    void* data;
+  };
 
   struct Output {
     /// The caller's memory, or else the session's.
@@ -27,8 +41,13 @@ struct weebill_session {
   /// What the runtime needs of backends other than cpu, and which one has a node.
   std::shared_ptr<void> backends;
   const char* (*backend_of)(const weebill_session&, weebill::graph::NodeRef) = nullptr;
+  /// What the runtime is made from, unless that is the model's.
+  std::optional<weebill::graph::Graph> own_graph;
+  weebill::graph::RunControl control;
   weebill::graph::Runtime runtime;
-  std::vector<bool> is_set;
+  weebill::ShrinkPolicy shrink_policy;
+  bool needs_renewal = false;
+  std::vector<std::optional<Input>> inputs;
   std::vector<Output> outputs;
   bool has_run = false;
 

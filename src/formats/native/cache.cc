@@ -1,6 +1,7 @@
 #include <cinttypes>
 #include <filesystem>
 #include <map>
+#include <optional>
 
 #include "dispatch/cpu.h"
 #include "formats/native/container.h"
@@ -14,8 +15,14 @@ namespace {
 
 constexpr std::string_view kMagic = "\x89WEECACH";
 
-/// The index is the identity, and then one of these for each operator. The first two count the model's constants,
-/// from 1.
+/// The index starts with this. The weights start with a copy of the model's file, so that a model whose cache is warm
+/// needs no other file, and reads only the constants that are not packed.
+struct Preface {
+  uint64_t identity;
+  uint64_t model_bytes;
+};
+
+/// One for each operator follows it. The first two count the model's constants, from 1.
 struct Record {
   uint32_t kernel;
   uint32_t bias;
@@ -25,34 +32,69 @@ struct Record {
 };
 
 /// All that packed weights depend on: the model, the build, the CPU, the precision and the algorithms.
-uint64_t identity_of(const Model& model) {
+uint64_t identity_of(const Model& model, uint64_t digest) {
   const std::string_view build(at<char>(xnn_experimental_get_build_identifier_data()),
                                xnn_experimental_get_build_identifier_size());
   return checksum(joined(build, isa_name(best_isa()), sizeof(size_t), model.precision, int{model.allows_winograd}),
-                  model.digest);
+                  digest);
 }
 
-void adopt(Model& model, const std::string& path, bool checks_weights) {
-  const File file(path);
-  if (!file.bytes().starts_with(kMagic)) refuse("it is no cache");
-  const auto [index, weights, digest] = open_container(file.bytes(), kVersion, checks_weights);
-  if (index.size() % sizeof(Record) != sizeof(uint64_t) || load_unaligned<uint64_t>(index.data()) != identity_of(model))
-    refuse("it is stale");
-  const std::span records(at<Record>(index.data(), sizeof(uint64_t)), index.size() / sizeof(Record));
-  for (const Record& record : records) {
-    if (std::max(record.kernel, record.bias) > model.constants.size() || record.offset > weights.size() ||
-        record.bytes > weights.size() - record.offset)
-      refuse("it is damaged");
-  }
-  model.cache_file = file;
-  const auto address = [&](uint32_t number) { return number == 0 ? nullptr : model.constants[number - 1]; };
-  for (const Record& record : records) {
-    require(
-        model.packed_weights.adopt({{static_cast<uint32_t>(record.seed), address(record.kernel), address(record.bias)},
-                                    weights.data() + record.offset,
-                                    static_cast<size_t>(record.bytes)}));
-  }
+std::string path_of(const Model& model, uint64_t digest, const std::string& folder) {
+  char name[48];
+  std::snprintf(name, sizeof(name), "%016" PRIx64 "-%s.cache", digest, model.precision);
+  return std::filesystem::path(folder) / name;
 }
+
+/// A cache's file that suits a model which has yet to be read.
+class Cache {
+ public:
+  Cache(const Model& model, const std::string& folder, bool checks_weights) {
+    const File& source = model.files[0];
+    Header header{};
+    source.bytes().copy(at<char>(&header), sizeof(header));
+    file_ = File::map(path_of(model, header.digest, folder));
+    if (!file_.bytes().starts_with(kMagic)) refuse("it is no cache");
+    const auto [index, weights, digest] = open_container(file_.bytes(), kVersion, checks_weights);
+    if (index.size() % sizeof(Record) != sizeof(Preface)) refuse("it is damaged");
+    const auto preface = load_unaligned<Preface>(index.data());
+    if (preface.identity != identity_of(model, header.digest) || preface.model_bytes > weights.size())
+      refuse("it is stale");
+    weights_ = weights;
+    copy_ = weights.substr(0, preface.model_bytes);
+    records_ = {at<Record>(index.data(), sizeof(Preface)), index.size() / sizeof(Record)};
+    const size_t compared =
+        checks_weights ? copy_.size() : std::min<uint64_t>(copy_.size(), sizeof(header) + uint64_t{header.index_bytes});
+    const bool matches = source.is_head() ? file_matches(source.path(), copy_, compared)
+                                          : source.bytes().size() == copy_.size() &&
+                                                source.bytes().starts_with(copy_.substr(0, compared));
+    if (!matches) refuse("it is of another model");
+  }
+
+  File model_file() const { return file_.part(copy_); }
+
+  /// For a model that has been read from model_file().
+  void adopt(Model& model) const {
+    for (const Record& record : records_) {
+      if (std::max(record.kernel, record.bias) > model.constants.size() || record.offset > weights_.size() ||
+          record.bytes > weights_.size() - record.offset)
+        refuse("it is damaged");
+    }
+    model.cache_file = file_;
+    const auto address = [&](uint32_t number) { return number == 0 ? nullptr : model.constants[number - 1]; };
+    for (const Record& record : records_) {
+      require(model.packed_weights.adopt(
+          {{static_cast<uint32_t>(record.seed), address(record.kernel), address(record.bias)},
+           weights_.data() + record.offset,
+           static_cast<size_t>(record.bytes)}));
+    }
+  }
+
+ private:
+  File file_;
+  std::string_view weights_;
+  std::string_view copy_;
+  std::span<const Record> records_;
+};
 
 void save(Model& model, const std::string& path) {
   std::map<const void*, uint32_t> numbers = {{nullptr, 0}};
@@ -64,8 +106,9 @@ void save(Model& model, const std::string& path) {
     return std::pair(numbers.at(packed.key.kernel), packed.key.seed);
   });
   ContainerWriter container;
-  const uint64_t identity = identity_of(model);
-  std::string index(at<char>(&identity), sizeof(identity));
+  container.add_weights(model.files[0].bytes());
+  const Preface preface{identity_of(model, model.digest), model.files[0].bytes().size()};
+  std::string index(at<char>(&preface), sizeof(preface));
   for (const auto& [key, data, bytes] : all) {
     const Record record{numbers.at(key.kernel), numbers.at(key.bias), key.seed,
                         container.add_weights({at<char>(data), bytes}), bytes};
@@ -87,12 +130,18 @@ bool attempt(Work work) {
 
 }  // namespace
 
-void use_cache(Model& model, const std::string& folder, bool checks_weights) {
-  char name[48];
-  std::snprintf(name, sizeof(name), "%016" PRIx64 "-%s.cache", model.digest, model.precision);
-  const std::string path = std::filesystem::path(folder) / name;
+void read_with_cache(Model& model, const std::string& folder, bool checks_weights) {
+  File& file = model.files[0];
+  std::optional<Cache> cache;
+  if (attempt([&] { cache = Cache(model, folder, checks_weights); })) file = cache->model_file();
+  if (file.is_head()) file = model.open_file(file.path());
+  // A new cache will need all of it.
+  model.keeps_files = true;
+  read(model, checks_weights);
+  model.keeps_files = false;
   model.cache_state = "used";
-  if (attempt([&] { adopt(model, path, checks_weights); })) return;
+  if (cache && attempt([&] { cache->adopt(model); })) return;
+  const std::string path = path_of(model, model.digest, folder);
   require(graph::Runtime().create(model.graph, model.settings()));
   std::error_code ignored;
   std::filesystem::create_directories(folder, ignored);

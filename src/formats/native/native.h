@@ -16,8 +16,8 @@ void read(Model& model, bool checks_weights);
 /// If it `halves`, large FP32 constants are rounded to FP16. Those that lose nothing by it are always stored so.
 void write(Model& model, const std::string& path, bool halves);
 
-/// Gives a model that read() has filled its packed weights from a file in `folder`, which it writes if there is no good
-/// one. A folder that can't be written is no failure.
-void use_cache(Model& model, const std::string& folder, bool checks_weights);
+/// read(), with packed weights from a file in `folder`, which it writes if there is no good one. A folder that can't be
+/// written is no failure. The model's first file may be only a head.
+void read_with_cache(Model& model, const std::string& folder, bool checks_weights);
 
 }  // namespace weebill::formats::native

@@ -168,7 +168,10 @@ class Reader {
     if (table.is_halved()) {
       verify(value.type == graph::Type{Element::kFloat}, "a halved constant");
       Shared<Buffer>& storage = widened_[{table.offset(), bytes}];
-      if (!storage) storage = widen(value.data, value.shape.elements());
+      if (!storage) {
+        storage = widen(value.data, value.shape.elements());
+        model_.discard(weights_.substr(table.offset(), bytes));
+      }
       value.storage = storage;
       value.data = storage->data();
     }

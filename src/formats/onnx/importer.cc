@@ -240,7 +240,7 @@ class Importer {
       refuse("the file of weights \"", location, "\" lies outside the model's folder");
     }
     try {
-      return external_files_[location] = model_.files.emplace_back(file.string()).bytes();
+      return external_files_[location] = model_.add_file(file.string()).bytes();
     } catch (const Refusal& refusal) {
       refuse("the file of weights \"", location, "\" can't be read: ", refusal.sentence);
     }

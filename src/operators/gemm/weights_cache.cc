@@ -92,6 +92,7 @@ Status WeightsCache::list(Array<Packed>& all) {
 size_t WeightsCache::look_up(void* context, const xnn_weights_cache_look_up_key* key) {
   auto& cache = *static_cast<WeightsCache*>(context);
   const std::lock_guard guard(cache.lock_);
+  ++cache.look_ups_;
   for (Entry* entry = cache.bucket(*key); entry != nullptr; entry = entry->next_in_bucket) {
     const auto [seed, kernel, bias] = entry->packed.key;
     if (seed == key->seed && kernel == key->kernel && bias == key->bias) return bits_as<size_t>(entry->packed.data);
@@ -103,7 +104,7 @@ void* WeightsCache::reserve_space(void* context, size_t bytes) {
   auto& cache = *static_cast<WeightsCache*>(context);
   const std::lock_guard guard(cache.lock_);
   const CheckedSize with_entry = CheckedSize(bytes) + sizeof(Entry);
-  if (cache.state_ == State::kHardFinal || !with_entry.fits()) return nullptr;
+  if (cache.state_ == State::kHardFinal || cache.is_sealed_ || !with_entry.fits()) return nullptr;
   const bool is_carved = cache.state_ == State::kByAddress;
   void* block = is_carved ? cache.carve(with_entry.value()) : allocate(with_entry.value(), "the weights cache");
   if (block == nullptr) return nullptr;

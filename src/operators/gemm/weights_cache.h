@@ -38,6 +38,10 @@ class WeightsCache {
   /// has.
   [[nodiscard]] Status adopt(const Packed& packed);
   [[nodiscard]] Status list(Array<Packed>& all);
+  /// For such a cache, while one thread has it: how often it has been asked for weights, and that it must take no more,
+  /// because what they would be packed from is gone.
+  size_t look_ups() const { return look_ups_; }
+  void seal() { is_sealed_ = true; }
 
   [[nodiscard]] Status finalize(xnn_weights_cache_finalization_kind kind);
 
@@ -56,6 +60,8 @@ class WeightsCache {
   xnn_weights_cache_provider provider_;
   SpinLock lock_;
   State state_ = State::kOpen;
+  bool is_sealed_ = false;
+  size_t look_ups_ = 0;
   Entry* entries_ = nullptr;
   /// Of the entries that are found by address.
   Entry* buckets_[512] = {};

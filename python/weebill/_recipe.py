@@ -1,0 +1,48 @@
+"""How a session was asked for, which is all that its pickle holds."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from weebill import _native
+from weebill._arguments import FilePath, Source, load
+
+
+def absolute(path: FilePath) -> str:
+    """The same place from any working folder."""
+    try:
+        return str(Path(os.fsdecode(path)).absolute())
+    except FileNotFoundError:  # The working folder is gone, which loading will report.
+        return os.fsdecode(path)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The arguments of Session, with absolute paths."""
+
+    path: str | None
+    threads: int
+    signature: str | None
+    memory_limit: int | None
+    optimize: bool
+    winograd: bool
+    precision: str
+    cache: str | None
+    verify: bool
+    map_file: bool
+    backends: list[str]
+    backend_paths: list[str]
+    check: bool
+
+    def load(self, model: Source) -> _native.Model:
+        if self.precision not in ("fp32", "bf16", "fp16"):
+            raise _native.Error(f"the precision must be fp32, bf16 or fp16, not {self.precision}")
+        choices = {
+            _native.NO_OPTIMIZATION: not self.optimize,
+            _native.NO_CHECKSUM: not self.verify,
+            _native.NO_WINOGRAD: not self.winograd,
+            _native.MAP_FILE: self.map_file,
+            _native.RUN_ONLY: self.backends[:1] == ["cpu"] and not self.check,
+        }
+        flags = sum(flag for flag, is_set in choices.items() if is_set) | _native.precision_flag(self.precision)
+        return load(model, self.signature, self.memory_limit, flags, self.cache)
