@@ -136,7 +136,11 @@ struct weebill_model_info {
 };
 
 const struct weebill_model_info* weebill_describe_model(weebill_model_t model);
-/// The place in its list of the input or the output with that name or alias. The error lists the names there are.
+/// The ONNX inputs that have an initializer, which is a constant until a session is given them. Their indices go on
+/// from `input_count`. The list lasts as long as the model. Saving and quantizing leave them constants for good.
+const struct weebill_tensor* weebill_list_optional_inputs(weebill_model_t model, size_t* count_out);
+/// The index of the input, which may be an optional one, or of the output with that name or alias. The error lists the
+/// names there are.
 enum xnn_status weebill_find_input(weebill_model_t model, const char* name, size_t* index_out);
 enum xnn_status weebill_find_output(weebill_model_t model, const char* name, size_t* index_out);
 
@@ -172,6 +176,8 @@ void weebill_delete_session(weebill_session_t session);
 /// Runs read `data` where it lies, until it is set again. It is aligned for its type, which must be the input's.
 enum xnn_status weebill_set_input(weebill_session_t session, size_t index, enum weebill_type type, size_t rank,
                                   const int64_t* shape, const void* data);
+/// Takes back what an input was given. An optional one has its initializer's value again.
+enum xnn_status weebill_unset_input(weebill_session_t session, size_t index);
 /// Works out the outputs' shapes from the inputs'. A run does so too.
 enum xnn_status weebill_reshape_session(weebill_session_t session);
 /// Has runs write an output to `data`, which has room for `size` bytes and overlaps no input. With NULL, which is how
