@@ -94,6 +94,11 @@ target_compile_definitions(weebill_model_objects PRIVATE FLATBUFFERS_LOCALE_INDE
 target_compile_options(weebill_model_objects PRIVATE -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(formats/native/container.cc PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
+# The reference formulas are many and small.
+set(formula_sources ${model_sources})
+list(FILTER formula_sources INCLUDE REGEX "/backends/reference/[^/]+$")
+set_source_files_properties(${formula_sources} PROPERTIES UNITY_GROUP formulas)
+set_target_properties(weebill_model_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_precompile_headers(weebill_model_objects PRIVATE ${usual_headers} <map> <optional> <string> <vector>)
 
 # A C project has no other way to learn of the C++ runtime.

@@ -17,6 +17,7 @@ void Excerpt::add(graph::NodeRef node) {
     }
     operands.push_back(place->second);
   }
+  if (graph.nested.empty()) require(graph.nested.append(node.graph().nested));
   graph.memory_limit = node.graph().memory_limit;
   require(graph.add_node_like(node, {operands.data(), node->input_count},
                               {operands.data() + node->input_count, node->output_count}));

@@ -7,6 +7,7 @@
 #include "model/catalog.h"
 #include "model/description.h"
 #include "model/refusal.h"
+#include "model/version_1.h"
 
 namespace weebill::backends {
 
@@ -14,19 +15,20 @@ using graph::NodeRef;
 using graph::Value;
 using graph::ValueId;
 
-/// A run of nodes, as the graph has it and as a plug-in sees it.
+/// A run of nodes, as the graph has it and as a plug-in sees it. Version 1.0 of the interface describes them all.
 class Partition {
  public:
   Partition(graph::Graph& graph, Range range) {
     for (size_t index = range.begin; index < range.end; ++index) excerpt.add(graph[index]);
+    host_steps_.resize(range.size());
     tensors_.resize(excerpt.graph.values.size());
     for (size_t index = 0; index < range.size(); ++index) {
       const NodeRef node = excerpt.graph[index];
-      NodeParts& parts = parts_.emplace_back(NodeParts{stored_attributes(node)});
+      NodeParts& parts = parts_.emplace_back(NodeParts{version_1::attributes_of(node).value_or(std::vector<double>())});
       for (const ValueId id : node.operands())
         parts.operands.push_back(id == graph::kNoValue ? nullptr : &tensors_[id]);
       parts.node = {node->op->name,        parts.attributes.size(), parts.attributes.data(),
-                    node->clamp.min,       node->clamp.max,         node->input_count,
+                    node->clamp.min,       node->clamp.max,         stored_inputs(node).size(),
                     parts.operands.data(), node->output_count,      parts.operands.data() + node->input_count};
       nodes.push_back(&parts.node);
     }
@@ -58,7 +60,14 @@ class Partition {
 
   Status infer(NodeRef outer) {
     take_inputs(outer);
-    for (size_t index = 0; index < nodes.size(); ++index) WEEBILL_TRY(excerpt.graph[index].infer());
+    WEEBILL_TRY(catching([&] {
+      stays_on_host_ = false;
+      for (size_t index = 0; index < nodes.size(); ++index) {
+        WEEBILL_TRY(excerpt.graph[index].infer());
+        stays_on_host_ |= !version_1::attributes_of(excerpt.graph[index]);
+      }
+      return kSuccess;
+    }));
     for (size_t index = 0; index < outputs.size(); ++index)
       outer.output(index).shape = excerpt.graph.values[outputs[index]].shape;
     return kSuccess;
@@ -77,7 +86,8 @@ class Partition {
     return kSuccess;
   }
 
-  Status run() const {
+  Status run(NodeRef outer, const Threads& threads) {
+    if (stays_on_host_) return run_on_host(outer, threads);
     const char* const failure = plugin_->backend.run(executable_, nodes.size(), nodes.data());
     return failure == nullptr ? kSuccess : fail(xnn_status_invalid_state, "the backend %s failed: %s", name(), failure);
   }
@@ -94,6 +104,16 @@ class Partition {
     std::vector<const weebill_backend_tensor*> operands = {};
     weebill_backend_node node = {};
   };
+
+  Status run_on_host(NodeRef outer, const Threads& threads) {
+    for (size_t index = 0; index < nodes.size(); ++index)
+      WEEBILL_TRY(evaluate(excerpt.graph[index], {}, threads, host_steps_[index]));
+    for (size_t index = 0; index < outputs.size(); ++index) {
+      const Value& result = excerpt.graph.values[outputs[index]];
+      std::copy_n(at(result.data), result.bytes().value(), at(outer.output(index).data));
+    }
+    return kSuccess;
+  }
 
   void describe_tensors() {
     for (ValueId id = 0; id < tensors_.size(); ++id) {
@@ -116,6 +136,9 @@ class Partition {
   std::deque<NodeParts> parts_;
   std::shared_ptr<const Plugin> plugin_;
   void* executable_ = nullptr;
+  /// Whether the present sizes make a node that the interface doesn't describe, such as a product of depth 0.
+  bool stays_on_host_ = false;
+  std::vector<Owned<graph::Step>> host_steps_;
 };
 
 namespace {
@@ -128,7 +151,7 @@ Partition& inside(NodeRef node) { return *node.attributes<StandIn>().partition; 
 
 class PartitionStep final : public graph::Step {
   Status setup(graph::ShapedNode node) override { return inside(node).setup(node); }
-  Status run(graph::ShapedNode node, const Threads& /*threads*/) override { return inside(node).run(); }
+  Status run(graph::ShapedNode node, const Threads& threads) override { return inside(node).run(node, threads); }
 };
 
 Status infer_partition(graph::RankedNode node) { return inside(node).infer(node); }
@@ -141,12 +164,12 @@ constinit const graph::Primitive<"plug-in", StandIn> kPartition({
     .lower = graph::lower_to<PartitionStep>,
 });
 
-/// A plug-in gets only nodes whose shapes follow from their inputs' shapes.
+/// A plug-in gets only nodes that its interface describes, and whose shapes follow from their inputs' shapes.
 bool can_leave_host(NodeRef node) {
   bool result = !node->op->has(graph::kSizesOutputsInRun) && !node->op->has(graph::kReadsOnlyShapes);
   node.for_each_input(
       [&](size_t input, ValueId) { result &= !node->op->reads_for_shape(input) || node.input(input).is_constant(); });
-  return result;
+  return result && version_1::attributes_of(node);
 }
 
 std::shared_ptr<const Plugin> first_to_support(graph::Graph& graph, size_t index, const Plugins& plugins) {

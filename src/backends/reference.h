@@ -1,4 +1,5 @@
-// The reference backend: plain loops in double, which share no kernel with the cpu backend.
+// The reference backend: a formula in plain loops for each op, which shares no arithmetic or indexing with the cpu
+// backend. The formulas are in reference/.
 #pragma once
 
 #include <vector>
@@ -7,17 +8,15 @@
 
 namespace weebill::backends {
 
-/// For Settings::choose_lowering. It gives NULL for an op whose own step is plain loops already.
+/// Why it can't compute the node, or NULL.
+const char* reference_obstacle(graph::NodeRef node);
+
+/// For Settings::choose_lowering. It gives NULL where there is an obstacle.
 graph::Lowering reference_lowering(graph::NodeRef node);
 
-// The parts of it, by family.
-
-/// The real numbers of a node's only output, before its clamp.
-using Formula = std::vector<double> (*)(graph::ShapedNode node);
-Formula find_layer_formula(graph::NodeRef node);
-Formula find_elementwise_formula(graph::NodeRef node);
-graph::Lowering find_move(graph::NodeRef node);
-
-void softmax_in_place(std::span<double> row);
+/// Computes the node's outputs in their own storage, and returns how far rounding may take each element of the first
+/// from that, or nothing if all are exact. A GEMM first rounds its operands to `precision`, and nested graphs run with
+/// `settings`. Throws a Refusal.
+std::vector<double> evaluate_reference(graph::NodeRef node, const graph::Settings& settings, Element precision);
 
 }  // namespace weebill::backends

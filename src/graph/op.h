@@ -1,5 +1,5 @@
 // An op is described once. Its header names it and its attributes, its source file fills in an Op, and a line in
-// model/catalog.cc lets files and plug-ins have it.
+// model/catalog.h lets files and plug-ins have it.
 #pragma once
 
 #include <algorithm>

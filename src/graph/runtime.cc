@@ -131,7 +131,10 @@ Status Runtime::reshape() {
   planned_bytes_ = 0;
   const auto reshape_node = [&](NodeRef node, Owned<Step>& step) {
     if (node.output().timing == Timing::kDataDependent) return kSuccess;
-    if (node.output().timing == Timing::kReshape) return evaluate(node, settings_, Threads(nullptr), step);
+    if (node.output().timing == Timing::kReshape) {
+      WEEBILL_TRY(evaluate(node, settings_, Threads(nullptr), step));
+      return settings_.watcher == nullptr ? kSuccess : settings_.watcher->settled(node);
+    }
     WEEBILL_TRY(node.infer());
     if (has_empty_outputs(node)) return kSuccess;
     if (waits_for_weights(node)) WEEBILL_TRY(create_step(node, settings_.without_cache(), step));
@@ -244,6 +247,8 @@ Status Runtime::invoke(const Threads& threads) {
     if (control != nullptr && control->should_stop != nullptr && control->should_stop(control->context))
       return fail(xnn_status_invalid_state, "the run was interrupted");
     if (!unit.is_free) WEEBILL_TRY(run_unit(unit, unit.nodes.size() > 1 ? next_block++ : nullptr, threads));
+    if (unit.is_free && settings_.watcher != nullptr)
+      WEEBILL_TRY(graph_[unit.nodes.begin].named(settings_.watcher->settled(graph_[unit.nodes.begin])));
   }
   return save_state();
 }

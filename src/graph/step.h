@@ -21,6 +21,8 @@ class Watcher {
  public:
   virtual Status before(NodeRef /*node*/) { return kSuccess; }
   virtual Status after(NodeRef /*node*/) { return kSuccess; }
+  /// For the nodes that leave a run nothing to do: views, and those that a reshape has just computed.
+  virtual Status settled(NodeRef /*node*/) { return kSuccess; }
 
  protected:
   ~Watcher() = default;

@@ -6,9 +6,100 @@
 #include <string_view>
 #include <vector>
 
+#include "graph/primitives/attention.h"
+#include "graph/primitives/binary.h"
+#include "graph/primitives/concatenate.h"
+#include "graph/primitives/control_flow.h"
+#include "graph/primitives/convolution.h"
+#include "graph/primitives/cumulative_sum.h"
+#include "graph/primitives/depth_to_space.h"
+#include "graph/primitives/dequantize.h"
+#include "graph/primitives/expand.h"
+#include "graph/primitives/gates.h"
+#include "graph/primitives/gather.h"
+#include "graph/primitives/generic_elementwise.h"
+#include "graph/primitives/matrix_multiply.h"
+#include "graph/primitives/max_indices.h"
+#include "graph/primitives/non_max_suppression.h"
+#include "graph/primitives/normalize.h"
+#include "graph/primitives/pad.h"
+#include "graph/primitives/pad_with_border.h"
+#include "graph/primitives/pooling.h"
+#include "graph/primitives/quantize_dynamically.h"
+#include "graph/primitives/range.h"
+#include "graph/primitives/reduce.h"
+#include "graph/primitives/reshape.h"
+#include "graph/primitives/resize.h"
+#include "graph/primitives/rope.h"
+#include "graph/primitives/shape_of.h"
+#include "graph/primitives/slice.h"
+#include "graph/primitives/softmax.h"
+#include "graph/primitives/top_k.h"
+#include "graph/primitives/transpose.h"
+#include "graph/primitives/unary.h"
 #include "model/attribute_list.h"
 
 namespace weebill {
+
+template <const auto&... kOps>
+struct OpList {};
+
+// Each also has a formula in backends/reference.
+// clang-format off
+using CatalogOps = OpList<
+    graph::kArgExtreme,
+    graph::kArgmaxPooling,
+    graph::kAttention,
+    graph::kAveragePooling,
+    graph::kBinary,
+    graph::kConcatenate,
+    graph::kConvolution,
+    graph::kCopy,
+    graph::kCumulativeSum,
+    graph::kDeconvolution,
+    graph::kDepthToSpace,
+    graph::kDequantize,
+    graph::kDetect,
+    graph::kExpand,
+    graph::kExpandDims,
+    graph::kFlatten,
+    graph::kFullyConnected,
+    graph::kGates,
+    graph::kGather,
+    graph::kGatherElements,
+    graph::kGatherNd,
+    graph::kGenericElementwise,
+    graph::kIf,
+    graph::kMatrixMultiply,
+    graph::kMaxIndices,
+    graph::kMaxPooling,
+    graph::kNormalize,
+    graph::kPad,
+    graph::kPadWithBorder,
+    graph::kQuantizeDynamically,
+    graph::kRange,
+    graph::kReduce,
+    graph::kReinterpret,
+    graph::kReshape,
+    graph::kReshapeTo,
+    graph::kResize,
+    graph::kRope,
+    graph::kScan,
+    graph::kScatterNd,
+    graph::kShapeOf,
+    graph::kShuffle,
+    graph::kSlice,
+    graph::kSoftmax,
+    graph::kSpaceToDepth,
+    graph::kSplit,
+    graph::kSqueeze,
+    graph::kSuppress,
+    graph::kTile,
+    graph::kTopK,
+    graph::kTranspose,
+    graph::kUnary,
+    graph::kUnpooling>;
+// clang-format on
 
 struct CatalogEntry {
   const graph::Op* op;

@@ -62,8 +62,8 @@ bool has_one_type(NodeRef node, Attributes /*attributes*/) {
   });
 }
 
-/// Operation 0 converts.
-bool is_unary(NodeRef node, Attributes a) { return a[0] == 0 || keeps_element(node, a); }
+/// Operation 0 converts, and had no parameters.
+bool is_unary(NodeRef node, Attributes a) { return a[0] == 0 ? a[1] == 0 : keeps_element(node, a); }
 bool is_binary(NodeRef node, Attributes a) { return set_of(node, 0) == set_of(node, 1) && keeps_element(node, a); }
 bool is_resize(NodeRef node, Attributes a) { return (a[0] == 0 || set_of(node, 0) == kF32) && keeps_type(node, a); }
 

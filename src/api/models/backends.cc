@@ -39,8 +39,8 @@ struct Preference {
 };
 
 struct SessionBackends {
-  backends::Checker checker;
-  backends::Partitions partitions = {};
+  std::optional<backends::Checker> checker;
+  backends::Partitions partitions;
 };
 
 const char* backend_of(const weebill_session& session, graph::NodeRef node) {
@@ -84,10 +84,9 @@ xnn_status weebill_create_session_on(weebill_model_t model, weebill_plugins_t pl
     const Preference preference(plugins == nullptr ? backends::Plugins() : plugins->found, {backends, backend_count});
     const bool checks = (flags & WEEBILL_FLAG_CHECK) != 0;
     graph::Settings settings = model->model->settings();
-    const auto own =
-        std::make_shared<SessionBackends>(SessionBackends{backends::Checker(settings.narrow_gemm != nullptr)});
-    if (checks) settings.watcher = &own->checker;
+    const auto own = std::make_shared<SessionBackends>();
     if (preference.built_in == "reference") settings.choose_lowering = backends::reference_lowering;
+    if (checks) settings.watcher = &own->checker.emplace(settings);
     graph::Graph graph;
     const bool is_split = !preference.plugins.empty() || preference.built_in.empty();
     if (is_split || settings.shows_tensors())
@@ -105,4 +104,13 @@ xnn_status weebill_create_session_on(weebill_model_t model, weebill_plugins_t pl
     *session_out = session.release();
     return kSuccess;
   });
+}
+
+xnn_status weebill_describe_check(weebill_session_t session, weebill_check_info* info_out) {
+  WEEBILL_TRY(require_pointer("session", session));
+  WEEBILL_TRY(require_pointer("info_out", info_out));
+  const auto* const own = static_cast<const SessionBackends*>(session->backends.get());
+  if (own == nullptr || !own->checker) return invalid("the session was not made with WEEBILL_FLAG_CHECK");
+  *info_out = own->checker->info();
+  return kSuccess;
 }

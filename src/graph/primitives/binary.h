@@ -7,7 +7,7 @@
 namespace weebill::graph {
 
 void name_fields(auto& f, xnn_binary_operator& operation) {
-  f("operation", operation, xnn_binary_add, xnn_binary_prelu);
+  f("operation", operation, xnn_binary_add, xnn_binary_shift_right_arithmetic);
 }
 
 /// Elementwise, with broadcasting, on the types that have vector kernels.

@@ -1,0 +1,70 @@
+#include "graph/primitives/reduce.h"
+
+#include "backends/reference/places.h"
+
+namespace weebill::backends::reference {
+
+namespace {
+
+/// Combines the terms of each output. There are some.
+template <class Wide>
+std::vector<Wide> fold_terms(const Call& node, const std::vector<Wide>& terms, Wide (*combine)(Wide, Wide)) {
+  const auto& a = node.attributes<ReduceAttributes>();
+  Shape kept = node.input().shape;
+  for (const size_t axis : listed_axes(node, a.axes, 1, a.defaults_to_all != 0 ? kept.rank : 0)) kept[axis] = 1;
+  std::vector<Wide> totals;
+  for (size_t position = 0; const size_t output : broadcast_positions(kept, node.input().shape)) {
+    const Wide term = terms[position++];
+    output == totals.size() ? totals.push_back(term) : void(totals[output] = combine(totals[output], term));
+  }
+  return totals;
+}
+
+template <class Wide>
+std::vector<Wide> reduce_terms(const Call& node, const std::vector<Wide>& terms) {
+  switch (node.attributes<ReduceAttributes>().operation) {
+    case Reduction::kSum:
+    case Reduction::kMean:
+      break;
+    case Reduction::kMaximum:
+      return fold_terms<Wide>(node, terms, greatest);
+    case Reduction::kMinimum:
+      return fold_terms<Wide>(node, terms, least);
+    case Reduction::kProduct:
+      return fold_terms<Wide>(node, terms, times);
+  }
+  return fold_terms<Wide>(node, terms, plus);
+}
+
+void reduce_nothing(Call& node, Reduction operation) {
+  const double lowest = node.output().type.element == Element::kBool ? 0 : -INFINITY;
+  const double results[] = {0, NAN, lowest, INFINITY, 1};
+  const Reals output(node.output().shape.elements(), results[static_cast<size_t>(operation)]);
+  operation <= Reduction::kMean ? node.give(output) : node.give_exactly(output);
+}
+
+}  // namespace
+
+template <>
+void formula<kReduce>(Call& node) {
+  const Reduction operation = node.attributes<ReduceAttributes>().operation;
+  const Type& type = node.input().type;
+  if (node.input().shape.elements() == 0) return reduce_nothing(node, operation);
+  const bool selects = operation == Reduction::kMaximum || operation == Reduction::kMinimum;
+  if (!type.is_real() && (selects || type.scaling == Scaling::kNone))
+    return node.give_exactly(reduce_terms(node, node.integers(0)));
+  Reals terms = node.reals();
+  Reals results = reduce_terms(node, terms);
+  if (selects) return node.give_exactly(results);
+  for (double& term : terms) term = std::fabs(term);
+  Reals magnitudes = reduce_terms(node, terms);
+  const double count = static_cast<double>(terms.size()) / static_cast<double>(results.size());
+  for (size_t index = 0; index < results.size(); ++index) {
+    results[index] /= operation == Reduction::kMean ? count : 1;
+    // Each factor of a product rounds it again.
+    magnitudes[index] *= operation == Reduction::kMean ? 1 / count : operation == Reduction::kProduct ? count : 1;
+  }
+  node.give(results, magnitudes);
+}
+
+}  // namespace weebill::backends::reference
