@@ -64,6 +64,7 @@ endif()
 
 set(definitions_formats WEEBILL_STORED="${CMAKE_CURRENT_SOURCE_DIR}/python/stored")
 set(definitions_fuzz WEEBILL_FINDINGS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/findings")
+set(definitions_model WEEBILL_DOCS="${PROJECT_SOURCE_DIR}/docs")
 set(definitions_tools WEEBILL_SAMPLE_PHOTOS="${CMAKE_CURRENT_SOURCE_DIR}/tools/photos/")
 
 function(add_test_program program top)

@@ -138,6 +138,13 @@ class Session {
     return info;
   }
 
+  /// For one that checks its runs.
+  weebill_check_info describe_check() const {
+    weebill_check_info info;
+    check(weebill_describe_check(get(), &info));
+    return info;
+  }
+
   const Model model;
 
  private:

@@ -113,8 +113,8 @@ def test_a_cut_damaged_or_newer_file_is_refused_with_its_cause():
         if any(file[place : place + 64 - place % 64]):  # The padding before the weights means nothing.
             with pytest.raises(weebill.Error, match="damaged"):
                 weebill.Session(damaged)
-    with pytest.raises(weebill.Error, match=r"format version 2, and Weebill .* reads up to version 1"):
-        weebill.Session(file[:8] + struct.pack("<I", 2) + file[12:])
+    with pytest.raises(weebill.Error, match=r"format version 3, and Weebill .* reads up to version 2"):
+        weebill.Session(file[:8] + struct.pack("<I", 3) + file[12:])
     assert weebill.Session(file[:-1] + bytes([file[-1] ^ 1]), verify=False).get_inputs()
 
 

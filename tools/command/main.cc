@@ -35,7 +35,8 @@ class Parser {
         ->type_name("DIR");
 
     command_->add_flag("--check", options_.checks,
-                       "Compares each node with the reference backend, and names the first that strays");
+                       "Compares each node with the reference backend, names the first that strays, and lists any that "
+                       "it can't compare");
 
     add("inspect", inspect, "Describes a model", "weebill inspect model.tflite --dot | dot -Tsvg > model.svg");
     add_model();

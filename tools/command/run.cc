@@ -143,6 +143,22 @@ void print(const Json& report) {
   print_table(rows);
 }
 
+Json describe_check(const Session& session) {
+  const weebill_check_info info = session.describe_check();
+  Json unchecked = Json::array();
+  for (const auto& [origin, op, reason] : std::span(info.unchecked, info.unchecked_count))
+    unchecked.push_back({{"name", origin.name}, {"type", origin.type}, {"op", op}, {"reason", reason}});
+  return {{"checked", info.checked_count}, {"unchecked", unchecked}};
+}
+
+void print_check(const Json& report) {
+  if (report["unchecked"].empty()) return print_line("Every node agrees with the reference backend.");
+  print_line("Nodes that agree with the reference backend: " + report["checked"].dump() + ". These are unchecked:");
+  std::vector<std::vector<std::string>> rows;
+  for (const Json& node : report["unchecked"]) rows.push_back({node["name"], node["type"], node["reason"]});
+  print_table(rows);
+}
+
 }  // namespace
 
 void run(const Options& options) {
@@ -159,8 +175,10 @@ void run(const Options& options) {
       print(report);
     }
   }
-  if (options.prints_json) print_json({{"precision", session.model.info().precision}, {"runs", reports}});
-  if (options.checks && !options.prints_json) print_line("Every node agrees with the reference backend.");
+  Json summary = {{"precision", session.model.info().precision}, {"runs", reports}};
+  if (options.checks) summary["check"] = describe_check(session);
+  if (options.prints_json) print_json(summary);
+  if (options.checks && !options.prints_json) print_check(summary["check"]);
 }
 
 }  // namespace weebill::tools

@@ -8,12 +8,12 @@ namespace weebill::backends::reference {
 
 template <>
 void formula<kNormalize>(Call& node) {
-  const auto [axis, epsilon, centres] = node.attributes<NormalizeAttributes>();
-  const Shape& shape = node.input().shape;
+  const auto [axis, epsilon, centres, broadcasts] = node.attributes<NormalizeAttributes>();
+  const Shape& shape = node.output().shape;
   const size_t width = shape.product(counted_from_start(axis, shape.rank), shape.rank);
   const Reals scales = node.has_input(1) ? node.reals(1) : Reals(width, 1);
   const Reals shifts = node.has_input(2) ? node.reals(2) : Reals(width, 0);
-  Reals reals = node.reals();
+  Reals reals = broadcast_numbers(node, 0, node.reals());
   Reals magnitudes;
   for (size_t first = 0; first < reals.size(); first += width) {
     const std::span row(&reals[first], width);

@@ -122,6 +122,7 @@ class Reader {
     verify(table.scaling() <= schema::Scaling::MAX, "a quantization");
     if (table.scaling() == schema::Scaling::Dynamic) return dynamic_type_of(table);
     if (table.scaling() == schema::Scaling::PerBlock) return blockwise_type_of(table, shape);
+    verify(table.scales() != nullptr || table.scaling() == schema::Scaling::ByCount, "a quantization");
     if (table.scales() == nullptr) return type;
     const std::span scales(table.scales()->data(), table.scales()->size());
     spend(scales.size());
