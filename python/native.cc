@@ -138,6 +138,18 @@ class Runner {
     session_.use([](const Session& session) { check(weebill_reset_session(session.get())); });
   }
 
+  nb::list unchecked() {
+    std::vector<weebill_unchecked_node> nodes;
+    session_.use([&](const Session& session) {
+      const weebill_check_info info = session.describe_check();
+      nodes.assign(info.unchecked, info.unchecked + info.unchecked_count);
+    });
+    nb::list list;
+    for (const auto& [origin, op, reason] : nodes)
+      list.append(nb::make_tuple(to_str(origin.name), to_str(origin.type), reason));
+    return list;
+  }
+
  private:
   SharedSession session_;
 };
@@ -218,5 +230,6 @@ NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's.
   nb::class_<Runner>(module, "Runner")
       .def(nb::init<const LoadedModel&, size_t, const Backends&, bool>(), nb::keep_alive<1, 2>())
       .def("run", &Runner::run)
+      .def("unchecked", &Runner::unchecked)
       .def("reset", &Runner::reset);
 }

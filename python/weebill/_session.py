@@ -2,7 +2,7 @@ import copy
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from numpy.typing import ArrayLike, NDArray
 
@@ -10,6 +10,14 @@ from weebill._arguments import FilePath, Source, encoded, thread_count
 from weebill._native import Backends, Error, Runner
 from weebill._ports import Ports, Tensor
 from weebill._recipe import Recipe, absolute
+
+
+class UncheckedNode(NamedTuple):
+    """A node of the model's file that ran, and that a check could not compare with independent code."""
+
+    name: str
+    type: str
+    reason: str
 
 
 class Session:
@@ -49,6 +57,7 @@ class Session:
             backends: In order of preference: "cpu", "reference", or a plug-in's name.
             backend_paths: The folders whose plug-ins to load. Each that is skipped gets a warning.
             check: Whether a run compares each node with the reference backend, and fails at the first that strays.
+                `unchecked_nodes` lists any that it can't compare.
         """
         self._recipe = Recipe(
             absolute(model) if isinstance(model, str | os.PathLike) else None,
@@ -116,6 +125,12 @@ class Session:
             outputs = self._runner.run(wanted, self._inputs.readable(input_feed))
         assert outputs is not None
         return outputs
+
+    def unchecked_nodes(self) -> list[UncheckedNode]:
+        """Of all runs so far. It needs a session that was made with `check`."""
+        if not self._recipe.check:
+            raise Error("the session was not made with check=True")
+        return [UncheckedNode(*node) for node in self._runner.unchecked()]
 
     def reset(self) -> None:
         """Puts the state of a recurrent model back to zeros."""

@@ -71,7 +71,8 @@ TEST(Catalog, AFileHasTheOldestVersionThatItCanAndGivesTheSameBits) {
 TEST(Catalog, APluginIsOfferedOnlyTheNodesOfVersion1) {
   for_each_case([](const OpCase& c, Draft& draft) {
     const graph::NodeRef node = draft.graph()[draft.graph().nodes.size() - 1];
-    const bool is_offered = c.version == 1 && !node.has(graph::kSizesOutputsInRun) && !node.has(graph::kReadsOnlyShapes);
+    const bool is_offered =
+        c.version == 1 && !node.has(graph::kSizesOutputsInRun) && !node.has(graph::kReadsOnlyShapes);
     FakePlugin fake;
     fake.take(draft.graph());
     ASSERT_EQ(fake.offers.size(), is_offered ? 1 : 0);

@@ -23,6 +23,7 @@ CHANGES = {
     ),
     "test_failing": ("  *backend = ", 'return "no such device";\n*backend = '),
     "test_wrong": ("position) + element_for", "position) * 1.01 + element_for"),
+    "test_greedy": ("return find_kernel(node) != NULL;", "return true;"),
     "test_crashing": (
         "  for (size_t index = 0; index < count; ++index) ((const",
         'return "overheated";\nfor (size_t index = 0;;) ((const',
@@ -107,3 +108,30 @@ def test_check_names_the_first_node_that_strays(command, folder, net):
     assert "Every node agrees" in command(*arguments, "example_plain,cpu").stdout
     assert 'node "n1" (Add): it strays' in command(*arguments, "test_wrong,cpu", status=1).stderr
     assert "test_crashing failed: overheated" in command(*arguments, "test_crashing,cpu", status=1).stderr
+
+
+def test_nodes_that_a_check_cannot_compare_are_listed(command, tmp_path, net):
+    arguments = ["run", "m.onnx", "x.npy", "--check"]
+    assert json.loads(command(*arguments, "--json").stdout)["check"]["unchecked"] == []
+    text = command(*arguments, "--backends", "reference").stdout
+    assert "Every node agrees" not in text
+    assert "Softmax" in text.partition("unchecked:")[2]
+    report = json.loads(command(*arguments, "--backends", "reference", "--json").stdout)["check"]
+    session = weebill.Session(tmp_path / "m.onnx", backends=["reference"], check=True)
+    session.run(None, net.feed)
+    assert report["checked"] == 0 < len(report["unchecked"])
+    assert session.unchecked_nodes() == [(node["name"], node["type"], node["reason"]) for node in report["unchecked"]]
+    with pytest.raises(weebill.Error, match="check=True"):
+        weebill.Session(tmp_path / "m.onnx").unchecked_nodes()
+
+
+@pytest.mark.filterwarnings("ignore:.*is skipped")
+def test_a_plugin_is_not_offered_what_its_interface_lacks(folder):
+    """This one takes any node, and would crash on these: they have types or sizes that version 1.0 never had."""
+    net = Net()
+    integers, empty = net.input(np.arange(6).reshape(2, 3)), net.input((2, 0), free=[1])
+    file = net.file(net.MatMul(integers, np.arange(6).reshape(3, 2)), net.MatMul(empty, net.input((0, 4), free=[0])))
+    session = weebill.Session(file, backends=["test_greedy", "cpu"], backend_paths=[folder], check=True)
+    product, zeros = session.run(None, net.feed)
+    assert product.tolist() == [[10, 13], [28, 40]]
+    assert zeros.tolist() == [[0] * 4] * 2

@@ -25,3 +25,4 @@ def check_other_forms(model, feed, runs=1):
         for other in others:
             for ours, theirs in zip(other.run(None, feed), expected, strict=True):
                 np.testing.assert_array_equal(ours, theirs, strict=True)
+    assert others[1].unchecked_nodes() == []

@@ -97,6 +97,13 @@ def test_fp16_keeps_what_would_overflow():
     np.testing.assert_array_equal(weebill.Session(converted(net.file(y), fp16=True)).run(None, net.feed), net.run(y))
 
 
+def test_a_file_has_version_2_only_if_it_needs_that():
+    for dtype, version in [(np.float32, 1), (np.int64, 2)]:
+        net = Net()
+        file = converted(net.file(net.MatMul(net.input(np.ones((2, 3), dtype)), np.ones((3, 2), dtype))))
+        assert file[8:12] == struct.pack("<I", version)
+
+
 def test_converting_again_changes_nothing():
     file = converted(mixed_net()[0])
     assert converted(file) == file
