@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "graph/primitives/assertions.h"
 #include "graph/primitives/attention.h"
 #include "graph/primitives/binary.h"
 #include "graph/primitives/concatenate.h"
@@ -49,6 +50,7 @@ struct OpList {};
 using CatalogOps = OpList<
     graph::kArgExtreme,
     graph::kArgmaxPooling,
+    graph::kAssert,
     graph::kAttention,
     graph::kAveragePooling,
     graph::kBinary,
@@ -60,6 +62,7 @@ using CatalogOps = OpList<
     graph::kDepthToSpace,
     graph::kDequantize,
     graph::kDetect,
+    graph::kEnsureShape,
     graph::kExpand,
     graph::kExpandDims,
     graph::kFlatten,

@@ -88,6 +88,7 @@ Cases elementwise_cases() {
   const Operand divisors = {kI32, {5, 1}, {2, -3, 0, -1, 31}};
   Cases cases = {
       {1, "unary", {0, 0, 0}, {f32({9})}, {kQs8}},
+      {2, "unary", {0, 1, 0}, {f32({9})}, {kQs8}},
       {1, "unary", {0, 0, 0}, {{kQu8, {9}}}, {kF16}},
       {1, "unary", {0, 0, 0}, {special}, {kI32}},
       {2, "unary", {0, 0, 0}, {f32({9})}, {{kBFloat16}}},
@@ -146,6 +147,12 @@ Cases reduction_cases() {
        {kI64}},
       {1, "reduce", {1, 0, 0, 2, 1, 2}, {{kQs8, image}}, {kQs8}},
       {2, "reduce", {0, 1, 0, 0}, {f32(image), list({1, -3})}},
+      {2, "reduce", {5, 0, 0, 1, 1}, {{kI64, {3, 2}, {3, -4, 0x1p62, 0x1p40, -0x1p63, 1}}}, {kI64}},
+      {2,
+       "max_indices",
+       {0, 2, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0, 2},
+       {{kF32, {1, 1, 3}, {1, 5, 2}}, {kF32, {1, 1, 3}, {1, 5, 5}}},
+       {kI64}},
       {1, "arg_extreme", {-1, 1, 1}, {ties}, {kI64}},
       {1, "top_k", {1, 0, 0}, {ties, list({3})}, {kF32, kI32}},
       {1, "top_k", {0, 1, 0}, {{kI64, {5, 2}}, list({2})}, {kI64, kI64}},
@@ -187,6 +194,8 @@ Cases move_cases() {
   const Operand coordinates = {kI64, {3, 2}, {1, -1, 0, 0, 1, 2}};
   Cases cases = {
       {1, "copy", {}, {x}},
+      {2, "ensure_shape", {0, 0}, {x, list({2, -1, 4})}},
+      {2, "assert", {}, {{kBool, {2}, {1, 1}}, list({'n', 'o'}, {kUint8})}, {kBool}},
       {1, "reshape", {2, -1, -3}, {x}},
       {1, "reshape_to", {0}, {x, list({0, -1})}},
       {1, "expand_dims", {1, -1}, {x}},

@@ -6,12 +6,19 @@ namespace weebill::backends::reference {
 
 template <>
 void formula<kMaxIndices>(Call& node) {
-  const auto& a = node.attributes<MaxIndicesAttributes>();
+  auto a = node.attributes<MaxIndicesAttributes>();
   const Shape& shape = node.input().shape;
   const Reals numbers = stored_numbers<double>(node.input());
   const Reals maxima = stored_numbers<double>(node.input(1));
   Shape window;
-  for (size_t axis = 2; axis < shape.rank; ++axis) window.push(a.axes[axis - 2].taps);
+  for (size_t axis = 2; axis < shape.rank; ++axis) {
+    auto& [taps, stride, dilation, pad_before] = a.axes[axis - 2];
+    window.push(taps);
+    const size_t last = (node.output().shape[axis] - 1) * stride + (taps - 1) * dilation;
+    const size_t padding = last < shape[axis] ? 0 : last - shape[axis] + 1;
+    if (a.same == MaxIndicesAttributes::Same::kMoreAfter) pad_before = padding / 2;
+    if (a.same == MaxIndicesAttributes::Same::kMoreBefore) pad_before = padding - padding / 2;
+  }
   Integers indices(maxima.size());
   for (size_t position = 0; position < maxima.size(); ++position) {
     const Place pooled = place_of(position, node.output().shape);

@@ -1,19 +1,56 @@
 #include "graph/primitives/reduce.h"
 
+#include <array>
+
 #include "backends/reference/places.h"
 
 namespace weebill::backends::reference {
 
 namespace {
 
-/// Combines the terms of each output. There are some.
-template <class Wide>
-std::vector<Wide> fold_terms(const Call& node, const std::vector<Wide>& terms, Wide (*combine)(Wide, Wide)) {
+/// For each element of the input, the output that it is a term of.
+Indices outputs_of_terms(const Call& node) {
   const auto& a = node.attributes<ReduceAttributes>();
   Shape kept = node.input().shape;
   for (const size_t axis : listed_axes(node, a.axes, 1, a.defaults_to_all != 0 ? kept.rank : 0)) kept[axis] = 1;
+  return broadcast_positions(kept, node.input().shape);
+}
+
+/// A sum of squares, in digits of 16 bits from the most significant on.
+using Digits = std::array<uint64_t, 12>;
+
+Digits plus_square(Digits sum, uint64_t x) {
+  for (size_t i = 0; i < 4; ++i) {
+    for (size_t j = 0; j < 4; ++j) sum[sum.size() - 1 - i - j] += (x >> 16 * i & 0xFFFF) * (x >> 16 * j & 0xFFFF);
+  }
+  for (size_t digit = sum.size() - 1; digit > 0; sum[digit--] &= 0xFFFF) sum[digit - 1] += sum[digit] >> 16;
+  return sum;
+}
+
+Integers integer_norms(const Call& node) {
+  const Integers terms = node.integers(0);
+  std::vector<Digits> sums(node.output().shape.elements());
+  for (size_t position = 0; const size_t output : outputs_of_terms(node)) {
+    const int64_t term = terms[position++];
+    sums[output] = plus_square(sums[output], greatest(term, minus(int64_t{0}, term)));
+  }
+  Integers roots;
+  for (const Digits& sum : sums) {
+    uint64_t low = 0;
+    for (uint64_t high = uint64_t{1} << 63; high - low > 1;) {
+      const uint64_t middle = low + (high - low) / 2;
+      (plus_square({}, middle) <= sum ? low : high) = middle;
+    }
+    roots.push_back(static_cast<int64_t>(low));
+  }
+  return roots;
+}
+
+/// Combines the terms of each output. There are some.
+template <class Wide>
+std::vector<Wide> fold_terms(const Call& node, const std::vector<Wide>& terms, Wide (*combine)(Wide, Wide)) {
   std::vector<Wide> totals;
-  for (size_t position = 0; const size_t output : broadcast_positions(kept, node.input().shape)) {
+  for (size_t position = 0; const size_t output : outputs_of_terms(node)) {
     const Wide term = terms[position++];
     output == totals.size() ? totals.push_back(term) : void(totals[output] = combine(totals[output], term));
   }
@@ -25,6 +62,7 @@ std::vector<Wide> reduce_terms(const Call& node, const std::vector<Wide>& terms)
   switch (node.attributes<ReduceAttributes>().operation) {
     case Reduction::kSum:
     case Reduction::kMean:
+    case Reduction::kNorm:
       break;
     case Reduction::kMaximum:
       return fold_terms<Wide>(node, terms, greatest);
@@ -49,6 +87,7 @@ template <>
 void formula<kReduce>(Call& node) {
   const Reduction operation = node.attributes<ReduceAttributes>().operation;
   const Type& type = node.input().type;
+  if (operation == Reduction::kNorm) return node.give_exactly(integer_norms(node));
   if (node.input().shape.elements() == 0) return reduce_nothing(node, operation);
   const bool selects = operation == Reduction::kMaximum || operation == Reduction::kMinimum;
   if (!type.is_real() && (selects || type.scaling == Scaling::kNone))

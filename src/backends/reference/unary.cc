@@ -14,7 +14,6 @@ double apply_unary(const UnaryAttributes& attributes, double x) {
   const auto [first, second] = attributes.params.clamp;
   switch (static_cast<int>(attributes.operation)) {
     case xnn_unary_convert:
-    case kUnaryQuantizeByDivision:
       return x;
     case xnn_unary_clamp:
       return std::clamp<double>(x, first, second);
@@ -103,10 +102,16 @@ void formula<kUnary>(Call& node) {
     return node.give_exactly(integers);
   }
   Reals reals = node.reals();
+  const float scale = node.output().type.scale;
   const bool gives_integers = node.output().type == Type{Element::kInt32};
   for (double& x : reals) {
     // A quantized number becomes FP32 first, which decides where it lies beside a step.
     x = apply_unary(attributes, double{static_cast<float>(x)});
+    // Near a tie, it matters how the quotient is found in FP32.
+    if (attributes.operation == xnn_unary_convert && node.output().type.is_quantized_byte()) {
+      const auto real = static_cast<float>(x);
+      x = std::nearbyint(attributes.divides() ? real / scale : real * (1 / scale)) * double{scale};
+    }
     if (gives_integers) x = std::round(std::clamp(x, -0x1p31, 0x1.fffffep30));
   }
   node.give(reals);
