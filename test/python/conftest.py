@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -34,3 +35,16 @@ def command(tmp_path):
         return result
 
     return run
+
+
+@pytest.fixture
+def ops_of(command, tmp_path):
+    """Gives the ops that a small ONNX model runs, in order."""
+
+    def list_ops(net, *outputs):
+        (tmp_path / "m.onnx").write_bytes(net.file(*outputs))
+        shapes = [f"--shape={name}={','.join(map(str, value.shape))}" for name, value in net.feed.items()]
+        report = json.loads(command("bench", "m.onnx", "--runs=1", "--profile", "--json", *shapes).stdout)
+        return [node["op"] for node in report["profile"]]
+
+    return list_ops

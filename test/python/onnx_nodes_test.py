@@ -108,7 +108,7 @@ def test_ours(case, change):
 def test_nearly_all_of_ours_pass():
     passing = [case for case in OURS if not lookup(REFUSED | CONTRADICTORY, case)]
     print(f"{len(passing)} of {len(OURS)} pass, and there are {len(OTHERS)} others")
-    assert len(OPERATORS) == 124
+    assert len(OPERATORS) == 125
     assert len(passing) >= 0.985 * len(OURS) > 900
 
 

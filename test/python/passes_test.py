@@ -1,6 +1,5 @@
 """What the passes make of exported models, and that the results stay."""
 
-import json
 
 import numpy as np
 import pytest
@@ -15,19 +14,12 @@ def net():
 
 
 @pytest.fixture
-def ops(net, command, tmp_path):
+def ops(net, ops_of):
     """Checks the results, and gives the ops that run, in order."""
 
     def list_ops(*outputs, steps=0):
         net.check(*outputs, steps=steps)
-        (tmp_path / "m.onnx").write_bytes(net.file(*outputs))
-        shapes = [f"--shape={name}={','.join(map(str, value.shape))}" for name, value in net.feed.items()]
-        return [
-            node["op"]
-            for node in json.loads(command("bench", "m.onnx", "--runs=1", "--profile", "--json", *shapes).stdout)[
-                "profile"
-            ]
-        ]
+        return ops_of(net, *outputs)
 
     return list_ops
 

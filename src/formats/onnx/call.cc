@@ -5,10 +5,8 @@
 namespace weebill::formats::onnx {
 
 const AttributeMessage* Call::find(std::string_view name) {
-  const auto found = std::ranges::find(node.attributes, name, &AttributeMessage::name);
-  if (found == node.attributes.end()) return nullptr;
-  is_read_[found - node.attributes.begin()] = true;
-  return &*found;
+  unread_.erase(name);
+  return attributes_.contains(name) ? attributes_.at(name) : nullptr;
 }
 
 const AttributeMessage& Call::required(std::string_view name) {
@@ -50,9 +48,7 @@ void Call::ignore(std::initializer_list<std::string_view> names) {
 }
 
 void Call::refuse_unread_attributes() const {
-  for (size_t index = 0; index < is_read_.size(); ++index) {
-    if (!is_read_[index]) unsupported("its attribute ", node.attributes[index].name, " is not supported");
-  }
+  if (!unread_.empty()) unsupported("its attribute ", unread_.begin()->first, " is not supported");
 }
 
 }  // namespace weebill::formats::onnx

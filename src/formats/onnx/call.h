@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <map>
 #include <string_view>
 
 #include "builder/expressions.h"
@@ -11,16 +11,20 @@ namespace weebill::formats::onnx {
 
 class Importer;
 
+using Attributes = std::map<std::string_view, const AttributeMessage*>;
+
 /// A node that is being translated. It notes which attributes are read, since one that isn't may change the result.
 class Call {
  public:
-  Call(Importer& of_importer, Builder& with_builder, const NodeMessage& of_node, int64_t in_opset, Tensors given)
+  Call(Importer& of_importer, Builder& with_builder, const NodeMessage& of_node, int64_t in_opset, Tensors given,
+       Attributes attributes)
       : importer(of_importer),
         builder(with_builder),
         node(of_node),
         opset(in_opset),
         inputs(std::move(given)),
-        is_read_(node.attributes.size()) {}
+        attributes_(std::move(attributes)),
+        unread_(attributes_) {}
 
   /// None, for an input that is left out.
   Tensor operator[](size_t index) const { return index < inputs.size() ? inputs[index] : Tensor(); }
@@ -43,11 +47,13 @@ class Call {
   Importer& importer;
   Builder& builder;
   const NodeMessage& node;
+  /// The version of its domain.
   const int64_t opset;
   Tensors inputs;
 
  private:
-  std::vector<bool> is_read_;
+  Attributes attributes_;
+  Attributes unread_;
 };
 
 /// An operator gets FP32 in place of FP16, unrounded if the node before made it so. This says which outputs are
@@ -67,10 +73,5 @@ struct Translation {
   Versions versions = {};
   Halves halves = Halves::kLikeFirstInput;
 };
-
-/// The tensor that a message holds, as a constant.
-Tensor constant_of(Call& call, const TensorMessage& message);
-/// For a uint8 tensor that QuantizeLinear made, the same numbers as quantized int8.
-std::map<Tensor, Tensor>& signed_twins(Call& call);
 
 }  // namespace weebill::formats::onnx

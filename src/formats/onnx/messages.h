@@ -1,7 +1,9 @@
 // The parts of ONNX's protocol buffers that the importer reads.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +22,8 @@ struct TensorMessage {
   std::optional<std::string_view> raw;
   bool is_external = false;
   std::map<std::string_view, std::string_view> external;
+  /// Only of a sparse tensor: its values, then their indices.
+  std::vector<TensorMessage> sparse_parts;
 
   /// Fills in a constant from the typed fields. Returns how many elements they hold, of which it takes those that fit.
   size_t read_typed(const graph::Value* target) const;
@@ -29,6 +33,8 @@ struct GraphMessage;
 
 struct AttributeMessage {
   std::string_view name;
+  /// In a function: the attribute of the caller that it stands for, if any.
+  std::string_view reference;
   /// Single numbers and strings are lists of one.
   Integers integers;
   std::vector<float> floats;
@@ -41,6 +47,7 @@ struct NodeMessage {
   std::string_view name;
   std::string_view type;
   std::string_view domain;
+  std::string_view overload;
   std::vector<std::string_view> inputs;
   std::vector<std::string_view> outputs;
   std::vector<AttributeMessage> attributes;
@@ -59,16 +66,24 @@ struct GraphMessage {
   std::vector<ValueMessage> outputs;
 };
 
+/// The version of each domain. The default one has no name.
+using Opsets = std::map<std::string_view, int64_t>;
+
+struct FunctionMessage {
+  GraphMessage body;
+  Opsets opsets;
+  std::map<std::string_view, AttributeMessage> defaults;
+};
+
 struct ModelMessage {
-  /// Of the default domain.
-  int64_t opset = 0;
+  int64_t ir_version = 0;
+  Opsets opsets;
   GraphMessage graph;
+  /// By domain, name and overload.
+  std::map<std::array<std::string_view, 3>, FunctionMessage> functions;
 };
 
 /// The messages point into `bytes`.
 ModelMessage parse(std::string_view bytes);
-
-/// Refuses a type that the library lacks.
-Element element_of(int64_t type);
 
 }  // namespace weebill::formats::onnx

@@ -1,36 +1,20 @@
 #include "formats/onnx/metadata.h"
 
 #include <algorithm>
-#include <protozero/exception.hpp>
-#include <protozero/pbf_reader.hpp>
 #include <set>
 
 #include "common/text.h"
+#include "formats/common/protobuf.h"
 #include "model/metadata.h"
 #include "model/refusal.h"
 
 namespace weebill::formats::onnx {
 namespace {
 
+using namespace protobuf;
 using Properties = std::vector<std::pair<std::string_view, std::string_view>>;
 
 constexpr size_t kMostProperties = 65'536;
-
-/// Calls visit(bytes) for each string or message with that number.
-template <class Visit>
-void for_each(std::string_view message, uint32_t number, Visit visit) {
-  for (protozero::pbf_reader reader(message.data(), message.size());
-       reader.next(number, protozero::pbf_wire_type::length_delimited);) {
-    const protozero::data_view view = reader.get_view();
-    visit(std::string_view(view.data(), view.size()));
-  }
-}
-
-std::string_view last(std::string_view message, uint32_t number) {
-  std::string_view found;
-  for_each(message, number, [&](std::string_view bytes) { found = bytes; });
-  return found;
-}
 
 /// Keys and values of the Image category may be in any case.
 bool is_same(std::string_view first, std::string_view second) {
@@ -97,10 +81,10 @@ struct Image {
 /// The inputs and outputs whose type has the denotation IMAGE.
 std::set<std::string_view> names_of_images(std::string_view file) {
   std::set<std::string_view> names;
-  for_each(file, 7, [&](std::string_view graph) {
+  for_each_bytes(file, 7, [&](std::string_view graph) {
     for (const uint32_t ports : {11, 12}) {
-      for_each(graph, ports, [&](std::string_view port) {
-        if (is_same(last(last(port, 2), 6), "IMAGE")) names.insert(last(port, 1));
+      for_each_bytes(graph, ports, [&](std::string_view port) {
+        if (is_same(find_bytes(find_bytes(port, 2), 6), "IMAGE")) names.insert(find_bytes(port, 1));
       });
     }
   });
@@ -111,9 +95,9 @@ std::set<std::string_view> names_of_images(std::string_view file) {
 
 void read_metadata(Model& model, std::string_view file) try {
   Properties properties;
-  for_each(file, 14, [&](std::string_view entry) {
+  for_each_bytes(file, 14, [&](std::string_view entry) {
     if (properties.size() == kMostProperties) refuse("it has more entries than the limit of ", kMostProperties);
-    properties.emplace_back(last(entry, 1), last(entry, 2));
+    properties.emplace_back(find_bytes(entry, 1), find_bytes(entry, 2));
   });
   if (properties.empty()) return;
   const Image image(properties);
@@ -125,7 +109,7 @@ void read_metadata(Model& model, std::string_view file) try {
   for (const auto& [key, value] : properties) {
     if (!key.starts_with("weebill.")) model.add_metadata(key, value);
   }
-} catch (const protozero::exception&) {
+} catch (const Malformed&) {
   model.add_metadata("weebill.error", "it is damaged");
 } catch (const Refusal& refusal) {
   model.add_metadata("weebill.error", refusal.sentence);

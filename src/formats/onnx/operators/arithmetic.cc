@@ -1,5 +1,6 @@
 // Elementwise arithmetic, comparisons, logic and casts.
 #include "formats/onnx/operators/operators.h"
+#include "formats/onnx/tensors.h"
 
 namespace weebill::formats::onnx {
 namespace {

@@ -1,4 +1,5 @@
 // Constant, ConstantOfShape and Range.
+#include "formats/onnx/importer.h"
 #include "formats/onnx/operators/operators.h"
 #include "graph/primitives/range.h"
 
@@ -7,9 +8,9 @@ namespace {
 
 Results constant(Call& c) {
   if (const AttributeMessage* value = c.find("value"); value != nullptr && !value->tensors.empty())
-    return constant_of(c, value->tensors[0]);
+    return c.importer.constant(value->tensors[0]);
   if (const AttributeMessage* value = c.find("sparse_value"); value != nullptr && !value->tensors.empty())
-    return constant_of(c, value->tensors[0]);
+    return c.importer.constant(value->tensors[0]);
   if (c.find("value_float") != nullptr) return c.builder.scalar(c.real("value_float", 0), Element::kFloat);
   if (c.find("value_int") != nullptr) return squeeze(c.builder.list({c.integer("value_int", 0)}), {0});
   if (c.find("value_ints") != nullptr) return c.builder.list(c.integers("value_ints"));
@@ -21,7 +22,8 @@ Results constant_of_shape(Call& c) {
   const AttributeMessage* value = c.find("value");
   const bool is_given = value != nullptr && !value->tensors.empty();
   return expand(
-      is_given ? reshape(constant_of(c, value->tensors[0]), Integers()) : c.builder.scalar(0, Element::kFloat), c[0]);
+      is_given ? reshape(c.importer.constant(value->tensors[0]), Integers()) : c.builder.scalar(0, Element::kFloat),
+      c[0]);
 }
 
 Results range(Call& c) {

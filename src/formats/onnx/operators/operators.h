@@ -10,14 +10,22 @@ namespace weebill::formats::onnx {
 
 using Translations = std::span<const Translation>;
 
+/// Of the default domain.
+inline constexpr Versions kKnownOpsets = {7, 29};
+
+const Registry<Translation>& registry();
+
 Translations activation_translations();
 Translations arithmetic_translations();
+Translations attention_translations();
 Translations constant_translations();
+Translations control_flow_translations();
 Translations convolution_translations();
 Translations einsum_translations();
 Translations gather_translations();
 Translations gemm_translations();
 Translations integer_gemm_translations();
+Translations matmul_nbits_translations();
 Translations normalization_translations();
 Translations pooling_translations();
 Translations quantization_translations();

@@ -1,6 +1,7 @@
 // The quantized operators. Each is written in real numbers, and the passes find the integer forms.
 #include <algorithm>
 
+#include "formats/onnx/importer.h"
 #include "formats/onnx/operators/operators.h"
 #include "graph/primitives/gather.h"
 #include "graph/primitives/unary.h"
@@ -71,7 +72,7 @@ Tensor quantize(Call& c, Tensor x, const Scales& scales, Element element) {
   if (const std::optional<Type> type = is_plain ? scales.signed_type(element, x) : std::nullopt) {
     const Tensor twin = apply(graph::kUnary, graph::UnaryAttributes::quantizing_by_division(), {x}, *type);
     const Tensor result = element == Element::kUint8 ? flipped(twin, {element}) : reinterpret(twin, {element});
-    signed_twins(c)[result] = twin;
+    c.importer.signed_twins[result] = twin;
     return result;
   }
   Tensor steps =
@@ -93,7 +94,7 @@ Tensor dequantize(Call& c, Tensor x, const Scales& scales) {
   if (x.type().is_float() || x.element() == Element::kBool) refuse("it dequantizes ", x.type().text().c_str());
   const std::optional<Type> type = scales.signed_type(x.element(), x);
   if (!type) return centred(x, scales) * scales.spread(cast(scales.scale, Element::kFloat), x);
-  if (signed_twins(c).contains(x)) return real(reinterpret(signed_twins(c)[x], *type));
+  if (c.importer.signed_twins.contains(x)) return real(reinterpret(c.importer.signed_twins[x], *type));
   return real(x.element() == Element::kUint8 ? flipped(x, *type) : reinterpret(x, *type));
 }
 

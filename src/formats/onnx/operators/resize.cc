@@ -5,17 +5,17 @@
 namespace weebill::formats::onnx {
 namespace {
 
-using Attributes = graph::ResizeAttributes;
+using graph::ResizeAttributes;
 
-Attributes::Filter filter_of(Call& c) {
+ResizeAttributes::Filter filter_of(Call& c) {
   const size_t filter = c.choice("mode", {"nearest", "linear", "cubic", "bilinear"});
-  return static_cast<Attributes::Filter>(filter == 3 ? 1 : filter);
+  return static_cast<ResizeAttributes::Filter>(filter == 3 ? 1 : filter);
 }
 
-Tensor resized(Attributes a, Tensors inputs) {
+Tensor resized(ResizeAttributes a, Tensors inputs) {
   const Tensor x = inputs[0];
   if (a.axes.count == 0 && x.shape().has_rank()) a.axes = {x.rank(), {0, 1, 2, 3, 4, 5, 6, 7}};
-  if (a.filter == Attributes::Filter::kNearest) return apply(graph::kResize, a, inputs);
+  if (a.filter == ResizeAttributes::Filter::kNearest) return apply(graph::kResize, a, inputs);
   inputs[0] = cast(x, Element::kFloat);
   const Tensor y = apply(graph::kResize, a, inputs);
   if (x.type().is_float()) return cast(y, x.element());
@@ -28,27 +28,27 @@ Results scale(Call& c) {
   const AttributeMessage* listed = c.find("scales");
   Tensor scales = listed != nullptr ? c.builder.floats(listed->floats) : c[1];
   Tensor x = c[0];
-  Attributes a{{}, filter_of(c), Attributes::Mapping::kAsymmetric, Attributes::Rounding::kUp};
-  if (a.filter == Attributes::Filter::kNearest &&
+  ResizeAttributes a{{}, filter_of(c), ResizeAttributes::Mapping::kAsymmetric, ResizeAttributes::Rounding::kUp};
+  if (a.filter == ResizeAttributes::Filter::kNearest &&
       reduce(Reduction::kMaximum, less(scales, 1), {}, false, true).number() != 0) {
     x = resized(a, {x, {}, minimum(scales, 1), {}});
     scales = maximum(scales, 1);
     if (reduce(Reduction::kMaximum, scales, {}, false, true).number() == 1) return x;
   }
-  a.rounding = Attributes::Rounding::kDown;
+  a.rounding = ResizeAttributes::Rounding::kDown;
   return resized(a, {x, {}, scales, {}});
 }
 
 Results resize(Call& c) {
-  Attributes a{axis_list(c.integers("axes")), filter_of(c),
-               static_cast<Attributes::Mapping>(
-                   c.choice("coordinate_transformation_mode",
-                            {"half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners", "asymmetric",
-                             "tf_crop_and_resize", "tf_half_pixel_for_nn"}))};
-  a.rounding = static_cast<Attributes::Rounding>(
+  ResizeAttributes a{axis_list(c.integers("axes")), filter_of(c),
+                     static_cast<ResizeAttributes::Mapping>(
+                         c.choice("coordinate_transformation_mode",
+                                  {"half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners",
+                                   "asymmetric", "tf_crop_and_resize", "tf_half_pixel_for_nn"}))};
+  a.rounding = static_cast<ResizeAttributes::Rounding>(
       c.choice("nearest_mode", {"round_prefer_floor", "round_prefer_ceil", "floor", "ceil"}));
-  a.aspect =
-      static_cast<Attributes::Aspect>(c.choice("keep_aspect_ratio_policy", {"stretch", "not_larger", "not_smaller"}));
+  a.aspect = static_cast<ResizeAttributes::Aspect>(
+      c.choice("keep_aspect_ratio_policy", {"stretch", "not_larger", "not_smaller"}));
   a.antialiases = c.flag("antialias") ? 1 : 0;
   a.excludes_outside = c.flag("exclude_outside") ? 1 : 0;
   a.cubic_coefficient = c.real("cubic_coeff_a", -0.75F);

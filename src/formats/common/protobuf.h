@@ -1,0 +1,75 @@
+// Reads protocol buffers in place, without a schema.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "base/arithmetic.h"
+
+namespace weebill::formats::protobuf {
+
+/// What everything here throws. Only the format knows what to tell the user.
+struct Malformed {
+  bool is_truncated = false;
+};
+
+/// One field of a message. Asked for as the wrong kind, it throws.
+class Field {
+ public:
+  /// Takes the first field off `message`.
+  explicit Field(std::string_view& message);
+
+  uint32_t number() const { return number_; }
+  /// Whether it is a string, a message or a packed list.
+  bool has_bytes() const { return kind_ == Kind::kBytes; }
+  std::string_view bytes() const { return as(Kind::kBytes).bytes_; }
+  int64_t integer() const { return as(Kind::kInteger).integer_; }
+
+  // A repeated field may be packed or not.
+  template <class Take>
+  void each_integer(Take take) const {
+    if (!has_bytes()) return take(integer());
+    for (std::string_view rest = bytes_; !rest.empty();) take(take_integer(rest));
+  }
+
+  template <class Take>
+  void each_float(Take take) const {
+    if (!has_bytes()) return take(as(Kind::kFloat).real_);
+    for (size_t offset = 0; offset + sizeof(float) <= bytes_.size(); offset += sizeof(float))
+      take(load_unaligned<float>(&bytes_[offset]));
+  }
+
+ private:
+  enum class Kind : uint8_t { kInteger, kFloat, kBytes, kOther };
+
+  static int64_t take_integer(std::string_view& bytes);
+  const Field& as(Kind wanted) const {
+    if (kind_ != wanted) throw Malformed();
+    return *this;
+  }
+
+  uint32_t number_ = 0;
+  Kind kind_ = Kind::kOther;
+  int64_t integer_ = 0;
+  float real_ = 0;
+  std::string_view bytes_;
+};
+
+template <class Visit>
+void for_each_field(std::string_view message, Visit visit) {
+  while (!message.empty()) visit(Field(message));
+}
+
+/// Calls visit(bytes) for each field with that number, which is a string or a message.
+template <class Visit>
+void for_each_bytes(std::string_view message, uint32_t number, Visit visit) {
+  for_each_field(message, [&](const Field& field) {
+    if (field.number() == number) visit(field.bytes());
+  });
+}
+
+// These give the last field with that number, or else what stands for a missing one.
+std::string_view find_bytes(std::string_view message, uint32_t number);
+int64_t find_integer(std::string_view message, uint32_t number);
+
+}  // namespace weebill::formats::protobuf

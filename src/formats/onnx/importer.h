@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "formats/common/name_scope.h"
+#include "formats/onnx/call.h"
+#include "formats/onnx/tensors.h"
+
+namespace weebill::formats::onnx {
+
+/// Walks a model's graphs in order, inlines its functions, and has each operator translated.
+class Importer {
+ public:
+  Importer(Model& model, const ModelMessage& message, const std::string& path)
+      : model_(model), message_(message), builder_(model), tensors_(builder_, path) {}
+
+  void import_main();
+  /// The outputs of a graph that is an attribute of the node that is being translated.
+  Tensors import_branch(const GraphMessage& graph);
+  Tensor constant(const TensorMessage& message) { return tensors_.read(message); }
+
+  /// For a uint8 tensor that QuantizeLinear made, the same numbers as quantized int8.
+  std::map<Tensor, Tensor> signed_twins;
+
+ private:
+  /// The main graph, or one call of a function.
+  struct Frame {
+    const FunctionMessage* function = nullptr;
+    Attributes attributes = {};
+    /// What its nodes' names begin with.
+    std::string prefix = {};
+  };
+
+  /// Where the node that is being translated lies.
+  struct Place {
+    const Frame* frame = nullptr;
+    NameScope* names = nullptr;
+  };
+
+  void bind_initializers(const GraphMessage& graph, NameScope& names);
+  Tensors translate(const GraphMessage& graph, Place place);
+  void translate(const NodeMessage& node, std::string_view name);
+  Attributes attributes_of(const NodeMessage& node) const;
+  Tensors call_function(const FunctionMessage& function, const NodeMessage& node, std::string_view name,
+                        Tensors inputs);
+  Tensors call_operator(const NodeMessage& node, Tensors inputs);
+
+  Model& model_;
+  const ModelMessage& message_;
+  Builder builder_;
+  TensorReader tensors_;
+  Place place_;
+  /// For an FP16 tensor, the FP32 one that it was rounded from.
+  std::map<Tensor, Tensor> unrounded_;
+};
+
+}  // namespace weebill::formats::onnx

@@ -1,0 +1,23 @@
+#include "formats/onnx/operators/operators.h"
+
+namespace weebill::formats::onnx {
+
+const Registry<Translation>& registry() {
+  constexpr Domain kDefault = {"", kKnownOpsets};
+  constexpr Domain kMicrosoft = {"com.microsoft", {1, 1}};
+  static const Registry<Translation> all = {
+      {kDefault, activation_translations()},    {kDefault, arithmetic_translations()},
+      {kDefault, attention_translations()},     {kDefault, constant_translations()},
+      {kDefault, control_flow_translations()},  {kDefault, convolution_translations()},
+      {kDefault, einsum_translations()},        {kDefault, gather_translations()},
+      {kDefault, gemm_translations()},          {kDefault, integer_gemm_translations()},
+      {kDefault, normalization_translations()}, {kDefault, pooling_translations()},
+      {kDefault, quantization_translations()},  {kDefault, recurrent_translations()},
+      {kDefault, reduce_translations()},        {kDefault, reshape_translations()},
+      {kDefault, resize_translations()},        {kDefault, slice_translations()},
+      {kDefault, top_k_translations()},         {kMicrosoft, matmul_nbits_translations()},
+  };
+  return all;
+}
+
+}  // namespace weebill::formats::onnx

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "formats/onnx/messages.h"
+
+namespace weebill::formats::onnx {
+
+/// Refuses a type that the library lacks.
+Element element_of(int64_t type);
+
+/// Makes constants of a file's tensors, wherever and however their elements are stored.
+class TensorReader {
+ public:
+  /// External weights are looked for beside `path`, which is empty for a model in memory.
+  TensorReader(Builder& builder, const std::string& path) : builder_(builder), path_(path) {}
+
+  /// A sparse tensor that is too large to fold is made at each reshape.
+  Tensor read(const TensorMessage& message);
+
+ private:
+  Tensor read_dense(const TensorMessage& message);
+  Tensor read_sparse(const TensorMessage& message);
+  std::string_view external_bytes(const TensorMessage& message);
+  std::string_view external_file(std::string_view location);
+
+  Builder& builder_;
+  std::filesystem::path path_;
+  std::map<std::string_view, std::string_view> external_files_;
+  std::map<const TensorMessage*, Tensor> constants_;
+};
+
+}  // namespace weebill::formats::onnx
