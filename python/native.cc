@@ -99,11 +99,13 @@ struct Sample {
   std::vector<Input> owners;
   std::vector<weebill_array> arrays;
 
-  bool take(const nb::list& given, const Model& model) {
+  /// The arrays are for all of the model's inputs, and then for the `optional` ones.
+  bool take(const nb::list& given, const Model& model, const std::vector<size_t>& optional = {}) {
     owners.resize(given.size());
+    const size_t count = model.inputs().size();
     for (size_t index = 0; index < owners.size(); ++index) {
       Input& input = owners[index];
-      const weebill_type type = model.inputs()[index].type;
+      const weebill_type type = model.input(index < count ? index : optional.at(index - count)).type;
       if (given[index].is_none() || !nb::try_cast(given[index], input, false) || input.dtype() != dtype_of(type) ||
           reinterpret_cast<uintptr_t>(input.data()) % input.itemsize() != 0)
         return false;
@@ -119,13 +121,17 @@ class Runner {
       : session_(loaded.model, threads, checks ? WEEBILL_FLAG_CHECK : 0, backends) {}
 
   /// None if an input is not an array that can be read where it lies.
-  nb::object run(const std::vector<size_t>& wanted, const nb::list& arrays) {
+  nb::object run(const std::vector<size_t>& wanted, const nb::list& arrays, const std::vector<size_t>& optional) {
     Sample sample;
-    if (!sample.take(arrays, session_.model())) return nb::none();
+    if (!sample.take(arrays, session_.model(), optional)) return nb::none();
     std::vector<Output> outputs;
     session_.use([&](const Session& session) {
-      for (size_t index = 0; const auto& [type, rank, shape, data] : sample.arrays)
-        session.set_input(index++, type, {shape, rank}, data);
+      const size_t count = sample.arrays.size() - optional.size();
+      session.unset_optional_inputs();
+      for (size_t index = 0; const auto& [type, rank, shape, data] : sample.arrays) {
+        session.set_input(index < count ? index : optional[index - count], type, {shape, rank}, data);
+        ++index;
+      }
       session.run();
       for (const size_t index : wanted) outputs.emplace_back(session.output(index));
     });
@@ -217,6 +223,7 @@ NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's.
       .def("save", [](const LoadedModel& loaded, const nb::bytes& path,
                       bool halves) { loaded.model.save(path.c_str(), halves); })
       .def("inputs", [](const LoadedModel& loaded) { return describe(loaded.model.inputs()); })
+      .def("optional_inputs", [](const LoadedModel& loaded) { return describe(loaded.model.optional_inputs()); })
       .def("outputs", [](const LoadedModel& loaded) { return describe(loaded.model.outputs()); });
   nb::class_<Backends>(module, "Backends")
       .def("__init__", [](Backends* self, const std::vector<std::string>& names,

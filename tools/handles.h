@@ -69,6 +69,15 @@ class Model {
   weebill_model_t get() const { return model_.get(); }
   const weebill_model_info& info() const { return *weebill_describe_model(get()); }
   std::span<const weebill_tensor> inputs() const { return {info().inputs, info().input_count}; }
+  /// Their indices go on from those of inputs().
+  std::span<const weebill_tensor> optional_inputs() const {
+    size_t count = 0;
+    const weebill_tensor* const list = weebill_list_optional_inputs(get(), &count);
+    return {list, count};
+  }
+  const weebill_tensor& input(size_t index) const {
+    return index < inputs().size() ? inputs()[index] : optional_inputs()[index - inputs().size()];
+  }
   std::span<const weebill_tensor> outputs() const { return {info().outputs, info().output_count}; }
 
   size_t find_input(const std::string& name) const { return find(weebill_find_input, name); }
@@ -123,6 +132,10 @@ class Session {
 
   void set_input(size_t index, weebill_type type, std::span<const int64_t> shape, const void* data) const {
     check(weebill_set_input(get(), index, type, shape.size(), shape.data(), data));
+  }
+  void unset_optional_inputs() const {
+    for (size_t index = 0; index < model.optional_inputs().size(); ++index)
+      check(weebill_unset_input(get(), model.inputs().size() + index));
   }
   void run() const { check(weebill_run_session(get())); }
 

@@ -57,6 +57,9 @@ class Ports:
         self._places = {tensor.alias: place for place, tensor in enumerate(self.tensors) if tensor.alias}
         self._places |= {tensor.name: place for place, tensor in enumerate(self.tensors)}
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._places
+
     def find(self, name: str) -> int:
         try:
             return self._places[name]

@@ -85,12 +85,13 @@ class Session:
         self._arguments = (self._model, recipe.threads, chosen, recipe.check)
         self._runner = Runner(*self._arguments)
         self._inputs = Ports("input", self._model.inputs())
+        self._optional = Ports("input", self._model.optional_inputs())
         self._outputs = Ports("output", self._model.outputs())
 
     def __getstate__(self) -> dict[str, Any]:
         if self._recipe.path is None:
             raise Error("a session that was loaded from bytes can't be pickled: load it from a path")
-        opened = ("_model", "_arguments", "_runner", "_inputs", "_outputs")
+        opened = ("_model", "_arguments", "_runner", "_inputs", "_optional", "_outputs")
         return {name: value for name, value in vars(self).items() if name not in opened}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -110,6 +111,10 @@ class Session:
     def get_inputs(self) -> list[Tensor]:
         return list(self._inputs.tensors)
 
+    def get_overridable_initializers(self) -> list[Tensor]:
+        """The ONNX inputs that have a default. A run may be given them too."""
+        return list(self._optional.tensors)
+
     def get_outputs(self) -> list[Tensor]:
         return list(self._outputs.tensors)
 
@@ -119,10 +124,17 @@ class Session:
         It releases the GIL while the model runs. Ctrl-C ends it between nodes, and leaves the state as it was.
         """
         wanted = [self._outputs.find(name) for name in output_names] if output_names else self._outputs.all
+        places: list[int] = []
+        overrides: list[NDArray[Any]] = []
+        if self._optional.all:
+            given = {self._optional.find(name): value for name, value in input_feed.items() if name in self._optional}
+            places = [len(self._inputs.all) + place for place in given]
+            overrides = [self._optional.tensors[place]._readable(value) for place, value in given.items()]
+            input_feed = {name: value for name, value in input_feed.items() if name not in self._optional}
         values = self._inputs.arrange(input_feed)
-        outputs = self._runner.run(wanted, values) if len(input_feed) == len(values) else None
+        outputs = self._runner.run(wanted, values + overrides, places) if len(input_feed) == len(values) else None
         if outputs is None:
-            outputs = self._runner.run(wanted, self._inputs.readable(input_feed))
+            outputs = self._runner.run(wanted, self._inputs.readable(input_feed) + overrides, places)
         assert outputs is not None
         return outputs
 

@@ -29,17 +29,30 @@ struct Port {
   std::string alias = {};
 };
 
+/// An input with a default. Its port has an id only in a model that was imported to be fed it.
+struct OptionalInput {
+  Port port;
+  graph::Type type;
+  /// The default, in such a model.
+  graph::Value fallback = {};
+};
+
 /// A loaded model, which sessions share and don't change.
 struct Model {
   const char* format = "";
   std::vector<Port> inputs;
   std::vector<Port> outputs;
+  std::vector<OptionalInput> optional_inputs;
+  /// Which of those are to be inputs and not constants. It is set before the import, and may be empty.
+  std::vector<bool> is_fed;
   /// The nodes of the file, nested ones too, after one that stands for its inputs and outputs.
   std::vector<graph::Origin> operators;
   std::vector<weebill_metadata> metadata;
 
   // What the graph points into.
   std::deque<File> files;
+  /// The bytes of those after the first, by the name that the first has for them.
+  std::map<std::string_view, std::string_view> external_files;
   std::deque<std::string> texts;
   std::vector<Shared<Buffer>> scales;
   File cache_file;

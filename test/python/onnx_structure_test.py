@@ -1,6 +1,9 @@
-"""ONNX's functions, branches, and initializers that are sparse."""
+"""ONNX's functions, branches, and initializers that are sparse or are defaults."""
+
+import json
 
 import numpy as np
+import onnx
 import pytest
 from onnx import AttributeProto, TensorProto, helper, numpy_helper
 
@@ -150,3 +153,63 @@ def test_a_branch_must_name_values_that_exist():
     y = net.If(condition, then_branch=branch(node("Neg", x, "t")), else_branch=branch(node("Neg", "gone", "t")))
     with pytest.raises(weebill.Error, match='nothing gives the value "gone"'):
         weebill.Session(net.file(y))
+
+
+def with_defaults(ir_version=10):
+    """y = (x × w + b) in the shape s, where all but x have initializers."""
+    net = Net()
+    x, w, b = net.input(np.float32([[1, 2]])), net.input((2, 2), name="w"), net.input((2,), free=[0], name="b")
+    sizes = net.input(np.array([2]), free=[0], name="s")
+    for name, value in {w: np.eye(2, dtype=np.float32), b: np.float32([10, 20]), sizes: np.array([2])}.items():
+        net.initializers.append(numpy_helper.from_array(value, name))
+    model = net.model(net.Reshape(net.Add(net.MatMul(x, w), b), sizes))
+    model.ir_version = ir_version
+    return model, {x: net.feed[x]}
+
+
+@every("options", [{}, {"optimize": False}, {"check": True}, {"backends": ["reference"]}])
+def test_an_input_overrides_its_initializer(options, tmp_path):
+    model, feed = with_defaults()
+    onnx.save(model, tmp_path / "m.onnx", save_as_external_data=True, location="w.bin", size_threshold=0)
+    session = weebill.Session(tmp_path / "m.onnx", **options)
+    for file in tmp_path.iterdir():
+        file.unlink()
+    assert [tensor.name for tensor in session.get_inputs()] == ["x0"]
+    assert [tensor.name for tensor in session.get_overridable_initializers()] == ["w", "b", "s"]
+    for overrides, expected in [
+        ({}, [11, 22]),
+        ({"b": [1]}, [2, 3]),
+        ({}, [11, 22]),
+        ({"w": np.float32([[0, 1], [1, 0]])}, [12, 21]),
+        ({"s": [2, 1], "b": [0, 1]}, [[1], [3]]),
+        ({}, [11, 22]),
+    ]:
+        assert session.run(None, feed | overrides)[0].tolist() == expected
+    assert session.clone().run(None, feed | {"b": [1]})[0].tolist() == [2, 3]
+
+
+def test_an_override_that_is_refused_leaves_the_session_working():
+    model, feed = with_defaults()
+    session = weebill.Session(model.SerializeToString())
+    for phrase, overrides in {
+        "must have the shape": {"w": [1]},
+        "must be float32": {"w": np.eye(2)},
+        "don't broadcast": {"b": [1, 2, 3]},
+    }.items():
+        with pytest.raises(weebill.Error, match=phrase):
+            session.run(None, feed | overrides)
+        assert session.run(None, feed)[0].tolist() == [11, 22]
+    with pytest.raises(weebill.Error, match='no input "b"'):
+        weebill.Session(with_defaults(ir_version=3)[0].SerializeToString()).run(None, feed | {"b": [1]})
+
+
+def test_the_command_overrides_only_what_it_is_given(command, tmp_path):
+    model, feed = with_defaults()
+    onnx.save(model, tmp_path / "m.onnx")
+    np.save(tmp_path / "x.npy", feed["x0"])
+    np.save(tmp_path / "w.npy", 2 * np.eye(2, dtype=np.float32))
+    for arguments, expected in [([], [11, 22]), (["w=w.npy"], [12, 24])]:
+        (run,) = json.loads(command("run", "m.onnx", "x.npy", *arguments, "--json").stdout)["runs"]
+        assert run["outputs"][0]["values"] == expected
+    nodes = json.loads(command("bench", "m.onnx", "--runs=1", "--profile", "--json").stdout)["profile"]
+    assert [each["op"] for each in nodes] == ["fully_connected", "reshape"]

@@ -17,7 +17,7 @@ constexpr size_t kRanks = 5;
 
 std::vector<double> scores_of(const Session& session, const Row& paths, const Options& options) {
   if (session.model.inputs().size() != 1) throw Error("accuracy takes models of one input");
-  const std::vector<Array> inputs = load_sample(paths, session.model, options);
+  const Inputs inputs = {load_sample(paths, session.model, options)};
   set_inputs(session, inputs);
   check(weebill_reset_session(session.get()));
   session.run();

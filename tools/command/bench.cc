@@ -48,7 +48,7 @@ std::vector<double> time_runs(const Session& session, const Options& options) {
 }
 
 /// Each node's median. It has a session of its own, so that its clock doesn't slow the timed runs.
-Json profile(const Model& model, const std::vector<Array>& inputs, size_t runs, const Options& options) {
+Json profile(const Model& model, const Inputs& inputs, size_t runs, const Options& options) {
   const Session session = options.start(model, XNN_FLAG_BASIC_PROFILING);
   set_inputs(session, inputs);
   session.run();
@@ -134,7 +134,7 @@ void bench(const Options& options) {
                  {"precision", session.model.info().precision},
                  {"cache", session.model.info().cache}};
   check_output(options.trace, OutputKind::kTrace, options);
-  const std::vector<Array> inputs = sample_inputs(session.model, options);
+  const Inputs inputs = sample_inputs(session.model, options);
   set_inputs(session, inputs);
   const Stopwatch first_run;
   session.run();

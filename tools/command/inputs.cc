@@ -67,7 +67,7 @@ Array load_array(const std::string& path, const std::vector<std::string>& names,
   if (!arrays.contains(index) && (names.size() > 1 || !arrays.empty())) {
     std::string list;
     for (const std::string& name : names) list += (list.empty() ? "" : ", ") + in_quotes(name);
-    throw BadFile(path, "it has no array for the input " + in_quotes(model.inputs()[index].name) + ". It has " + list);
+    throw BadFile(path, "it has no array for the input " + in_quotes(model.input(index).name) + ". It has " + list);
   }
   if (names.size() > std::max<size_t>(arrays.size(), 1)) warn("arrays of .npz files that are no input's are skipped");
   return load_from_npz(path, arrays.empty() ? names[0] : arrays.at(index), options.most_bytes());
@@ -86,7 +86,7 @@ Assignment assign(const Model& model, const std::vector<std::string>& arguments)
   Assignment assigned;
   const auto give = [&](size_t index, const std::string& value) {
     if (!assigned.emplace(index, value).second)
-      throw UsageError("the input " + in_quotes(model.inputs()[index].name) + " is given twice");
+      throw UsageError("the input " + in_quotes(model.input(index).name) + " is given twice");
   };
   std::vector<std::string> unnamed;
   for (const std::string& argument : arguments) {
@@ -119,12 +119,20 @@ Array load_input(const std::string& path, const Model& model, size_t index, cons
   const std::string bytes = read_file(path);
   if (is_npy(bytes)) return parse_npy(bytes, path);
   if (is_zip(bytes)) throw BadFile(path, "a .npz file can't be read from a pipe");
-  const weebill_tensor& input = model.inputs()[index];
+  const weebill_tensor& input = model.input(index);
   return preprocess(parse_photo(bytes, path), shape.empty() ? input : with_shape(input, shape),
                     stated_pixels(model, index), options);
 }
 
-std::vector<Array> sample_inputs(const Model& model, const Options& options) {
+std::map<size_t, Array> load_overrides(const Assignment& paths, const Model& model, const Options& options) {
+  std::map<size_t, Array> overrides;
+  for (const auto& [index, path] : paths) {
+    if (index >= model.inputs().size()) overrides.emplace(index, load_input(path, model, index, options));
+  }
+  return overrides;
+}
+
+Inputs sample_inputs(const Model& model, const Options& options) {
   const Assignment paths = assign(model, options.inputs);
   const Assignment shapes = assign(model, options.shapes);
   std::vector<Array> arrays;
@@ -136,12 +144,19 @@ std::vector<Array> sample_inputs(const Model& model, const Options& options) {
     arrays.push_back(paths.contains(index) ? load_input(paths.at(index), model, index, options, given)
                                            : seeded(input, shapes.contains(index) ? given : usual));
   }
-  return arrays;
+  if (const auto other = shapes.lower_bound(arrays.size()); other != shapes.end())
+    throw UsageError("the input " + in_quotes(model.input(other->first).name) +
+                     " is optional, and takes a file and no --shape");
+  return {std::move(arrays), load_overrides(paths, model, options)};
 }
 
-void set_inputs(const Session& session, const std::vector<Array>& inputs) {
-  for (size_t index = 0; const Array& input : inputs)
-    session.set_input(index++, input.type, input.shape, input.bytes.data());
+void set_inputs(const Session& session, const Inputs& inputs) {
+  const auto set = [&](size_t index, const Array& input) {
+    session.set_input(index, input.type, input.shape, input.bytes.data());
+  };
+  for (size_t index = 0; const Array& input : inputs.arrays) set(index++, input);
+  session.unset_optional_inputs();
+  for (const auto& [index, input] : inputs.overrides) set(index, input);
 }
 
 }  // namespace weebill::tools

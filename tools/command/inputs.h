@@ -21,11 +21,19 @@ Assignment assign(const Model& model, const std::vector<std::string>& arguments)
 Array load_input(const std::string& path, const Model& model, size_t index, const Options& options,
                  std::span<const int64_t> shape = {});
 
+struct Inputs {
+  std::vector<Array> arrays;
+  /// For the optional inputs that are given, by index.
+  std::map<size_t, Array> overrides = {};
+};
+
+std::map<size_t, Array> load_overrides(const Assignment& paths, const Model& model, const Options& options);
+
 /// The files of options.inputs, and seeded numbers for the other inputs, in the shapes of options.shapes or else with
 /// free sizes of 1.
-std::vector<Array> sample_inputs(const Model& model, const Options& options);
+Inputs sample_inputs(const Model& model, const Options& options);
 
 /// They must outlive the runs.
-void set_inputs(const Session& session, const std::vector<Array>& inputs);
+void set_inputs(const Session& session, const Inputs& inputs);
 
 }  // namespace weebill::tools

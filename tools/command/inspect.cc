@@ -56,7 +56,7 @@ void draw(const Session& session) {
 /// What only a run tells. A model may refuse the sample inputs, and is described all the same.
 Json measure(const Session& session, const Options& options) {
   try {
-    const std::vector<Array> inputs = sample_inputs(session.model, options);
+    const Inputs inputs = sample_inputs(session.model, options);
     set_inputs(session, inputs);
     session.run();
   } catch (const Error& error) {

@@ -39,7 +39,9 @@ struct Job {
 /// Arguments that each give every input are run one by one.
 std::vector<Job> plan(const Model& model, const Options& options) {
   const auto is_whole = [&](const std::string& argument) {
-    return !model.inputs().empty() && assign(model, {argument}).size() == model.inputs().size();
+    const Assignment given = assign(model, {argument});
+    const size_t count = model.inputs().size();
+    return count != 0 && std::cmp_equal(std::distance(given.begin(), given.lower_bound(count)), count);
   };
   std::vector<Job> jobs;
   if (options.inputs.size() > 1 && std::ranges::all_of(options.inputs, is_whole)) {
@@ -97,7 +99,8 @@ Json run_once(const Session& session, const Job& job, const Options& options) {
     }
     inputs.push_back(load_input(job.inputs.at(inputs.size()), model, inputs.size(), options));
   }
-  set_inputs(session, inputs);
+  const Inputs all = {std::move(inputs), load_overrides(job.inputs, model, options)};
+  set_inputs(session, all);
   check(weebill_reset_session(session.get()));
   session.run();
 

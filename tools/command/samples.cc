@@ -110,7 +110,8 @@ std::vector<Row> find_samples(const std::string& source, const Model& model) {
     size_t index = 0;
     if (std::error_code ignored;
         entry.is_directory(ignored) &&
-        weebill_find_input(model.get(), entry.path().filename().c_str(), &index) == xnn_status_success)
+        weebill_find_input(model.get(), entry.path().filename().c_str(), &index) == xnn_status_success &&
+        index < folders.size())
       folders[index] = entry.path();
   }
   const auto missing = std::ranges::find(folders, "");

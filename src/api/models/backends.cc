@@ -16,14 +16,14 @@ namespace {
 /// The plug-ins that come before the first built-in backend, and that one if there is any.
 struct Preference {
   backends::Plugins plugins;
-  std::string_view built_in;
+  std::string built_in;
 
   Preference(const backends::Plugins& found, std::span<const char* const> names) {
     for (const char* given : names) {
       require(require_pointer("a backend's name", given));
       const std::string_view name = given;
       if (name == "cpu" || name == "reference") {
-        built_in = built_in.empty() ? name : built_in;
+        if (built_in.empty()) built_in = name;
         continue;
       }
       if (std::ranges::count(found, name, &backends::Plugin::name) == 0) {
@@ -46,6 +46,28 @@ struct SessionBackends {
 const char* backend_of(const weebill_session& session, graph::NodeRef node) {
   if (backends::is_partition(node)) return backends::plugin_name(node);
   return session.runtime.settings().choose_lowering != nullptr ? "reference" : "cpu";
+}
+
+Status start(weebill_session& session, const std::shared_ptr<DescribedModel>& model, const Preference& preference,
+             pthreadpool_t pool, uint32_t flags) {
+  const bool checks = (flags & WEEBILL_FLAG_CHECK) != 0;
+  graph::Settings settings = model->settings();
+  const auto own = std::make_shared<SessionBackends>();
+  if (preference.built_in == "reference") settings.choose_lowering = backends::reference_lowering;
+  if (checks) settings.watcher = &own->checker.emplace(settings);
+  graph::Graph graph;
+  const bool is_split = !preference.plugins.empty() || preference.built_in.empty();
+  if (is_split || settings.shows_tensors())
+    WEEBILL_TRY(model->require_weights("checked, or run on another backend than cpu"));
+  if (is_split) {
+    WEEBILL_TRY(graph.copy_from(model->graph));
+    // Inside a run, a plug-in need not write the tensors that a check would read.
+    own->partitions =
+        backends::partition(graph, preference.plugins, !preference.built_in.empty(), checks ? 1 : SIZE_MAX);
+  }
+  session.backends = own;
+  session.backend_of = backend_of;
+  return session.create(model, is_split ? graph : model->graph, settings, pool, flags);
 }
 
 }  // namespace
@@ -82,25 +104,11 @@ xnn_status weebill_create_session_on(weebill_model_t model, weebill_plugins_t pl
   WEEBILL_TRY(require_pointer("session_out", static_cast<const void*>(session_out)));
   return catching([&] {
     const Preference preference(plugins == nullptr ? backends::Plugins() : plugins->found, {backends, backend_count});
-    const bool checks = (flags & WEEBILL_FLAG_CHECK) != 0;
-    graph::Settings settings = model->model->settings();
-    const auto own = std::make_shared<SessionBackends>();
-    if (preference.built_in == "reference") settings.choose_lowering = backends::reference_lowering;
-    if (checks) settings.watcher = &own->checker.emplace(settings);
-    graph::Graph graph;
-    const bool is_split = !preference.plugins.empty() || preference.built_in.empty();
-    if (is_split || settings.shows_tensors())
-      WEEBILL_TRY(model->model->require_weights("checked, or run on another backend than cpu"));
-    if (is_split) {
-      WEEBILL_TRY(graph.copy_from(model->model->graph));
-      // Inside a run, a plug-in need not write the tensors that a check would read.
-      own->partitions =
-          backends::partition(graph, preference.plugins, !preference.built_in.empty(), checks ? 1 : SIZE_MAX);
-    }
     auto session = std::make_unique<weebill_session>();
-    session->backends = own;
-    session->backend_of = backend_of;
-    WEEBILL_TRY(session->create(model->model, is_split ? graph : model->model->graph, settings, pool, flags));
+    session->start = [=](weebill_session& self, const std::shared_ptr<DescribedModel>& of_model) {
+      return start(self, of_model, preference, pool, flags);
+    };
+    WEEBILL_TRY(session->start(*session, model->model));
     *session_out = session.release();
     return kSuccess;
   });

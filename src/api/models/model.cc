@@ -9,14 +9,17 @@
 namespace weebill {
 namespace {
 
+weebill_tensor describe_port(const graph::Type& type, const Port& port) {
+  weebill_tensor tensor = describe(type, port.shape);
+  tensor.name = port.name.c_str();
+  tensor.alias = port.alias.c_str();
+  std::ranges::transform(port.symbols, tensor.symbols, &std::string::c_str);
+  return tensor;
+}
+
 std::vector<weebill_tensor> describe_ports(const graph::Graph& graph, const std::vector<Port>& ports) {
   std::vector<weebill_tensor> tensors;
-  for (const Port& port : ports) {
-    weebill_tensor& tensor = tensors.emplace_back(describe(graph.values[port.id].type, port.shape));
-    tensor.name = port.name.c_str();
-    tensor.alias = port.alias.c_str();
-    std::ranges::transform(port.symbols, tensor.symbols, &std::string::c_str);
-  }
+  for (const Port& port : ports) tensors.push_back(describe_port(graph.values[port.id].type, port));
   return tensors;
 }
 
@@ -45,6 +48,17 @@ void choose_precision(Model& model, uint32_t flags) {
   }
 }
 
+void import_as_told(DescribedModel& model, void (*import)(Model&, const weebill_source&),
+                    const weebill_source& source) {
+  model.import = import;
+  model.flags = source.flags;
+  choose_precision(model, source.flags);
+  model.allows_winograd =
+      model.narrow_gemm == nullptr && (source.flags & (WEEBILL_FLAG_NO_WINOGRAD | WEEBILL_FLAG_NO_OPTIMIZATION)) == 0;
+  import(model, source);
+  if ((source.flags & WEEBILL_FLAG_RUN_ONLY) != 0) keep_only_packed_weights(model);
+}
+
 Status find_port(weebill_model_t model, std::vector<Port> Model::* list, const char* kind, const char* name,
                  size_t* index_out) {
   WEEBILL_TRY(require_pointer("model", model));
@@ -65,6 +79,8 @@ Status find_port(weebill_model_t model, std::vector<Port> Model::* list, const c
 
 weebill_model_t publish(const std::shared_ptr<DescribedModel>& model) {
   model->input_tensors = describe_ports(model->graph, model->inputs);
+  for (const OptionalInput& input : model->optional_inputs)
+    model->input_tensors.push_back(describe_port(input.type, input.port));
   model->output_tensors = describe_ports(model->graph, model->outputs);
   for (const graph::Origin& origin : std::span(model->operators).subspan(1))
     model->operator_list.push_back({origin.name, origin.type});
@@ -79,6 +95,19 @@ weebill_model_t publish(const std::shared_ptr<DescribedModel>& model) {
                  model->precision,
                  model->cache_state};
   return new weebill_model{model};
+}
+
+std::shared_ptr<DescribedModel> load_to_be_fed(const DescribedModel& original, std::vector<bool> is_fed) {
+  const auto model = std::make_shared<DescribedModel>();
+  model->files = original.files;
+  model->external_files = original.external_files;
+  model->keeps_files = true;
+  model->is_fed = std::move(is_fed);
+  model->graph.memory_limit = original.graph.memory_limit;
+  weebill_source source{};
+  source.flags = original.flags;
+  import_as_told(*model, original.import, source);
+  return model;
 }
 
 Status load(const weebill_source* source, void (*import)(Model&, const weebill_source&), weebill_model_t* model_out) {
@@ -101,11 +130,7 @@ Status load(const weebill_source* source, void (*import)(Model&, const weebill_s
     model->maps_files = (source->flags & WEEBILL_FLAG_MAP_FILE) != 0;
     // A cache may spare reading the rest.
     if (file.is_head() && !is_given(source->cache_folder)) file = model->open_file(source->path);
-    choose_precision(*model, source->flags);
-    model->allows_winograd = model->narrow_gemm == nullptr &&
-                             (source->flags & (WEEBILL_FLAG_NO_WINOGRAD | WEEBILL_FLAG_NO_OPTIMIZATION)) == 0;
-    import(*model, *source);
-    if ((source->flags & WEEBILL_FLAG_RUN_ONLY) != 0) keep_only_packed_weights(*model);
+    import_as_told(*model, import, *source);
     *model_out = publish(model);
     return kSuccess;
   });
@@ -123,7 +148,19 @@ const weebill_model_info* weebill_describe_model(weebill_model_t model) {
   return model == nullptr ? nullptr : &model->model->info;
 }
 
+const weebill_tensor* weebill_list_optional_inputs(weebill_model_t model, size_t* count_out) {
+  if (count_out != nullptr) *count_out = model == nullptr ? 0 : model->model->optional_inputs.size();
+  return model == nullptr ? nullptr : model->model->input_tensors.data() + model->model->inputs.size();
+}
+
 xnn_status weebill_find_input(weebill_model_t model, const char* name, size_t* index_out) {
+  size_t count = 0;
+  const weebill_tensor* const optional = weebill_list_optional_inputs(model, &count);
+  for (size_t index = 0; index < count && name != nullptr && index_out != nullptr; ++index) {
+    if (std::string_view(optional[index].name) != name) continue;
+    *index_out = model->model->inputs.size() + index;
+    return kSuccess;
+  }
   return find_port(model, &Model::inputs, "input", name, index_out);
 }
 

@@ -16,12 +16,24 @@ struct DescribedModel : Model {
   std::vector<weebill_tensor> output_tensors;
   std::vector<weebill_operator> operator_list;
   weebill_model_info info{};
+
+  // How it was loaded.
+  void (*import)(Model&, const weebill_source&) = nullptr;
+  uint32_t flags = 0;
+
+  /// The optional ones come after the others, here and in `input_tensors`.
+  const Port& input(size_t index) const {
+    return index < inputs.size() ? inputs[index] : optional_inputs[index - inputs.size()].port;
+  }
 };
 
 Status load(const weebill_source* source, void (*import)(Model&, const weebill_source&), weebill_model_t* model_out);
 void import_onnx(Model& model, const weebill_source& source);
 void import_tflite(Model& model, const weebill_source& source);
 void import_native(Model& model, const weebill_source& source);
+
+/// Imports it again from the bytes that it has kept, with those of its optional inputs as inputs. It throws a Refusal.
+std::shared_ptr<DescribedModel> load_to_be_fed(const DescribedModel& original, std::vector<bool> is_fed);
 
 /// Makes the lists of a model that is complete.
 weebill_model_t publish(const std::shared_ptr<DescribedModel>& model);

@@ -10,8 +10,9 @@ using graph::Timing;
 Status weebill_session::create(const std::shared_ptr<DescribedModel>& of_model, const graph::Graph& graph,
                                graph::Settings settings, pthreadpool_t pool, uint32_t flags) {
   model = of_model;
+  if (original == nullptr) original = model;
   if (&graph != &model->graph) WEEBILL_TRY(own_graph.emplace().copy_from(graph));
-  inputs.resize(model->inputs.size());
+  inputs.resize(original->input_tensors.size());
   outputs.resize(model->outputs.size());
   settings.pool = pool;
   settings.control = &control;
@@ -22,17 +23,49 @@ Status weebill_session::create(const std::shared_ptr<DescribedModel>& of_model, 
   return kSuccess;
 }
 
-Status weebill_session::give(size_t index) {
-  const graph::ValueId id = model->inputs[index].id;
-  WEEBILL_TRY(runtime.set_shape(id, inputs[index]->shape));
-  runtime.bind(id, inputs[index]->data);
+Status weebill_session::restart() {
+  return catching([&] {
+    std::vector<bool> is_fed = model->is_fed;
+    is_fed.resize(original->optional_inputs.size());
+    for (size_t index = 0; index < is_fed.size(); ++index)
+      is_fed[index] = is_fed[index] || inputs[original->inputs.size() + index];
+    const std::shared_ptr<DescribedModel> next = is_fed == model->is_fed ? model : load_to_be_fed(*original, is_fed);
+    const std::shared_ptr<DescribedModel> last = model;
+    const auto clear = [&] {
+      std::destroy_at(&runtime);
+      std::construct_at(&runtime);
+      own_graph.reset();
+    };
+    clear();
+    const Status status = catching([&] { return start(*this, next); });
+    needs_restart = status != kSuccess;
+    needs_renewal = false;
+    // Without the new input, it can start as it did before.
+    if (needs_restart) {
+      clear();
+      model = last;
+    }
+    return status;
+  });
+}
+
+Status weebill_session::give_inputs() {
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    const graph::ValueId id = model->input(index).id;
+    if (id == graph::kNoValue) continue;
+    const graph::Value* fallback =
+        inputs[index] ? nullptr : &model->optional_inputs[index - model->inputs.size()].fallback;
+    WEEBILL_TRY(runtime.set_shape(id, fallback != nullptr ? fallback->shape.settled() : inputs[index]->shape));
+    runtime.bind(id, fallback != nullptr ? fallback->data : inputs[index]->data);
+  }
   return kSuccess;
 }
 
 size_t weebill_session::input_bytes() const {
   size_t bytes = 0;
   for (size_t index = 0; index < inputs.size(); ++index) {
-    if (inputs[index]) bytes += inputs[index]->shape.elements() * runtime.value(model->inputs[index].id).type.bytes();
+    if (inputs[index])
+      bytes += inputs[index]->shape.elements() * (facts_of_number(original->input_tensors[index].type).bits / 8);
   }
   return bytes;
 }
@@ -40,7 +73,7 @@ size_t weebill_session::input_bytes() const {
 Status weebill_session::renew() {
   for (Output& each : outputs) each.own = {};
   WEEBILL_TRY(runtime.renew(own_graph ? *own_graph : model->graph));
-  for (size_t index = 0; index < inputs.size(); ++index) WEEBILL_TRY(give(index));
+  WEEBILL_TRY(give_inputs());
   needs_renewal = false;
   os::trim_heap();
   return kSuccess;
@@ -48,14 +81,15 @@ Status weebill_session::renew() {
 
 Status weebill_session::reshape() {
   has_run = false;
-  if (const auto missing = std::ranges::find_if_not(inputs, &std::optional<Input>::has_value);
-      missing != inputs.end()) {
-    return fail(xnn_status_invalid_state, "the input \"%s\" has not been given",
-                model->inputs[missing - inputs.begin()].name.c_str());
+  for (size_t index = 0; index < model->inputs.size(); ++index) {
+    if (!inputs[index])
+      return fail(xnn_status_invalid_state, "the input \"%s\" has not been given", model->inputs[index].name.c_str());
   }
+  if (needs_restart) WEEBILL_TRY(restart());
   // A watcher knows the nodes by their addresses.
   needs_renewal |= runtime.settings().watcher == nullptr && shrink_policy.shrinks(input_bytes());
   if (needs_renewal) WEEBILL_TRY(renew());
+  if (model != original) WEEBILL_TRY(give_inputs());
   return runtime.reshape();
 }
 
@@ -132,10 +166,18 @@ weebill_session_info weebill_session::describe_graph() {
 
 namespace {
 
-Status require_index(weebill_session_t session, std::vector<Port> Model::* list, size_t index) {
+Status require_index(weebill_session_t session, std::vector<weebill_tensor> DescribedModel::* list, size_t index) {
   WEEBILL_TRY(require_pointer("session", session));
-  const size_t count = ((*session->model).*list).size();
+  const size_t count = ((*session->original).*list).size();
   return index < count ? kSuccess : invalid("index is %zu, and the model has %zu", index, count);
+}
+
+/// For calls that read the runtime.
+Status require_started(weebill_session_t session) {
+  WEEBILL_TRY(require_pointer("session", session));
+  return !session->needs_restart ? kSuccess
+                                 : fail(xnn_status_invalid_state,
+                                        "an optional input is new, so the session needs a successful reshape first");
 }
 
 }  // namespace
@@ -147,7 +189,10 @@ xnn_status weebill_create_session(weebill_model_t model, pthreadpool_t pool, uin
   if ((flags & WEEBILL_FLAG_CHECK) != 0) return invalid("WEEBILL_FLAG_CHECK needs weebill_create_session_on");
   return catching([&] {
     auto session = std::make_unique<weebill_session>();
-    WEEBILL_TRY(session->create(model->model, model->model->graph, model->model->settings(), pool, flags));
+    session->start = [pool, flags](weebill_session& self, const std::shared_ptr<DescribedModel>& of_model) {
+      return self.create(of_model, of_model->graph, of_model->settings(), pool, flags);
+    };
+    WEEBILL_TRY(session->start(*session, model->model));
     *session_out = session.release();
     return kSuccess;
   });
@@ -157,9 +202,9 @@ void weebill_delete_session(weebill_session_t session) { delete session; }
 
 xnn_status weebill_set_input(weebill_session_t session, size_t index, weebill_type type, size_t rank,
                              const int64_t* shape, const void* data) {
-  WEEBILL_TRY(require_index(session, &Model::inputs, index));
-  const Port& port = session->model->inputs[index];
-  const weebill_type wanted = session->model->input_tensors[index].type;
+  WEEBILL_TRY(require_index(session, &DescribedModel::input_tensors, index));
+  const Port& port = session->model->input(index);
+  const weebill_type wanted = session->original->input_tensors[index].type;
   if (type != wanted)
     return invalid("the input \"%s\" must be %s, not %s", port.name.c_str(), facts_of_number(wanted).numpy_name,
                    facts_of_number(type).numpy_name);
@@ -174,10 +219,17 @@ xnn_status weebill_set_input(weebill_session_t session, size_t index, weebill_ty
                    given.text().c_str());
   }
   if (given.elements() != 0) WEEBILL_TRY(require_pointer("data", data));
-  WEEBILL_TRY(session->runtime.set_shape(port.id, given));
+  session->needs_restart |= port.id == graph::kNoValue;
+  if (!session->needs_restart) WEEBILL_TRY(session->runtime.set_shape(port.id, given));
   // Operators want an address even for no elements.
   session->inputs[index] = {given, data != nullptr ? const_cast<void*>(data) : session};
-  session->runtime.bind(port.id, session->inputs[index]->data);
+  if (!session->needs_restart) session->runtime.bind(port.id, session->inputs[index]->data);
+  return kSuccess;
+}
+
+xnn_status weebill_unset_input(weebill_session_t session, size_t index) {
+  WEEBILL_TRY(require_index(session, &DescribedModel::input_tensors, index));
+  session->inputs[index].reset();
   return kSuccess;
 }
 
@@ -187,7 +239,7 @@ xnn_status weebill_reshape_session(weebill_session_t session) {
 }
 
 xnn_status weebill_bind_output(weebill_session_t session, size_t index, void* data, size_t size) {
-  WEEBILL_TRY(require_index(session, &Model::outputs, index));
+  WEEBILL_TRY(require_index(session, &DescribedModel::output_tensors, index));
   session->outputs[index].bound = {at(data), data == nullptr ? 0 : size};
   return kSuccess;
 }
@@ -199,7 +251,8 @@ xnn_status weebill_run_session(weebill_session_t session) {
 
 xnn_status weebill_get_output(weebill_session_t session, size_t index, weebill_tensor* tensor_out,
                               const void** data_out) {
-  WEEBILL_TRY(require_index(session, &Model::outputs, index));
+  WEEBILL_TRY(require_index(session, &DescribedModel::output_tensors, index));
+  WEEBILL_TRY(require_started(session));
   if (data_out != nullptr && !session->has_run)
     return fail(xnn_status_invalid_state, "an output's contents need a successful run first");
   const graph::Value& value = session->output(index);
@@ -208,21 +261,23 @@ xnn_status weebill_get_output(weebill_session_t session, size_t index, weebill_t
   *tensor_out =
       describe(value.type, value.timing == Timing::kDataDependent && !session->has_run ? graph::PartialShape::unranked()
                                                                                        : value.shape);
-  tensor_out->name = session->model->output_tensors[index].name;
-  tensor_out->alias = session->model->output_tensors[index].alias;
+  tensor_out->name = session->original->output_tensors[index].name;
+  tensor_out->alias = session->original->output_tensors[index].alias;
   return kSuccess;
 }
 
 xnn_status weebill_reset_session(weebill_session_t session) {
   WEEBILL_TRY(require_pointer("session", session));
-  session->runtime.reset_state();
+  if (!session->needs_restart) session->runtime.reset_state();
   return kSuccess;
 }
 
 xnn_status weebill_copy_state(weebill_session_t session, weebill_session_t source) {
   WEEBILL_TRY(require_pointer("session", session));
   WEEBILL_TRY(require_pointer("source", source));
-  if (session->model != source->model) return invalid("the two sessions are of different models");
+  if (session->original != source->original) return invalid("the two sessions are of different models");
+  // Only ONNX has optional inputs, and it has no state.
+  if (!session->original->optional_inputs.empty()) return kSuccess;
   return session->runtime.copy_state(source->runtime);
 }
 
@@ -234,7 +289,7 @@ xnn_status weebill_set_interrupt(weebill_session_t session, bool (*should_stop)(
 }
 
 xnn_status weebill_describe_session(weebill_session_t session, weebill_session_info* info_out) {
-  WEEBILL_TRY(require_pointer("session", session));
+  WEEBILL_TRY(require_started(session));
   WEEBILL_TRY(require_pointer("info_out", info_out));
   return catching([&] {
     *info_out = session->describe_graph();

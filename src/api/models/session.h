@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -12,14 +13,16 @@ struct weebill_session {
   /// `graph` is the model's, or one made from it.
   weebill::Status create(const std::shared_ptr<weebill::DescribedModel>& of_model, const weebill::graph::Graph& graph,
                          weebill::graph::Settings settings, pthreadpool_t pool, uint32_t flags);
+  /// Starts again, on a model that takes all the optional inputs that have been given so far.
+  weebill::Status restart();
   weebill::Status reshape();
   weebill::Status run();
   weebill_session_info describe_graph();
 
   const weebill::graph::Value& output(size_t index) const { return runtime.value(model->outputs[index].id); }
   weebill::Status require_room(size_t index) const;
-  /// Passes one of `inputs` on to the runtime.
-  weebill::Status give(size_t index);
+  /// Passes the `inputs` on to the runtime, with defaults for the optional ones that it takes and that are not given.
+  weebill::Status give_inputs();
   size_t input_bytes() const;
   /// Frees all that runs have needed. The inputs and the state stay.
   weebill::Status renew();
@@ -37,7 +40,11 @@ struct weebill_session {
     weebill::Buffer own;
   };
 
+  /// The model that the caller knows, and the one that runs. They differ once an optional input has been given.
+  std::shared_ptr<weebill::DescribedModel> original;
   std::shared_ptr<weebill::DescribedModel> model;
+  /// Chooses backends for a model, and calls create().
+  std::function<weebill::Status(weebill_session&, const std::shared_ptr<weebill::DescribedModel>&)> start;
   /// What the runtime needs of backends other than cpu, and which one has a node.
   std::shared_ptr<void> backends;
   const char* (*backend_of)(const weebill_session&, weebill::graph::NodeRef) = nullptr;
@@ -47,6 +54,9 @@ struct weebill_session {
   weebill::graph::Runtime runtime;
   weebill::ShrinkPolicy shrink_policy;
   bool needs_renewal = false;
+  /// While it is set, the runtime may be incomplete.
+  bool needs_restart = false;
+  /// The optional ones too.
   std::vector<std::optional<Input>> inputs;
   std::vector<Output> outputs;
   bool has_run = false;

@@ -38,12 +38,7 @@ void Importer::import_main() {
   const Frame frame;
   NameScope names;
   bind_initializers(graph, names);
-  for (const ValueMessage& input : graph.inputs) {
-    if (names.contains(input.port.name)) continue;
-    const Tensor tensor = builder_.input({element_of(input.type)}, input.port.shape);
-    names.bind(input.port.name, tensor);
-    model_.inputs.emplace_back(input.port).id = tensor.id();
-  }
+  bind_inputs(names);
   for (size_t index = 0; const Tensor tensor : translate(graph, {&frame, &names})) {
     const ValueMessage& output = graph.outputs[index++];
     if (output.type != 0 && element_of(output.type) != tensor.element())
@@ -58,6 +53,36 @@ Tensors Importer::import_branch(const GraphMessage& graph) {
   NameScope names(place_.names);
   bind_initializers(graph, names);
   return translate(graph, {place_.frame, &names});
+}
+
+void Importer::bind_inputs(NameScope& names) {
+  // Before it, every initializer had to be listed among the inputs, and was a constant all the same.
+  constexpr int64_t kFirstVersionWithDefaults = 4;
+  std::unordered_set<std::string_view> seen;
+  for (const ValueMessage& input : message_.graph.inputs) {
+    if (!seen.insert(input.port.name).second) continue;
+    const bool has_default = names.contains(input.port.name);
+    if (has_default && (message_.ir_version < kFirstVersionWithDefaults || !has_element(input.type))) continue;
+    const Type type{element_of(input.type)};
+    if (has_default) {
+      const size_t index = model_.optional_inputs.size();
+      model_.keeps_files = true;
+      model_.optional_inputs.push_back({input.port, type});
+      if (index >= model_.is_fed.size() || !model_.is_fed[index]) continue;
+      const Tensor fallback = names.find(input.port.name);
+      if (!fallback.is_constant() || fallback.type() != type ||
+          graph::shapes_differ(fallback.shape(), input.port.shape))
+        refuse("the initializer of the input \"", input.port.name, "\" is not of its type and shape, or is too large");
+      model_.optional_inputs.back().fallback = fallback.value();
+    }
+    const Tensor tensor = builder_.input(type, input.port.shape);
+    names.bind(input.port.name, tensor);
+    (has_default ? model_.optional_inputs.back().port : model_.inputs.emplace_back(input.port)).id = tensor.id();
+  }
+  // With other inputs, the graph may read tensors that it now has no use for.
+  if (model_.keeps_files) {
+    for (const std::string_view location : message_.external_locations) tensors_.external_file(location);
+  }
 }
 
 void Importer::bind_initializers(const GraphMessage& graph, NameScope& names) {

@@ -38,6 +38,7 @@ class Importer {
     NameScope* names = nullptr;
   };
 
+  void bind_inputs(NameScope& names);
   void bind_initializers(const GraphMessage& graph, NameScope& names);
   Tensors translate(const GraphMessage& graph, Place place);
   void translate(const NodeMessage& node, std::string_view name);

@@ -51,6 +51,8 @@ class Parser {
     opsets[domain_named(find_bytes(message, 1))] = find_integer(message, 2);
   }
 
+  std::set<std::string_view> external_locations;
+
  private:
   /// An empty message of two bytes takes far more here.
   void count() {
@@ -70,6 +72,7 @@ class Parser {
       if (field.number() == 13) result.external[find_bytes(field.bytes(), 1)] = find_bytes(field.bytes(), 2);
       if (field.number() == 14) result.is_external = field.integer() == 1;
     });
+    if (result.is_external) external_locations.insert(result.external["location"]);
     return result;
   }
 
@@ -190,6 +193,7 @@ ModelMessage parse(std::string_view bytes) {
     });
     if (model.graph.outputs.empty())
       refuse("it has no graph with outputs: it is truncated, or not an ONNX or TFLite model");
+    model.external_locations = std::move(parser.external_locations);
     return model;
   });
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -79,6 +80,8 @@ struct ModelMessage {
   int64_t ir_version = 0;
   Opsets opsets;
   GraphMessage graph;
+  /// The files that its tensors name.
+  std::set<std::string_view> external_locations;
   /// By domain, name and overload.
   std::map<std::array<std::string_view, 3>, FunctionMessage> functions;
 };

@@ -13,7 +13,13 @@ bool lies_within(const std::filesystem::path& file, const std::filesystem::path&
   return std::ranges::mismatch(folder, file).in1 == folder.end();
 }
 
+const ElementFacts& facts_of_code(int64_t type) {
+  return find_element([&](const ElementFacts& row) { return type != kUnread && row.onnx_code == type; });
+}
+
 }  // namespace
+
+bool has_element(int64_t type) { return facts_of_code(type).element != Element::kNone; }
 
 Element element_of(int64_t type) {
   constexpr const char* kNames[] = {"a sequence, a map or an optional",
@@ -43,8 +49,7 @@ Element element_of(int64_t type) {
                                     "FLOAT8E8M0",
                                     "UINT2",
                                     "INT2"};
-  const Element element = find_element([&](const ElementFacts& row) { return row.onnx_code == type; }).element;
-  if (type != kUnread && element != Element::kNone) return element;
+  if (has_element(type)) return facts_of_code(type).element;
   if (static_cast<uint64_t>(type) >= std::size(kNames))
     unsupported("the tensor type numbered ", type, " is not supported");
   unsupported("a value is ", kNames[type], ", which is not supported");
@@ -101,7 +106,8 @@ std::string_view TensorReader::external_bytes(const TensorMessage& message) {
 
 std::string_view TensorReader::external_file(std::string_view location) {
   namespace fs = std::filesystem;
-  if (external_files_.contains(location)) return external_files_[location];
+  Model& model = builder_.model();
+  if (model.external_files.contains(location)) return model.external_files[location];
   if (path_.empty()) refuse("its weights are in the file \"", location, "\", so the model must be loaded from a path");
   const fs::path relative = fs::path(location).lexically_normal();
   std::error_code error;
@@ -113,7 +119,7 @@ std::string_view TensorReader::external_file(std::string_view location) {
     refuse("the file of weights \"", location, "\" lies outside the model's folder");
   }
   try {
-    return external_files_[location] = builder_.model().add_file(file.string()).bytes();
+    return model.external_files[location] = model.add_file(file.string()).bytes();
   } catch (const Refusal& refusal) {
     refuse("the file of weights \"", location, "\" can't be read: ", refusal.sentence);
   }

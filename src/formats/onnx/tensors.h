@@ -8,6 +8,7 @@
 
 namespace weebill::formats::onnx {
 
+bool has_element(int64_t type);
 /// Refuses a type that the library lacks.
 Element element_of(int64_t type);
 
@@ -19,16 +20,16 @@ class TensorReader {
 
   /// A sparse tensor that is too large to fold is made at each reshape.
   Tensor read(const TensorMessage& message);
+  /// The model keeps it, and has it already if it is being imported again.
+  std::string_view external_file(std::string_view location);
 
  private:
   Tensor read_dense(const TensorMessage& message);
   Tensor read_sparse(const TensorMessage& message);
   std::string_view external_bytes(const TensorMessage& message);
-  std::string_view external_file(std::string_view location);
 
   Builder& builder_;
   std::filesystem::path path_;
-  std::map<std::string_view, std::string_view> external_files_;
   std::map<const TensorMessage*, Tensor> constants_;
 };
 
