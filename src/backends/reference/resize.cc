@@ -79,7 +79,7 @@ std::vector<ResizedAxis> resized_axes(const Call& node) {
   return axes;
 }
 
-double round_place(ResizeAttributes::Rounding rounding, double place) {
+double round_place(ResizeAttributes::Rounding rounding, double place, bool shrinks) {
   using enum ResizeAttributes::Rounding;
   const double below = std::floor(place);
   switch (rounding) {
@@ -89,6 +89,8 @@ double round_place(ResizeAttributes::Rounding rounding, double place) {
       return place - below >= 0.5 ? below + 1 : below;
     case kUp:
       return std::ceil(place);
+    case kUpIfShrinking:
+      return shrinks ? std::ceil(place) : below;
     case kDown:
       break;
   }
@@ -103,8 +105,8 @@ void resize_to_nearest(const Call& node) {
     for (double index = 0; size_t& source : sources[resized.axis]) {
       // A place is an FP32 number, so that one which should be whole is.
       const double place = static_cast<float>(resized.centre(a.mapping, index++));
-      source =
-          resized.is_cropped(a, place) ? AxisSources::kOutside : resized.nearest_index(round_place(a.rounding, place));
+      source = resized.is_cropped(a, place) ? AxisSources::kOutside
+                                            : resized.nearest_index(round_place(a.rounding, place, resized.scale < 1));
     }
   }
   node.give_exactly(Reals(node.output().shape.elements(), a.outside_value));

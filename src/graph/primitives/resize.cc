@@ -258,9 +258,10 @@ class ResizeStep final : public Step {
       // In FP32, a place that should be whole comes out so.
       const auto place = static_cast<float>(resizing.source(a.mapping, static_cast<double>(index)));
       if (a.mapping == kCrop && !(place >= 0 && place <= resizing.input - 1)) return AxisMap::kOutside;
+      const bool rounds_down = a.rounding == kDown || (a.rounding == kUpIfShrinking && resizing.scale >= 1);
       const double rounded = a.rounding == kHalfDown ? std::ceil(place - 0.5)
                              : a.rounding == kHalfUp ? std::floor(place + 0.5)
-                             : a.rounding == kDown   ? std::floor(place)
+                             : rounds_down           ? std::floor(place)
                                                      : std::ceil(place);
       return std::clamp<int64_t>(convert_number<int64_t>(rounded), 0, static_cast<int64_t>(resizing.input) - 1);
     });

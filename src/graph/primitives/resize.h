@@ -25,7 +25,8 @@ struct ResizeAttributes {
     kFp32AlignCorners,
     kFp32AlignCornersUp,
   };
-  enum class Rounding : uint8_t { kHalfDown, kHalfUp, kDown, kUp };
+  /// The last is opset 10's: up on an axis that shrinks, and down on any other.
+  enum class Rounding : uint8_t { kHalfDown, kHalfUp, kDown, kUp, kUpIfShrinking };
   enum class Aspect : uint8_t { kStretch, kNotLarger, kNotSmaller };
 
   AxisList axes;
@@ -43,7 +44,7 @@ void name_fields(auto& f, ResizeAttributes& a) {
   using A = ResizeAttributes;
   f("filter", a.filter, A::Filter::kNearest, A::Filter::kCubic);
   f("mapping", a.mapping, A::Mapping::kHalfPixel, A::Mapping::kFp32AlignCornersUp);
-  f("rounding", a.rounding, A::Rounding::kHalfDown, A::Rounding::kUp);
+  f("rounding", a.rounding, A::Rounding::kHalfDown, A::Rounding::kUpIfShrinking);
   f("aspect", a.aspect, A::Aspect::kStretch, A::Aspect::kNotSmaller);
   f("antialiases", a.antialiases);
   f("excludes_outside", a.excludes_outside);

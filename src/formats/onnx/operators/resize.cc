@@ -23,20 +23,14 @@ Tensor resized(ResizeAttributes a, Tensors inputs) {
   return cast(clamp(unary(xnn_unary_bankers_rounding, y), range), x.element());
 }
 
-/// Before opset 11, the nearest element is found by rounding down on an axis that grows, and up on one that shrinks.
+/// Before opset 11, it has only scales.
 Results scale(Call& c) {
+  using enum ResizeAttributes::Rounding;
   const AttributeMessage* listed = c.find("scales");
-  Tensor scales = listed != nullptr ? c.builder.floats(listed->floats) : c[1];
-  Tensor x = c[0];
-  ResizeAttributes a{{}, filter_of(c), ResizeAttributes::Mapping::kAsymmetric, ResizeAttributes::Rounding::kUp};
-  if (a.filter == ResizeAttributes::Filter::kNearest &&
-      reduce(Reduction::kMaximum, less(scales, 1), {}, false, true).number() != 0) {
-    x = resized(a, {x, {}, minimum(scales, 1), {}});
-    scales = maximum(scales, 1);
-    if (reduce(Reduction::kMaximum, scales, {}, false, true).number() == 1) return x;
-  }
-  a.rounding = ResizeAttributes::Rounding::kDown;
-  return resized(a, {x, {}, scales, {}});
+  const Tensor scales = listed != nullptr ? c.builder.floats(listed->floats) : c[1];
+  const bool may_shrink = reduce(Reduction::kMaximum, less(scales, 1), {}, false, true).number() != 0;
+  return resized({{}, filter_of(c), ResizeAttributes::Mapping::kAsymmetric, may_shrink ? kUpIfShrinking : kDown},
+                 {c[0], {}, scales, {}});
 }
 
 Results resize(Call& c) {

@@ -27,9 +27,14 @@ Results padding(Call& c) {
   const graph::Border border =
       std::array{kConstant, kReflect, kEdge, kWrap}[c.choice("mode", {"constant", "reflect", "edge", "wrap"})];
   const Tensor value = c.opset < 11 ? Operand(c.real("value", 0)).beside(c[0]) : c[2];
+  Tensor x = c[0];
+  Tensor pads = c.list("pads", 1);
   // Without axes, it must have amounts for all.
-  const Tensor pads = c[3] ? c[1] : ensure_shape(c.list("pads", 1), rank_of(c[0]) * 2);
-  return pad(c[0], pads, value && value.shape().elements() != 0 ? value : Tensor(), border, c[3]);
+  if (const size_t count = graph::divide_size(pads.shape().elements(), 2); !c[3]) {
+    if (count <= kMaxRank) x = ensure_rank(x, count);
+    pads = ensure_shape(pads, rank_of(x) * 2);
+  }
+  return pad(x, pads, value && value.shape().elements() != 0 ? value : Tensor(), border, c[3]);
 }
 
 Results triangle(Call& c) {
