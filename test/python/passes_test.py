@@ -185,6 +185,14 @@ def test_layer_norm_is_recognized(net, ops):
     assert ops(net.Add(net.Mul(normal, net.normal(40)), net.normal(40))) == ["normalize"]
 
 
+@pytest.mark.parametrize("row", [40, 1])
+def test_a_norm_of_rows_of_any_length_takes_its_scale_and_shift(net, ops, row):
+    x = net.input((2, 5, row), free=(0, 1, 2))
+    centred = net.Sub(x, net.ReduceMean(x, [-1]))
+    normal = net.Div(centred, net.Sqrt(net.Add(net.ReduceMean(net.Mul(centred, centred), [-1]), 1e-3)))
+    assert ops(net.Add(net.Mul(normal, net.normal(40)), net.normal(40))) == ["normalize"]
+
+
 @pytest.mark.parametrize("mask", [None, (2, 1, 1, 7), (7, 7)])
 def test_attention_is_recognized(net, ops, mask):
     query, key, value = (net.input(shape, free=(0,)) for shape in [(2, 3, 7, 8), (2, 3, 8, 7), (2, 3, 7, 8)])

@@ -60,13 +60,16 @@ std::vector<ValueId> Sketch::ids_of(const std::vector<Wire>& wires) {
   return ids;
 }
 
-std::deque<Graph> Sketch::versions(const std::vector<Wire>& outputs) const {
-  std::deque<Graph> graphs(3);
-  for (Graph& version : graphs) {
-    EXPECT_SUCCESS(version.copy_from(graph_));
-    for (const Wire& output : outputs) version.values[output.id].is_output = true;
-    EXPECT_SUCCESS(graph::drop_dead_nodes(version));
-  }
+Graph Sketch::leading_to(const std::vector<Wire>& outputs) const {
+  Graph part;
+  EXPECT_SUCCESS(part.copy_from(graph_));
+  for (const Wire& output : outputs) part.values[output.id].is_output = true;
+  EXPECT_SUCCESS(graph::drop_dead_nodes(part));
+  return part;
+}
+
+std::array<Graph, 3> Sketch::versions(const std::vector<Wire>& outputs) const {
+  std::array graphs{leading_to(outputs), leading_to(outputs), leading_to(outputs)};
   for (const Pass pass : {graph::schedule, graph::fold_unquantized_constants, pass_, graph::drop_dead_nodes})
     EXPECT_SUCCESS(pass(graphs[1]));
   EXPECT_SUCCESS(graph::optimize_model(graphs[2]));
@@ -113,7 +116,7 @@ void Sketch::compare(const Contents& actual, const Contents& expected, const Typ
 }
 
 std::string Sketch::after_pass(const std::vector<Wire>& outputs) {
-  const std::deque<Graph> graphs = versions(outputs);
+  const std::array graphs = versions(outputs);
   std::string names;
   for (const graph::Node& node : graphs[1].nodes) names += (names.empty() ? "" : ", ") + std::string(node.op->name);
   SCOPED_TRACE(names);
@@ -127,6 +130,12 @@ std::string Sketch::after_pass(const std::vector<Wire>& outputs) {
       compare(actual[index], expected[index], type(outputs[index]));
   }
   return names;
+}
+
+std::optional<Shape> Sketch::shape_of(Wire output) const {
+  std::vector<Contents> results;
+  if (run(leading_to({output}), {output}, results) != kSuccess) return {};
+  return results[0].shape;
 }
 
 bool Sketch::refuses(Wire output) {
@@ -152,7 +161,7 @@ Wire clamp(Wire x, float min, float max) {
 Wire convert(Wire x, const Type& type) { return x.sketch->add(graph::kUnary, {xnn_unary_convert, {}}, {x}, type); }
 
 Wire mean(Wire x, int64_t axis, bool keeps_axis) {
-  return x.sketch->add(graph::kReduce, {{1, {axis}}, graph::Reduction::kMean, keeps_axis}, {x});
+  return x.sketch->add(graph::kReduce, {{1, {axis}}, graph::Reduction::kMean, static_cast<uint16_t>(keeps_axis)}, {x});
 }
 
 Wire transpose(Wire x, const std::vector<size_t>& order) {

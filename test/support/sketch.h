@@ -2,7 +2,7 @@
 #pragma once
 
 #include <gtest/gtest.h>
-#include <deque>
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -58,6 +58,8 @@ class Sketch {
   std::string after_pass(Wire output) { return after_pass(std::vector{output}); }
   /// Whether the pass makes a node of that op. It compares the results too.
   bool gives(const std::string& op, Wire output) { return after_pass(output).find(op) != std::string::npos; }
+  /// What the sketch itself gives on the inputs as they are fed, or nothing if it refuses them.
+  std::optional<Shape> shape_of(Wire output) const;
   /// Whether all three graphs refuse the inputs as they are fed.
   bool refuses(Wire output);
 
@@ -75,8 +77,9 @@ class Sketch {
   static std::vector<graph::ValueId> ids_of(const std::vector<Wire>& wires);
   Wire add_value(const graph::Value& value);
   void fill(const graph::Value& value, const Numbers& numbers);
+  graph::Graph leading_to(const std::vector<Wire>& outputs) const;
   /// As it is, after the pass, and after all passes.
-  std::deque<graph::Graph> versions(const std::vector<Wire>& outputs) const;
+  std::array<graph::Graph, 3> versions(const std::vector<Wire>& outputs) const;
   Status run(const graph::Graph& graph, const std::vector<Wire>& outputs, std::vector<Contents>& results) const;
   void compare(const Contents& actual, const Contents& expected, const Type& of_type) const;
 

@@ -30,7 +30,8 @@ struct Chain {
   };
 
   /// All of `term` is yet to be found in `id`.
-  Chain(const Term& term, ValueId id) : is_sum(term.kind == kSum), constant(is_sum ? 0 : 1), parts{{id, false}} {
+  Chain(const Term& term, ValueId id) : is_sum(term.kind == kSum), constant(is_sum ? 0 : 1) {
+    parts[0].id = id;
     for (const Term* operand = term.first(); operand != term.next(); operand = operand->next()) {
       if (operand->kind == kNumber) {
         take(operand->number, !operand->is_inverted);
@@ -83,7 +84,7 @@ struct Chain {
   double constant;
   const Term* scalar = nullptr;
   /// The operands that have no match yet: the graph's, and the formula's.
-  Part parts[Term::kMostOperands + 1];
+  Part parts[Term::kMostOperands + 1] = {};
   size_t part_count = 1;
   const Term* terms[Term::kMostOperands] = {};
   size_t term_count = 0;

@@ -80,6 +80,8 @@ TEST_F(FuseQuantized, KeepsHowTiesGoFromOneScaleToAnother) {
   sketch.steps = 0;
   const Wire x = sketch.input({2000}, bytes(0.01F));
   EXPECT_EQ(sketch.after_pass(convert(real(x), bytes(0.02F, 1))), "unary");
+  const auto dividing = graph::UnaryAttributes::quantizing_by_division();
+  EXPECT_EQ(sketch.after_pass(sketch.add(graph::kUnary, dividing, {real(x)}, bytes(0.02F, 1))), "unary");
 }
 
 TEST_F(FuseQuantized, FusesArithmeticUnlessItsRealResultIsNeeded) {
