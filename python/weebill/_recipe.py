@@ -10,10 +10,11 @@ from weebill._arguments import FilePath, Source, load
 
 def absolute(path: FilePath) -> str:
     """The same place from any working folder."""
+    text = os.fsdecode(path)
     try:
-        return str(Path(os.fsdecode(path)).absolute())
+        return text and str(Path(text).absolute())
     except FileNotFoundError:  # The working folder is gone, which loading will report.
-        return os.fsdecode(path)
+        return text
 
 
 @dataclass(frozen=True)

@@ -46,8 +46,8 @@ def long_run(is_nested):
     net = Net()
     if is_nested:
         x = net.input((1, 1, 1), free=[0])
-        y = net.RNN(x, net.normal(1, 1500, 1), net.normal(1, 1500, 1500) / 50, outputs=2, hidden_size=1500)[1]
-        return net.file(y), {"x0": np.ones((20000, 1, 1), np.float32)}, net.feed
+        y = net.GRU(x, net.normal(1, 3000, 1), net.normal(1, 3000, 1000) / 50, outputs=2, hidden_size=1000)[1]
+        return net.file(y), {"x0": np.ones((10000, 1, 1), np.float32)}, net.feed
     x, weights = net.input((1, 256), free=[0]), net.operand(net.normal(256, 256) / 16)
     for _ in range(4000):
         x = net.MatMul(x, weights) if len(net.nodes) % 2 else net.Softmax(x)
@@ -55,9 +55,10 @@ def long_run(is_nested):
 
 
 def in_child(work):
-    child = multiprocessing.get_context("fork").Process(target=work, daemon=True)
+    child = multiprocessing.get_context("fork").Process(target=work)
     child.start()
     child.join(60)
+    child.kill()
     assert child.exitcode == 0
 
 
@@ -108,7 +109,7 @@ def test_ctrl_c_ends_a_run_and_the_session_goes_on(threads, is_nested):
     expected, start = session.run(None, quick), time.process_time()
     with alarm(signal.default_int_handler), pytest.raises(KeyboardInterrupt):
         session.run(None, slow)
-    assert time.process_time() - start < 3
+    assert time.process_time() - start < 2
     np.testing.assert_array_equal(session.run(None, quick), expected)
 
 
