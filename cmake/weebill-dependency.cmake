@@ -14,3 +14,16 @@ function(weebill_find_dependency package)
     find_package(${package} MODULE ${ARGN})
   endif()
 endfunction()
+
+# The body of a find module, for a package whose header and library have its name.
+macro(weebill_find_library package)
+  find_path(${package}_INCLUDE_DIR ${package}.h)
+  find_library(${package}_LIBRARY ${package})
+  include(FindPackageHandleStandardArgs)
+  find_package_handle_standard_args(${package} REQUIRED_VARS ${package}_LIBRARY ${package}_INCLUDE_DIR)
+  if(${package}_FOUND)
+    add_library(${package}::${package} UNKNOWN IMPORTED)
+    set_target_properties(${package}::${package} PROPERTIES
+      IMPORTED_LOCATION "${${package}_LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES "${${package}_INCLUDE_DIR}")
+  endif()
+endmacro()
