@@ -222,6 +222,12 @@ NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's.
       .def("precision", [](const LoadedModel& loaded) { return loaded.model.info().precision; })
       .def("save", [](const LoadedModel& loaded, const nb::bytes& path,
                       bool halves) { loaded.model.save(path.c_str(), halves); })
+      .def("find",
+           [](const LoadedModel& loaded, bool is_input, const nb::bytes& name) {
+             size_t place = 0;
+             const auto find = is_input ? weebill_find_input : weebill_find_output;
+             return find(loaded.model.get(), name.c_str(), &place) == xnn_status_success ? nb::cast(place) : nb::none();
+           })
       .def("inputs", [](const LoadedModel& loaded) { return describe(loaded.model.inputs()); })
       .def("optional_inputs", [](const LoadedModel& loaded) { return describe(loaded.model.optional_inputs()); })
       .def("outputs", [](const LoadedModel& loaded) { return describe(loaded.model.outputs()); });

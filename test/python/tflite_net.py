@@ -44,8 +44,9 @@ class Net:
         tensor.type = getattr(schema.TensorType, np.dtype(dtype).name.upper())
         if scale is not None:
             scales = np.atleast_1d(scale).tolist()
+            zero_points = np.broadcast_to(zero_point, len(scales)).tolist()
             tensor.quantization = make(
-                "QuantizationParameters", scale=scales, zeroPoint=[zero_point] * len(scales), quantizedDimension=axis
+                "QuantizationParameters", scale=scales, zeroPoint=zero_points, quantizedDimension=axis
             )
         self.tensors.append(tensor)
         return Id(len(self.tensors) - 1)
@@ -64,6 +65,37 @@ class Net:
             array = array.astype(np.float32 if array.dtype.kind == "f" else np.int32)
         self.buffers.append(make("Buffer", data=np.frombuffer(array.tobytes(), np.uint8)))
         return self.tensor(array.dtype, array.shape, *quantization, buffer=len(self.buffers) - 1)
+
+    def sparse(self, dense, order, compressed, blocks=None, index_type=np.int32, quantization=()):
+        """A constant whose `compressed` levels list only what isn't 0. `blocks` maps axes to the sizes of a block."""
+        blocks = blocks or {}
+        split = dense.reshape(
+            [n for axis, size in enumerate(dense.shape) for n in (size // blocks.get(axis, 1), blocks.get(axis, 1))]
+        )
+        axes = [*range(0, split.ndim, 2), *(2 * axis + 1 for axis in blocks)]
+        rest = [axis for axis in range(split.ndim) if axis not in axes]
+        nodes = [
+            split.transpose([axes[level] for level in order] + rest).reshape(
+                [split.shape[axes[level]] for level in order]
+            )
+        ]
+        kind, levels = np.dtype(index_type).name.title() + "Vector", []
+        for level in range(len(order)):
+            size = split.shape[axes[order[level]]]
+            kept = [[index for index in range(size) if level not in compressed or node[index].any()] for node in nodes]
+            levels.append(make("DimensionMetadata", denseSize=size))
+            if level in compressed:
+                levels[-1] = make("DimensionMetadata", format=1)
+                levels[-1].arraySegmentsType = levels[-1].arrayIndicesType = getattr(schema.SparseIndexVector, kind)
+                levels[-1].arraySegments = make(kind, values=np.cumsum([0, *map(len, kept)]).tolist())
+                levels[-1].arrayIndices = make(kind, values=[index for some in kept for index in some])
+            nodes = [node[index] for node, some in zip(nodes, kept, strict=True) for index in some]
+        constant = self.constant(np.array(nodes, dense.dtype), *quantization)
+        self.tensors[constant].shape = list(dense.shape)
+        self.tensors[constant].sparsity = make(
+            "SparsityParameters", traversalOrder=order, blockMap=list(blocks), dimMetadata=levels
+        )
+        return constant
 
     def __getattr__(self, name):
         def add(*operands, options=None, to=None, like=0, outputs=1, custom=None, **fields):
@@ -96,8 +128,8 @@ class Net:
         builder.Finish(model.Pack(builder), b"TFL3")
         return seeds.keep("tflite", bytes(builder.Output()))
 
-    def check(self, *outputs, runs=1, uses_reference=True):
-        """Compares with LiteRT. Quantized results may be one step off."""
+    def check(self, *outputs, runs=1, uses_reference=True, steps=1):
+        """Compares with LiteRT. Quantized results may be `steps` off."""
         file = self.file(*outputs)
         check_other_forms(file, self.feed, runs)
         for optimize, threads in ((True, 2), (False, 1)):
@@ -112,4 +144,6 @@ class Net:
                     if theirs.dtype == np.float32:
                         assert error_in_fp32(ours, theirs) <= 1
                     else:
-                        assert np.abs(ours.astype(np.int64) - theirs).max() <= (1 if port.quantization else 0)
+                        assert np.abs(ours.astype(np.int64) - theirs).max(initial=0) <= (
+                            steps if port.quantization else 0
+                        )

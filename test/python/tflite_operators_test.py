@@ -291,6 +291,7 @@ def test_making_tensors(net):
     x = net.input((4, 3))
     net.check(
         net.FILL(net.SHAPE(x, to=[np.int32], options="Shape", outType=2), 1.5, like=1),
+        net.DENSIFY(net.sparse(np.eye(3, dtype=np.float32), [0, 1], [1])),
         net.PADV2(x, [[1, 0], [0, 2]], 2.5),
         net.SCATTER_ND([[4], [0], [4], [2]], x, [6, 3], like=1),
         net.SPACE_TO_BATCH_ND(net.input((1, 5, 2)), [3], [[1, 0]]),

@@ -1,6 +1,7 @@
 #include "api/models/model.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include "model/constants.h"
 #include "operators/gemm/gemm_type.h"
@@ -59,6 +60,17 @@ void import_as_told(DescribedModel& model, void (*import)(Model&, const weebill_
   if ((source.flags & WEEBILL_FLAG_RUN_ONLY) != 0) keep_only_packed_weights(model);
 }
 
+/// The N of "weebill.`kind`.N.alias", or SIZE_MAX for another key.
+size_t place_of_alias(std::string_view key, std::string_view kind) {
+  for (const std::string_view part : {std::string_view("weebill."), kind, std::string_view(".")}) {
+    if (!key.starts_with(part)) return SIZE_MAX;
+    key.remove_prefix(part.size());
+  }
+  size_t place = SIZE_MAX;
+  const char* end = std::from_chars(key.data(), key.data() + key.size(), place).ptr;
+  return key.substr(end - key.data()) == ".alias" ? place : SIZE_MAX;
+}
+
 Status find_port(weebill_model_t model, std::vector<Port> Model::* list, const char* kind, const char* name,
                  size_t* index_out) {
   WEEBILL_TRY(require_pointer("model", model));
@@ -68,7 +80,11 @@ Status find_port(weebill_model_t model, std::vector<Port> Model::* list, const c
   auto found = std::ranges::find(ports, name, &Port::name);
   if (found == ports.end() && *name != '\0') found = std::ranges::find(ports, name, &Port::alias);
   *index_out = found - ports.begin();
-  return found != ports.end() ? kSuccess : catching([&] {
+  for (const weebill_metadata& entry : model->model->metadata) {
+    if (*index_out == ports.size() && std::string_view(entry.value, entry.size) == name)
+      *index_out = std::min(place_of_alias(entry.key, kind), ports.size());
+  }
+  return *index_out != ports.size() ? kSuccess : catching([&] {
     std::string names;
     for (const Port& port : ports) names += joined(names.empty() ? "\"" : ", \"", port.name, "\"");
     return invalid("the model has no %s \"%s\". It has %s", kind, name, names.empty() ? "none" : names.c_str());

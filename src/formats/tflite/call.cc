@@ -26,11 +26,9 @@ Tensor Call::in_output_scale(size_t index) {
 
 Tensor Call::weights(size_t index, size_t input, bool wanted_now) const {
   Encoding own = encoding(index);
-  if (!stored(input).type().is_float() || facts(own.element).bits != 8 || own.scales.empty())
-    return decode(stored(index), own, wanted_now);
-  const bool is_symmetric = own.element == Element::kInt8 && own.zero_points == Integers{0};
-  own = {Element::kInt8, own.scales, {0}, own.axis};
-  return decode(is_symmetric ? stored(index) : reinterpret(stored(index), own.type()), own, wanted_now);
+  if (own.element == Element::kUint8 && own.zero_points == Integers{0} && stored(input).type().is_float())
+    own.element = Element::kInt8;
+  return decode(stored(index), own, wanted_now);
 }
 
 Tensor Call::bias(size_t index, size_t input, size_t filter, bool wanted_now) const {
@@ -98,22 +96,6 @@ Tensor activate(schema::Activation activation, Tensor x) {
 void require_shape(std::string_view role, Tensor x, const PartialShape& expected) {
   if (graph::shapes_differ(x.shape(), expected))
     refuse(role, " has the shape ", x.shape().text().c_str(), ", where ", expected.text().c_str(), " is needed");
-}
-
-Tensor agreed(Tensor given, Tensor expected, std::string_view role) {
-  const std::optional<Integers> lists[] = {given.integers(), expected.integers()};
-  if (lists[0] && lists[1]) {
-    if (lists[0] != lists[1])
-      refuse(role, " is ", to_shape(*lists[0]).text().c_str(), ", where ", to_shape(*lists[1]).text().c_str(),
-             " is needed");
-    return given;
-  }
-  // Empty tensors of the two shapes can be joined only if those agree. Their sum is 0, and keeps the check alive.
-  Builder& builder = given.builder();
-  const auto empty = [&](Tensor sizes) {
-    return expand(builder.scalar(0, Element::kInt64), concatenate({sizes, builder.list({0})}));
-  };
-  return given + reduce(Reduction::kSum, concatenate({empty(expected), empty(given)}, -1), Tensor(), false, true);
 }
 
 }  // namespace weebill::formats::tflite

@@ -16,6 +16,7 @@ struct Call {
     /// None, if it is left out.
     Tensor stored;
     Encoding encoding;
+    const schema::Tensor* described = nullptr;
   };
 
   Builder& builder;
@@ -40,7 +41,7 @@ struct Call {
   Tensor moved(size_t index) const;
   /// The real numbers of that, for one that picks among them or averages them.
   Tensor in_output_scale(size_t index);
-  /// Real numbers. Where the `input` that they multiply is floating-point, bytes are signed and have no zero point.
+  /// Real numbers. Where the `input` that they multiply is floating-point, bytes without a zero point are signed.
   Tensor weights(size_t index, size_t input, bool wanted_now = false) const;
   /// Real numbers, or none. Without a scale, it has that of the `input` times that of the `filter`.
   Tensor bias(size_t index, size_t input, size_t filter, bool wanted_now = false) const;
@@ -75,10 +76,8 @@ struct Call {
 
 Tensor activate(schema::Activation activation, Tensor x);
 
-/// Refuses what is known to differ before the model runs.
+/// For weights and lists, whose sizes are known at load.
 void require_shape(std::string_view role, Tensor x, const PartialShape& expected);
-/// Gives the sizes `given`, and refuses them, now or at a reshape, unless they are those `expected`.
-Tensor agreed(Tensor given, Tensor expected, std::string_view role);
 
 struct Translation {
   std::string_view type;

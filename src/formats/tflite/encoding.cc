@@ -31,11 +31,9 @@ Type full_type(const Encoding& encoding, const Shape& shape) {
 /// The scales and the zero points in FP32, shaped to broadcast against `x`.
 std::pair<Tensor, Tensor> parameters_for(Tensor x, const Encoding& encoding) {
   Builder& builder = x.builder();
-  const Tensor scales = builder.constant({Element::kFloat}, {encoding.scales.size()},
-                                         {at<char>(encoding.scales.data()), encoding.scales.size_bytes()});
-  Integers sizes(encoding.has_channels() ? x.rank() - channel_axis(encoding, x.shape()) : 0, 1);
-  if (!sizes.empty()) sizes[0] = -1;
-  return {reshape(scales, sizes), reshape(cast(builder.list(encoding.zero_points), Element::kFloat), sizes)};
+  const auto axis = static_cast<int64_t>(encoding.has_channels() ? channel_axis(encoding, x.shape()) : 0);
+  return {along_axis(builder.floats(encoding.scales), x, axis),
+          along_axis(cast(builder.list(encoding.zero_points), Element::kFloat), x, axis)};
 }
 
 }  // namespace
@@ -85,7 +83,7 @@ Tensor decode(Tensor stored, const Encoding& encoding, bool wanted_now) {
     return wanted_now ? stored.builder().dequantize(labelled, true) : real(labelled);
   }
   const auto [scales, zero_points] = parameters_for(stored, encoding);
-  return (cast(stored, Element::kFloat) - zero_points) * scales;
+  return (cast(reinterpret(stored, type), Element::kFloat) - zero_points) * scales;
 }
 
 Tensor encode(Tensor x, const Encoding& encoding) {

@@ -20,7 +20,8 @@ constexpr Domain kBuiltin{""};
 constexpr Domain kCustom{"CUSTOM"};
 
 const Registry<Translation>& registry() {
-  static const Registry<Translation> operators = {
+  // It is never destroyed, since another thread may be loading a model as the process exits.
+  static const auto& operators = *new Registry<Translation>{
       {kBuiltin, cast_and_quantize_operators()},
       {kBuiltin, convolution_and_pooling_operators()},
       {kBuiltin, elementwise_operators()},
@@ -232,7 +233,8 @@ class Importer {
     for (const int64_t index : outputs) call.outputs.push_back(encoding_of(described(index)));
     if (outputs.empty()) refuse("it has no outputs");
     for (const int64_t index : integers_in(op.inputs()))
-      call.inputs.push_back(index == -1 ? Call::Input() : Call::Input{find(index), encoding_of(described(index))});
+      call.inputs.push_back(index == -1 ? Call::Input()
+                                        : Call::Input{find(index), encoding_of(described(index)), &described(index)});
     const Key key = key_of(op);
     const Results results = registry().find(key.domain, key.type, key.version)->translate(call);
     if (results.size() != outputs.size()) refuse("it has ", outputs.size(), " outputs, not ", results.size());
@@ -281,5 +283,6 @@ void weebill::formats::import_tflite(Model& model, std::string_view signature) {
   if (const uint32_t version = tflite::schema::GetModel(bytes.data())->version(); version != kVersion)
     unsupported("the model is of TFLite version ", version, ", and only ", kVersion, " is known");
   model.format = "TFLite";
-  tflite::Importer(model, bytes, tflite::find_signature(*tflite::schema::GetModel(bytes.data()), signature)).run();
+  tflite::Importer(model, bytes, tflite::find_signature(*tflite::schema::GetModel(bytes.data()), signature))
+      .run();
 }

@@ -5,7 +5,8 @@ namespace weebill::formats::onnx {
 const Registry<Translation>& registry() {
   constexpr Domain kDefault = {"", kKnownOpsets};
   constexpr Domain kMicrosoft = {"com.microsoft", {1, 1}};
-  static const Registry<Translation> all = {
+  // It is never destroyed, since another thread may be loading a model as the process exits.
+  static const auto& all = *new Registry<Translation>{
       {kDefault, activation_translations()},    {kDefault, arithmetic_translations()},
       {kDefault, attention_translations()},     {kDefault, constant_translations()},
       {kDefault, control_flow_translations()},  {kDefault, convolution_translations()},

@@ -16,8 +16,20 @@ Sliding sliding_of(const Options& options, Tensor filter) {
           same_of(options.padding())};
 }
 
-Results convolution(Call& c) {
+/// Groups follow from the input's channels. Where only a run would tell those, they are what the file declares, or else
+/// the `likely` number.
+Tensor with_known_channels(const Call& c, int64_t likely) {
   const Tensor x = c[0];
+  if (x.shape().size(3) != kUnknown) return x;
+  const auto* declared = c.inputs[0].described->shape();
+  const int64_t channels = count_of(declared) == 4 && declared->Get(3) > 1 ? declared->Get(3) : likely;
+  return channels == c.stored(1).size(3) ? x : ensure_shape(x, c.builder.list({-1, -1, -1, channels}));
+}
+
+Results convolution(Call& c) {
+  // Beside floating-point activations, LiteRT takes a filter to be symmetric.
+  if (c.stored(1) && c.stored(0).type().is_float()) c.inputs[1].encoding.zero_points = {0};
+  const Tensor x = with_known_channels(c, c.stored(1).size(3));
   const Tensor filter = c.weights(1, 0);
   const bool has_groups = x.shape().has_rank(4) && x.shape().size(3) != kUnknown && filter.size(3) != 0;
   return convolve(x, filter, c.bias(2, 0, 1), sliding_of(c.fused<schema::Conv2D>(), filter),
@@ -25,8 +37,9 @@ Results convolution(Call& c) {
 }
 
 Results depthwise_convolution(Call& c) {
-  return convolve_depthwise(c[0], c.weights(1, 0), c.bias(2, 0, 1),
-                            sliding_of(c.fused<schema::DepthwiseConv2D>(), c.stored(1)));
+  const auto& options = c.fused<schema::DepthwiseConv2D>();
+  const Tensor x = with_known_channels(c, c.stored(1).size(3) / std::max(options.depth_multiplier(), 1));
+  return convolve_depthwise(x, c.weights(1, 0), c.bias(2, 0, 1), sliding_of(options, c.stored(1)));
 }
 
 Results convolution_3d(Call& c) {
@@ -53,15 +66,13 @@ Tensor cropped_before(Tensor length, const Sliding::Axis& axis, bool is_same) {
 Results transposed_convolution(Call& c) {
   const auto& options = c.fused<schema::TransposeConv>();
   const bool is_same = options.padding() == schema::Padding::SAME;
+  const Tensors sizes = c.elements(0, 4);
+  // Converters write a batch of 1 where the input's is free, and LiteRT's default delegate then follows the input.
+  const bool ignores_batch = sizes[0].is_constant() && c.stored(2).shape().size(0) == kUnknown;
   const Tensor x = c[2];
   const Tensor filter = c.weights(1, 2);
   const Tensor bias = c.bias(3, 2, 1);
-  require_shape("its list of sizes", c.stored(0), {4});
-  const Tensors sizes = c.elements(0, 4);
-  const Tensor channels = agreed(sizes[3], size_of(filter, 0), "the number of its output's channels");
-  // Converters write a batch of 1 where the input's is free, and LiteRT's default delegate then follows the input.
-  const bool ignores_batch = sizes[0].is_constant() && x.shape().size(0) == kUnknown;
-  const Tensor batch = ignores_batch ? size_of(x, 0) : agreed(sizes[0], size_of(x, 0), "its output's batch");
+  const Tensor wanted = concatenate({ignores_batch ? c.builder.list({-1}) : sizes[0], sizes[1], sizes[2], sizes[3]});
 
   Sliding sliding = transposed_sliding(filter, options.stride_h(), options.stride_w());
   const Tensors before = {cropped_before(sizes[1], sliding.axes[0], is_same),
@@ -78,16 +89,13 @@ Results transposed_convolution(Call& c) {
                    static_cast<int64_t>(length);
       ++index;
     }
-    const Tensor y = deconvolve(x, filter, bias, sliding, 1);
-    return c.stored(0).is_constant() ? y : reshape(y, concatenate({batch, sizes[1], sizes[2], channels}));
+    return ensure_shape(deconvolve(x, filter, bias, sliding, 1), wanted);
   }
   // It makes the largest output that the input's size allows, and crops that.
   for (Sliding::Axis& axis : sliding.axes) axis.after = 1 - axis.stride;
-  const Tensor zero = c.builder.list({0});
-  const Tensor starts = concatenate({zero, before[0], before[1], zero});
-  return slice(deconvolve(x, filter, bias, sliding, 1), starts,
-               starts + maximum(concatenate({batch, sizes[1], sizes[2], channels}), 0), {}, {},
-               graph::SliceAttributes::Bounds::kChecked);
+  const Tensor starts = concatenate(before);
+  const Tensor ends = starts + concatenate({sizes[1], sizes[2]});
+  return ensure_shape(slice(deconvolve(x, filter, bias, sliding, 1), starts, ends, c.builder.list({1, 2})), wanted);
 }
 
 /// MediaPipe's. Its options are three ints: the padding, where 1 is SAME, and the strides across and down.

@@ -25,9 +25,8 @@ Results detection(Call& c) {
     };
     return concatenate({one(first), one(second)});
   };
-  require_shape("its tensor of anchors", c.stored(2), {c.stored(0).shape().size(1), 4});
   const Tensors codes = split(slice(c[0], -1, 0, 4), -1, 2);
-  const Tensors anchors = split(c[2], -1, 2);
+  const Tensors anchors = split(ensure_shape(c[2], concatenate({size_of(c.stored(0), 1), c.builder.list({4})})), -1, 2);
   const Tensor centres = codes[0] / pair("y_scale", "x_scale") * anchors[1] + anchors[0];
   const Tensor halves = unary(xnn_unary_exp, codes[1] / pair("h_scale", "w_scale")) * anchors[1] * 0.5;
   const uint32_t per_class = options["detections_per_class"].IsNull() ? 100 : count("detections_per_class");

@@ -26,12 +26,6 @@ Results extreme(Call& c) {
   return binary(kOperation, c.in_output_scale(0), c.in_output_scale(1));
 }
 
-Results parametric_relu(Call& c) {
-  const Tensor y = prelu(c[0], c[1]);
-  require_shape("its input times its slopes", y, c.stored(0).shape());
-  return y;
-}
-
 Tensor select_stored(Tensor condition, Tensor a, Tensor b) {
   const auto plain = [](Tensor x) { return reinterpret(x, {x.element()}); };
   return where(condition, plain(a), plain(b));
@@ -41,13 +35,10 @@ Tensor select_stored(Tensor condition, Tensor a, Tensor b) {
 Results select(Call& c) {
   Tensor condition = c[0];
   const Tensor a = c.moved(1);
-  const auto shaped_as = [](Tensor x, Tensor sizes, const char* role) {
-    return reshape(x, agreed(shape_of(x), sizes, role));
-  };
   const bool are_single = a.shape().elements() == 1 && c.stored(2).shape().elements() == 1;
-  const Tensor b = are_single ? c.moved(2) : shaped_as(c.moved(2), shape_of(a), "the shape of its second choice");
+  const Tensor b = are_single ? c.moved(2) : ensure_shape(c.moved(2), shape_of(a));
   if (!are_single && condition.rank() != 0) {
-    condition = shaped_as(condition, condition.rank() == 1 ? size_of(a, 0) : shape_of(a), "the shape of its condition");
+    condition = ensure_shape(condition, condition.rank() == 1 ? size_of(a, 0) : shape_of(a));
     while (condition.rank() < a.rank()) condition = expand_dims(condition, {-1});
   }
   return select_stored(condition, a, b);
@@ -91,7 +82,7 @@ Translations elementwise_operators() {
       {"NEG", {1, 1}, of_one<xnn_unary_negate>},
       {"NOT_EQUAL", {1, 4}, of_two<Elementwise::kNotEqual>},
       {"POW", {1, 1}, [](Call& c) -> Results { return power(c[0], c[1]); }},
-      {"PRELU", {1, 1}, parametric_relu},
+      {"PRELU", {1, 1}, [](Call& c) -> Results { return prelu(c[0], ensure_within(c[1], c.stored(0))); }},
       {"RELU", {1, 3}, [](Call& c) -> Results { return activate(schema::Activation::RELU, c[0]); }},
       {"RELU6", {1, 3}, [](Call& c) -> Results { return activate(schema::Activation::RELU6, c[0]); }},
       {"RELU_N1_TO_1", {1, 1}, [](Call& c) -> Results { return activate(schema::Activation::RELU_N1_TO_1, c[0]); }},

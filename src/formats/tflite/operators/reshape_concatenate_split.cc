@@ -56,8 +56,7 @@ Results split_by_sizes(Call& c) {
   const auto total = [](Tensor sizes) { return reduce(Reduction::kSum, maximum(sizes, 0), {0}); };
   const Tensor given = c.indices(1);
   const Tensor sizes = where(less(given, 0), length - total(given), given);
-  const Tensor excess = agreed(total(sizes), length, "the sum of its sizes") - length;
-  return split(c.moved(0), axis, c.outputs.size(), sizes + excess);
+  return split(ensure_size(c.moved(0), axis, total(sizes)), axis, c.outputs.size(), sizes);
 }
 
 Results reshaping(Call& c) {
@@ -72,13 +71,9 @@ Results shape(Call& c) {
   return shape_of(c.stored(0));
 }
 
-/// The reshape refuses sizes that the input would enlarge.
-Results broadcast(Call& c) { return reshape(expand(c.moved(0), c.stored(1)), c.stored(1)); }
+Results broadcast(Call& c) { return ensure_shape(expand(c.moved(0), c.stored(1)), c.indices(1)); }
 
-Results fill(Call& c) {
-  require_shape("its value", c.stored(1), Shape());
-  return expand(c.moved(1), c.stored(0));
-}
+Results fill(Call& c) { return expand(ensure_rank(c.moved(1), 0), c.stored(0)); }
 
 }  // namespace
 
@@ -91,7 +86,7 @@ Translations reshape_concatenate_and_split_operators() {
        [](Call& c) -> Results { return apply(graph::kExpandDims, {}, {c.moved(0), c.stored(1)}); }},
       {"FILL", {1, 5}, fill},
       {"PACK", {1, 5}, pack},
-      {"RANK", {1, 1}, [](Call& c) -> Results { return squeeze(shape_of(shape_of(c.stored(0))), {0}); }},
+      {"RANK", {1, 1}, [](Call& c) -> Results { return squeeze(rank_of(c.stored(0)), {0}); }},
       {"RESHAPE", {1, 1}, reshaping},
       {"SHAPE", {1, 1}, shape},
       {"SPLIT", {1, 5}, split_evenly},
