@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from weebill._native import Error
+from weebill._native import Error, Model
 
 _ONNX_NAMES = {"float32": "float", "float64": "double"}
 
@@ -47,8 +47,9 @@ class Tensor:
 
 
 class Ports:
-    def __init__(self, kind: str, descriptions: list[Any]) -> None:
+    def __init__(self, kind: str, descriptions: list[Any], model: Model) -> None:
         self.kind = kind
+        self._model = model
         self.tensors = [
             Tensor(name, shape, np.dtype(element), (scale, zero_point) if scale else None, alias or None)
             for name, alias, element, shape, scale, zero_point in descriptions
@@ -64,6 +65,11 @@ class Ports:
         try:
             return self._places[name]
         except KeyError:
+            # A TFLite tensor may have more keys than one.
+            if isinstance(name, str) and "\0" not in name:
+                place = self._model.find(self.kind == "input", name.encode(errors="replace"))
+                if place is not None and place < len(self.all):
+                    return place
             names = ", ".join(f'"{tensor.name}"' for tensor in self.tensors)
             raise Error(f'the model has no {self.kind} "{name}". It has {names or "none"}') from None
 

@@ -64,7 +64,7 @@ def quantize(
         keep_float: The names of nodes to leave in FP32.
     """
     loaded = load(model, signature, memory_limit)
-    inputs = Ports("input", loaded.inputs())
+    inputs = Ports("input", loaded.inputs(), loaded)
     kept = [os.fsencode(name) for name in ([keep_float] if isinstance(keep_float, str) else keep_float)]
     calibration = Calibration(loaded, thread_count(threads), scheme, percentile, kept)
     for index, sample in enumerate(tqdm(samples, "Calibrating", leave=False, disable=None)):

@@ -84,9 +84,9 @@ class Session:
             warnings.warn(problem, RuntimeWarning, stacklevel=3)
         self._arguments = (self._model, recipe.threads, chosen, recipe.check)
         self._runner = Runner(*self._arguments)
-        self._inputs = Ports("input", self._model.inputs())
-        self._optional = Ports("input", self._model.optional_inputs())
-        self._outputs = Ports("output", self._model.outputs())
+        self._inputs = Ports("input", self._model.inputs(), self._model)
+        self._optional = Ports("input", self._model.optional_inputs(), self._model)
+        self._outputs = Ports("output", self._model.outputs(), self._model)
 
     def __getstate__(self) -> dict[str, Any]:
         if self._recipe.path is None:

@@ -60,17 +60,16 @@ class Partition {
 
   Status infer(NodeRef outer) {
     take_inputs(outer);
-    WEEBILL_TRY(catching([&] {
+    return catching([&] {
       stays_on_host_ = false;
       for (size_t index = 0; index < nodes.size(); ++index) {
         WEEBILL_TRY(excerpt.graph[index].infer());
         stays_on_host_ |= !version_1::attributes_of(excerpt.graph[index]);
       }
+      for (size_t index = 0; index < outputs.size(); ++index)
+        outer.output(index).shape = excerpt.graph.values[outputs[index]].shape;
       return kSuccess;
-    }));
-    for (size_t index = 0; index < outputs.size(); ++index)
-      outer.output(index).shape = excerpt.graph.values[outputs[index]].shape;
-    return kSuccess;
+    });
   }
 
   Status setup(NodeRef outer) {

@@ -291,8 +291,6 @@ double Runtime::multiply_adds(size_t index) {
   return has_run ? steps_[index]->multiply_adds(ShapedNode(graph_[index])) : 0;
 }
 
-void Runtime::reset_state() { workspace_->clear_state(); }
-
 void Runtime::report_memory(CheckedSize bytes) const {
   if (RunControl* control = settings_.control) control->peak_bytes = std::max(control->peak_bytes, bytes.value());
 }

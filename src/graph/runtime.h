@@ -37,10 +37,6 @@ class Runtime {
   /// invoke() inside another runtime's run.
   [[nodiscard]] Status invoke(const Threads& threads);
 
-  void reset_state();
-  /// It reads nothing else of `source`, which a fork may have caught in the middle of any call.
-  [[nodiscard]] Status copy_state(const Runtime& source) { return workspace_->copy_state(*source.workspace_); }
-
   /// Whether the node is its own, and not a nested runtime's.
   bool has(NodeRef node) const { return &node.graph() == &graph_; }
   /// For looking at its nodes.

@@ -15,6 +15,7 @@ class Workspace {
   /// Growth keeps the contents, and adds zeros.
   [[nodiscard]] Status reserve_state(size_t index, CheckedSize bytes);
   void clear_state();
+  /// It works on a `source` that a fork has caught in the middle of any call.
   [[nodiscard]] Status copy_state(const Workspace& source);
 
   std::byte* arena() const { return arena_.data(); }

@@ -37,14 +37,26 @@ struct OptionalInput {
   graph::Value fallback = {};
 };
 
+/// What a session may need of a model that only another import gives. Each list may be empty.
+struct Variant {
+  /// Which optional inputs are to be inputs and not constants.
+  std::vector<bool> is_fed;
+  /// In place of those that the file declares.
+  std::vector<graph::PartialShape> input_shapes;
+
+  bool operator==(const Variant&) const = default;
+};
+
 /// A loaded model, which sessions share and don't change.
 struct Model {
   const char* format = "";
   std::vector<Port> inputs;
   std::vector<Port> outputs;
   std::vector<OptionalInput> optional_inputs;
-  /// Which of those are to be inputs and not constants. It is set before the import, and may be empty.
-  std::vector<bool> is_fed;
+  /// Whether its inputs may be given other sizes than the file declares.
+  bool resizes_inputs = false;
+  /// It is set before the import.
+  Variant variant;
   /// The nodes of the file, nested ones too, after one that stands for its inputs and outputs.
   std::vector<graph::Origin> operators;
   std::vector<weebill_metadata> metadata;

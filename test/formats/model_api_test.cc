@@ -68,6 +68,27 @@ TEST(ModelApi, DescribesAModel) {
   EXPECT_THROW(model.find_input("y"), tools::Error);
 }
 
+TEST(ModelApi, ListsAFilesMetadata) {
+  const std::string file = product_file() + field(14, field(1, "author") + field(2, "a lab"));
+  const tools::Model model(source_of(file));
+  size_t count = 0;
+  const weebill_metadata* const list = weebill_list_metadata(model.get(), &count);
+  ASSERT_EQ(count, 1);
+  EXPECT_STREQ(list->key, "author");
+  EXPECT_EQ(std::string_view(list->value, list->size), "a lab");
+}
+
+TEST(ModelApi, ARunNeedsAnInputThatWasTakenBackAndACheckCountsItsNodes) {
+  const tools::Session session(tools::Model(source_of(product_file())), 1, WEEBILL_FLAG_CHECK);
+  const Floats x(kDepth, 1);
+  give(session, x);
+  session.run();
+  EXPECT_EQ(session.describe_check().checked_count, session.describe().node_count);
+  EXPECT_EQ(session.describe_check().unchecked_count, 0);
+  ASSERT_SUCCESS(weebill_unset_input(session.get(), 0));
+  EXPECT_EQ(weebill_run_session(session.get()), xnn_status_invalid_state);
+}
+
 TEST(ModelApi, EachFormatHasItsOwnLoader) {
   const weebill_source source = source_of(product_file());
   weebill_model_t model = nullptr;

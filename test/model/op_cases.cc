@@ -232,17 +232,18 @@ Cases move_cases() {
   return cases;
 }
 
+/// Nested graphs hold only ops that every backend rounds in the same way.
 void nest_branches(Draft& s) {
-  s.nest([&] { s.output(s.node("softmax", {}, {s.add(f32({2, 3}))})); });
+  s.nest([&] { s.output(s.node("unary", {xnn_unary_abs, 0, 0}, {s.add(f32({2, 3}))})); });
   s.nest([&] { s.output(s.node("transpose", {2, 1, 0}, {s.add(f32({2, 3}))})); });
 }
 
 /// The first state takes the step's input, and the second the old first one's product.
 void nest_body(Draft& s) {
   s.nest([&] {
-    const std::vector<ValueId> inputs = {s.add(f32({3})), s.add(f32({3})), s.add(f32({3})), s.add(f32({3, 3}))};
+    const std::vector<ValueId> inputs = {s.add(f32({3})), s.add(f32({3})), s.add(f32({3})), s.add(f32({1}))};
     s.output(s.node("binary", {xnn_binary_subtract}, {inputs[0], inputs[2]}));
-    s.output(s.node("matrix_multiply", {0}, {inputs[1], inputs[3]}));
+    s.output(s.node("binary", {xnn_binary_multiply}, {inputs[1], inputs[3]}));
   });
 }
 
@@ -251,7 +252,7 @@ Cases control_flow_cases() {
   for (const double flag : {0, 1}) {
     cases.push_back({1, "if", {0, 1}, {{kBool, {}, {flag}}, f32({2, 3})}, {kF32}, nest_branches});
     cases.push_back(
-        {1, "scan", {0, 1, flag}, {f32({5, 3}), f32({3}), f32({3}), f32({3, 3})}, {kF32, kF32, kF32}, nest_body});
+        {1, "scan", {0, 1, flag}, {f32({5, 3}), f32({3}), f32({3}), f32({1})}, {kF32, kF32, kF32}, nest_body});
   }
   return cases;
 }

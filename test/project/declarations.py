@@ -10,7 +10,7 @@ class Header:
 
     def functions(self) -> dict[str, str]:
         """Each function's name and the text of its parameters."""
-        return dict(re.findall(r"\b((?:xnn|weebill)_\w+)\(([^()]*)\);", self.text))
+        return dict(re.findall(r"\b((?:xnn|weebill)_\w+)\(([^;]*)\);", self.text))
 
     def macros(self) -> list[str]:
         """Those that stand for a number."""

@@ -11,7 +11,9 @@ from build_tree import FACTS, amalgam_units, exports_other_than_tables, listed, 
 OBJECTS = [file for file in listed("objects") if file.endswith(".o")]
 
 BRANCH = re.compile(r"(?:j\w+|b|b\.\w+|b(?:cc|cs|ne|hi|ls)|[ct]bn?z)\s.*?\b(?:0x)?([0-9a-f]+) <")
-MULTIPLY = re.compile(r"v?mulps|vfmadd\d+ps|v?pmadd|vpdp|fmla|[su]dot|u?smmla|[su]mlal|v?dpbf16|bfdot|vmlal?\.")
+MULTIPLY = re.compile(
+    r"v?mulps|vfmadd\d+ps|v?pmadd|(?:{vex} )?vpdp|fmla|[su]dot|u?smmla|[su]mlal|v?dpbf16|bfdot|vmlal?\."
+)
 # It captures the Mac.
 TILE = re.compile(r"multiply_block<(.+), \d+ul?, \d+ul?>")
 VECTOR_STORE_TO_STACK = re.compile(

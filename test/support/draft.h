@@ -44,7 +44,9 @@ class Draft {
     if (operand.type == Type()) return graph::kNoValue;
     if (operand.type.scaling == Scaling::kDynamic)
       return node("quantize_dynamically", {}, {add({kF32, operand.shape})}, {operand.type})[0];
-    graph::Value value(operand.type, operand.shape, operand.source);
+    graph::Value value = operand.source == graph::Source::kInput
+                             ? graph::Value::input(operand.type, operand.shape)
+                             : graph::Value(operand.type, operand.shape, operand.source);
     if (value.scale_count() != 0) value.type.scales = make_scales(value);
     graph::Value contents = value;
     require(contents.allocate());

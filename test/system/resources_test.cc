@@ -17,7 +17,7 @@ std::optional<double> quota_of(const std::string& groups, const std::string& mou
   return os::cpu_quota(root.path);
 }
 
-const char* const kUnified = "30 22 0:26 / /g rw,nosuid shared:9 - cgroup2 cgroup2 rw\n";
+const std::string kUnified = "30 22 0:26 / /g rw,nosuid shared:9 - cgroup2 cgroup2 rw\n";
 
 TEST(CpuQuota, IsThatOfAContainersOwnGroup) {
   EXPECT_EQ(quota_of("0::/\n", kUnified, {{"g/cpu.max", "150000 100000\n"}}), 1.5);
@@ -35,7 +35,7 @@ TEST(CpuQuota, IsTheLeastOfNestedGroups) {
 
 TEST(CpuQuota, IsReadFromTheFirstVersionsCpuController) {
   const std::string groups = "5:cpuset:/other\n4:cpuacct,cpu:/my pod/x/y\n0::/\n";
-  const std::string mounts = std::string(kUnified) +
+  const std::string mounts = kUnified +
                              "31 22 0:27 / /set rw - cgroup cgroup rw,cpuset\n"
                              "32 22 0:28 /my\\040pod /c\\040pu rw - cgroup cgroup rw,cpu,cpuacct\n"
                              "33 22 0:28 /my /set rw - cgroup cgroup rw,cpu,cpuacct\n";
@@ -48,7 +48,7 @@ TEST(CpuQuota, IsReadFromTheFirstVersionsCpuController) {
 
 TEST(CpuQuota, IsNoneWhereTheFilesMakeNoSense) {
   EXPECT_EQ(os::cpu_quota(Folder().path), std::nullopt);
-  EXPECT_EQ(quota_of("0::a\n::\n", std::string(kUnified) + " - cgroup\n", {{"g/cpu.max", "1 1"}}), std::nullopt);
+  EXPECT_EQ(quota_of("0::a\n::\n", kUnified + " - cgroup\n", {{"g/cpu.max", "1 1"}}), std::nullopt);
   EXPECT_EQ(quota_of("0::/\n", kUnified, {{"g/cpu.max", "5 0"}}), std::nullopt);
 }
 

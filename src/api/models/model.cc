@@ -53,6 +53,7 @@ void import_as_told(DescribedModel& model, void (*import)(Model&, const weebill_
                     const weebill_source& source) {
   model.import = import;
   model.flags = source.flags;
+  model.signature = is_given(source.signature) ? source.signature : "";
   choose_precision(model, source.flags);
   model.allows_winograd =
       model.narrow_gemm == nullptr && (source.flags & (WEEBILL_FLAG_NO_WINOGRAD | WEEBILL_FLAG_NO_OPTIMIZATION)) == 0;
@@ -113,15 +114,16 @@ weebill_model_t publish(const std::shared_ptr<DescribedModel>& model) {
   return new weebill_model{model};
 }
 
-std::shared_ptr<DescribedModel> load_to_be_fed(const DescribedModel& original, std::vector<bool> is_fed) {
+std::shared_ptr<DescribedModel> load_variant(const DescribedModel& original, const Variant& variant) {
   const auto model = std::make_shared<DescribedModel>();
   model->files = original.files;
   model->external_files = original.external_files;
   model->keeps_files = true;
-  model->is_fed = std::move(is_fed);
+  model->variant = variant;
   model->graph.memory_limit = original.graph.memory_limit;
   weebill_source source{};
   source.flags = original.flags;
+  source.signature = original.signature.c_str();
   import_as_told(*model, original.import, source);
   return model;
 }

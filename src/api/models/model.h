@@ -20,6 +20,7 @@ struct DescribedModel : Model {
   // How it was loaded.
   void (*import)(Model&, const weebill_source&) = nullptr;
   uint32_t flags = 0;
+  std::string signature;
 
   /// The optional ones come after the others, here and in `input_tensors`.
   const Port& input(size_t index) const {
@@ -32,8 +33,8 @@ void import_onnx(Model& model, const weebill_source& source);
 void import_tflite(Model& model, const weebill_source& source);
 void import_native(Model& model, const weebill_source& source);
 
-/// Imports it again from the bytes that it has kept, with those of its optional inputs as inputs. It throws a Refusal.
-std::shared_ptr<DescribedModel> load_to_be_fed(const DescribedModel& original, std::vector<bool> is_fed);
+/// Imports it again from the bytes that it has kept, or throws a Refusal.
+std::shared_ptr<DescribedModel> load_variant(const DescribedModel& original, const Variant& variant);
 
 /// Makes the lists of a model that is complete.
 weebill_model_t publish(const std::shared_ptr<DescribedModel>& model);

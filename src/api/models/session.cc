@@ -18,18 +18,42 @@ Status weebill_session::create(const std::shared_ptr<DescribedModel>& of_model, 
   settings.control = &control;
   settings.profiles = (flags & XNN_FLAG_BASIC_PROFILING) != 0;
   settings.yields_workers = (flags & XNN_FLAG_YIELD_WORKERS) != 0;
-  WEEBILL_TRY(runtime.create(graph, settings));
+  WEEBILL_TRY(workspace.ensure("a workspace"));
+  WEEBILL_TRY(runtime.create(graph, settings, workspace));
   model->evict_files();
   return kSuccess;
 }
 
+std::shared_ptr<DescribedModel> weebill_session::suitable_model() const {
+  Variant free = model->variant;
+  free.is_fed.resize(original->optional_inputs.size());
+  for (size_t index = 0; index < free.is_fed.size(); ++index)
+    free.is_fed[index] = free.is_fed[index] || inputs[original->inputs.size() + index];
+  Variant exact = free;
+  bool fits = true;
+  for (size_t index = 0; index < model->inputs.size(); ++index)
+    fits &= !graph::shapes_differ(model->inputs[index].shape, inputs[index]->shape);
+  if (fits) return free == model->variant ? model : load_variant(*original, free);
+  // A size that has changed once is likely to change again, but some operators need theirs at load.
+  free.input_shapes = exact.input_shapes = {};
+  for (size_t index = 0; index < model->inputs.size(); ++index) {
+    const graph::Shape& given = inputs[index]->shape;
+    graph::Shape shape = graph::common_shape(model->inputs[index].shape, given).assuming_rank(given.rank);
+    // An image's channels decide a convolution's groups.
+    if (given.rank == 4 && original->inputs[index].shape.size(3) != graph::kUnknown) shape[3] = given[3];
+    free.input_shapes.emplace_back(shape);
+    exact.input_shapes.emplace_back(given);
+  }
+  try {
+    return load_variant(*original, free);
+  } catch (const Refusal&) {
+    return load_variant(*original, exact);
+  }
+}
+
 Status weebill_session::restart() {
   return catching([&] {
-    std::vector<bool> is_fed = model->is_fed;
-    is_fed.resize(original->optional_inputs.size());
-    for (size_t index = 0; index < is_fed.size(); ++index)
-      is_fed[index] = is_fed[index] || inputs[original->inputs.size() + index];
-    const std::shared_ptr<DescribedModel> next = is_fed == model->is_fed ? model : load_to_be_fed(*original, is_fed);
+    const std::shared_ptr<DescribedModel> next = suitable_model();
     const std::shared_ptr<DescribedModel> last = model;
     const auto clear = [&] {
       std::destroy_at(&runtime);
@@ -40,11 +64,10 @@ Status weebill_session::restart() {
     const Status status = catching([&] { return start(*this, next); });
     needs_restart = status != kSuccess;
     needs_renewal = false;
+    if (!needs_restart) return give_inputs();
     // Without the new input, it can start as it did before.
-    if (needs_restart) {
-      clear();
-      model = last;
-    }
+    clear();
+    model = last;
     return status;
   });
 }
@@ -85,12 +108,26 @@ Status weebill_session::reshape() {
     if (!inputs[index])
       return fail(xnn_status_invalid_state, "the input \"%s\" has not been given", model->inputs[index].name.c_str());
   }
-  if (needs_restart) WEEBILL_TRY(restart());
-  // A watcher knows the nodes by their addresses.
-  needs_renewal |= runtime.settings().watcher == nullptr && shrink_policy.shrinks(input_bytes());
-  if (needs_renewal) WEEBILL_TRY(renew());
-  if (model != original) WEEBILL_TRY(give_inputs());
-  return runtime.reshape();
+  const auto reshape_runtime = [&] {
+    if (needs_restart) WEEBILL_TRY(restart());
+    // A watcher knows the nodes by their addresses.
+    needs_renewal |= runtime.settings().watcher == nullptr && shrink_policy.shrinks(input_bytes());
+    if (needs_renewal) WEEBILL_TRY(renew());
+    if (model != original) WEEBILL_TRY(give_inputs());
+    return runtime.reshape();
+  };
+  const Status status = reshape_runtime();
+  for (size_t index = 0; status == xnn_status_invalid_parameter && index < model->inputs.size(); ++index) {
+    if (graph::shapes_differ(original->inputs[index].shape, inputs[index]->shape))
+      return catching([&] { return refuse_shape(index, inputs[index]->shape, joined(": ", weebill_last_error())); });
+  }
+  return status;
+}
+
+Status weebill_session::refuse_shape(size_t input, const graph::Shape& given, const std::string& cause) const {
+  const Port& port = original->input(input);
+  return invalid("the input \"%s\" must have the shape %s, not %s%s", port.name.c_str(), port.shape.text().c_str(),
+                 given.text().c_str(), cause.c_str());
 }
 
 Status weebill_session::require_room(size_t index) const {
@@ -175,9 +212,9 @@ Status require_index(weebill_session_t session, std::vector<weebill_tensor> Desc
 /// For calls that read the runtime.
 Status require_started(weebill_session_t session) {
   WEEBILL_TRY(require_pointer("session", session));
-  return !session->needs_restart ? kSuccess
-                                 : fail(xnn_status_invalid_state,
-                                        "an optional input is new, so the session needs a successful reshape first");
+  return !session->needs_restart
+             ? kSuccess
+             : fail(xnn_status_invalid_state, "an input is new, so the session needs a successful reshape first");
 }
 
 }  // namespace
@@ -214,12 +251,11 @@ xnn_status weebill_set_input(weebill_session_t session, size_t index, weebill_ty
   if (rank != 0) WEEBILL_TRY(require_pointer("shape", shape));
   graph::Shape given;
   for (const int64_t size : std::span(shape, rank)) given.push(size < 0 ? graph::kUnknown : graph::to_size(size));
-  if (!given.is_known() || graph::shapes_differ(given, port.shape)) {
-    return invalid("the input \"%s\" must have the shape %s, not %s", port.name.c_str(), port.shape.text().c_str(),
-                   given.text().c_str());
-  }
+  const bool differs = graph::shapes_differ(given, port.shape);
+  if (!given.is_known() || (differs && !(session->model->resizes_inputs && port.shape.has_rank(rank))))
+    return session->refuse_shape(index, given);
   if (given.elements() != 0) WEEBILL_TRY(require_pointer("data", data));
-  session->needs_restart |= port.id == graph::kNoValue;
+  session->needs_restart |= differs || port.id == graph::kNoValue;
   if (!session->needs_restart) WEEBILL_TRY(session->runtime.set_shape(port.id, given));
   // Operators want an address even for no elements.
   session->inputs[index] = {given, data != nullptr ? const_cast<void*>(data) : session};
@@ -268,7 +304,7 @@ xnn_status weebill_get_output(weebill_session_t session, size_t index, weebill_t
 
 xnn_status weebill_reset_session(weebill_session_t session) {
   WEEBILL_TRY(require_pointer("session", session));
-  if (!session->needs_restart) session->runtime.reset_state();
+  session->workspace->clear_state();
   return kSuccess;
 }
 
@@ -276,9 +312,7 @@ xnn_status weebill_copy_state(weebill_session_t session, weebill_session_t sourc
   WEEBILL_TRY(require_pointer("session", session));
   WEEBILL_TRY(require_pointer("source", source));
   if (session->original != source->original) return invalid("the two sessions are of different models");
-  // Only ONNX has optional inputs, and it has no state.
-  if (!session->original->optional_inputs.empty()) return kSuccess;
-  return session->runtime.copy_state(source->runtime);
+  return session->workspace->copy_state(*source->workspace);
 }
 
 xnn_status weebill_set_interrupt(weebill_session_t session, bool (*should_stop)(void*), void* context) {

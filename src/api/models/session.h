@@ -13,9 +13,12 @@ struct weebill_session {
   /// `graph` is the model's, or one made from it.
   weebill::Status create(const std::shared_ptr<weebill::DescribedModel>& of_model, const weebill::graph::Graph& graph,
                          weebill::graph::Settings settings, pthreadpool_t pool, uint32_t flags);
-  /// Starts again, on a model that takes all the optional inputs that have been given so far.
+  /// A model that takes all the optional inputs that have been given so far, and the sizes that are given now.
+  std::shared_ptr<weebill::DescribedModel> suitable_model() const;
+  /// Starts again on that. The state stays.
   weebill::Status restart();
   weebill::Status reshape();
+  weebill::Status refuse_shape(size_t input, const weebill::graph::Shape& given, const std::string& cause = "") const;
   weebill::Status run();
   weebill_session_info describe_graph();
 
@@ -40,7 +43,7 @@ struct weebill_session {
     weebill::Buffer own;
   };
 
-  /// The model that the caller knows, and the one that runs. They differ once an optional input has been given.
+  /// The model that the caller knows, and the one that runs. They differ once an input has needed a Variant.
   std::shared_ptr<weebill::DescribedModel> original;
   std::shared_ptr<weebill::DescribedModel> model;
   /// Chooses backends for a model, and calls create().
@@ -51,6 +54,7 @@ struct weebill_session {
   /// What the runtime is made from, unless that is the model's.
   std::optional<weebill::graph::Graph> own_graph;
   weebill::graph::RunControl control;
+  weebill::Shared<weebill::graph::Workspace> workspace;
   weebill::graph::Runtime runtime;
   weebill::ShrinkPolicy shrink_policy;
   bool needs_renewal = false;

@@ -21,9 +21,10 @@ Products::Products(Call& node) : node_(node), inputs_(node.reals()), sums_(node.
     }
   }
   if (node.has_input(kBias)) {
-    // An integer bias is in the units of the sums.
+    // It is in the units of the sums if it is an integer, and as in XNNPACK, if only the weights are.
+    const bool is_scaled = !node.input(kBias).type.is_real() || (input.is_real() && !filter.type.is_real());
     Reals bias = stored_numbers<double>(node.input(kBias));
-    for (size_t channel = 0; channel < bias.size() && !node.input(kBias).type.is_real(); ++channel) {
+    for (size_t channel = 0; is_scaled && channel < bias.size(); ++channel) {
       bias[channel] *= double{input.scale} *
                        (filter.type.scales == nullptr ? filter.type.scale : at<float>(filter.type.scales)[channel]);
     }

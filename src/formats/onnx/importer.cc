@@ -68,7 +68,7 @@ void Importer::bind_inputs(NameScope& names) {
       const size_t index = model_.optional_inputs.size();
       model_.keeps_files = true;
       model_.optional_inputs.push_back({input.port, type});
-      if (index >= model_.is_fed.size() || !model_.is_fed[index]) continue;
+      if (index >= model_.variant.is_fed.size() || !model_.variant.is_fed[index]) continue;
       const Tensor fallback = names.find(input.port.name);
       if (!fallback.is_constant() || fallback.type() != type ||
           graph::shapes_differ(fallback.shape(), input.port.shape))

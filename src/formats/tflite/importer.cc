@@ -81,6 +81,7 @@ class Importer {
       if (tensors_[index]) continue;
       inputs.push_back(index);
       Port& port = model_.inputs.emplace_back(port_of(index));
+      if (const auto& shapes = model_.variant.input_shapes; !shapes.empty()) port.shape = shapes[inputs.size() - 1];
       const Tensor input = builder_.input(encoding.port_type(), port.shape);
       port.id = input.id();
       tensors_[index] = reinterpret(input, encoding.type());
@@ -283,6 +284,6 @@ void weebill::formats::import_tflite(Model& model, std::string_view signature) {
   if (const uint32_t version = tflite::schema::GetModel(bytes.data())->version(); version != kVersion)
     unsupported("the model is of TFLite version ", version, ", and only ", kVersion, " is known");
   model.format = "TFLite";
-  tflite::Importer(model, bytes, tflite::find_signature(*tflite::schema::GetModel(bytes.data()), signature))
-      .run();
+  model.resizes_inputs = model.keeps_files = true;
+  tflite::Importer(model, bytes, tflite::find_signature(*tflite::schema::GetModel(bytes.data()), signature)).run();
 }
