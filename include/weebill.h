@@ -173,7 +173,8 @@ enum xnn_status weebill_create_session(weebill_model_t model, pthreadpool_t pool
                                        weebill_session_t* session_out);
 void weebill_delete_session(weebill_session_t session);
 
-/// Runs read `data` where it lies, until it is set again. It is aligned for its type, which must be the input's.
+/// Runs read `data` where it lies, until it is set again. It is aligned for its type, which must be the input's. A
+/// TFLite model takes other sizes than it declares, if the next reshape finds that its operators do.
 enum xnn_status weebill_set_input(weebill_session_t session, size_t index, enum weebill_type type, size_t rank,
                                   const int64_t* shape, const void* data);
 /// Takes back what an input was given. An optional one has its initializer's value again.
@@ -266,7 +267,8 @@ struct weebill_unchecked_node {
   const char* reason;
 };
 
-/// Of all the session's runs so far, nested graphs included. The list lasts until the session is next used.
+/// Of all the session's runs, nested graphs included, since an input last made it load the model again. The list lasts
+/// until the session is next used.
 struct weebill_check_info {
   /// How many nodes have been compared.
   size_t checked_count;

@@ -8,11 +8,11 @@ nanobind_add_module(_native NB_STATIC NB_SUPPRESS_WARNINGS native.cc)
 target_compile_options(nanobind-static PRIVATE -w)
 target_include_directories(_native PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(_native PRIVATE weebill::models_shared weebill_system)
-add_custom_target(weebill_package DEPENDS _native weebill_command)
+add_custom_target(weebill_package DEPENDS _native weebill_package_command)
 
 install(CODE "
   set(folder \"\${CMAKE_INSTALL_PREFIX}/weebill\")
   set(module \"$<TARGET_FILE:_native>\")
-  set(command \"$<TARGET_FILE:weebill_command>\")
+  set(command \"$<TARGET_FILE:weebill_package_command>\")
   set(patchelf \"${PATCHELF}\")
   include(\"${CMAKE_CURRENT_SOURCE_DIR}/bundle.cmake\")" COMPONENT python)

@@ -92,6 +92,9 @@ target_link_libraries(weebill_model_objects PRIVATE pthreadpool::pthreadpool FP1
 target_compile_definitions(weebill_model_objects PRIVATE FLATBUFFERS_LOCALE_INDEPENDENT=0)
 # The time of a load goes into moving weights, which the core does.
 target_compile_options(weebill_model_objects PRIVATE -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O1>)
+if(WEEBILL_SANITIZERS AND NOT WEEBILL_SANITIZERS MATCHES fuzzer)
+  target_compile_options(weebill_model_objects PRIVATE -O0)
+endif()
 set_source_files_properties(formats/native/container.cc PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
 # The reference formulas are many and small.

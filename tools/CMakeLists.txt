@@ -16,16 +16,24 @@ target_include_directories(weebill_files PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_
 target_link_libraries(weebill_files PUBLIC weebill_system pthreadpool::pthreadpool FP16::FP16 PRIVATE PkgConfig::file_libraries)
 
 file(GLOB command_sources CONFIGURE_DEPENDS command/*.cc)
-add_executable(weebill_command ${command_sources})
-set_target_properties(weebill_command PROPERTIES OUTPUT_NAME weebill)
-target_link_libraries(weebill_command PRIVATE weebill_files CLI11::CLI11 nlohmann_json::nlohmann_json
-  $<IF:$<BOOL:${WEEBILL_PYTHON}>,weebill::models_shared,weebill::models>)
+add_library(weebill_command_objects OBJECT EXCLUDE_FROM_ALL ${command_sources})
+target_link_libraries(weebill_command_objects PUBLIC weebill_files PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Optimizing the parsing of options and the making of JSON takes longer than any run saves.
-target_compile_options(weebill_command PRIVATE -O0)
-target_precompile_headers(weebill_command PRIVATE <filesystem> <nlohmann/json.hpp>)
+target_compile_options(weebill_command_objects PRIVATE -O0)
+target_precompile_headers(weebill_command_objects PRIVATE <filesystem> <nlohmann/json.hpp>)
 set_source_files_properties(command/preprocess.cc command/inputs.cc PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
-if(WEEBILL_SANITIZERS)
-  # No test of such a build runs it.
-  set_target_properties(weebill_command PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()
+
+function(add_command target library folder)
+  add_executable(${target})
+  target_link_libraries(${target} PRIVATE weebill_command_objects ${library})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME weebill RUNTIME_OUTPUT_DIRECTORY ${folder})
+  if(WEEBILL_SANITIZERS)
+    # No test of such a build runs it.
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endfunction()
+
+add_command(weebill_command weebill::models ${CMAKE_CURRENT_BINARY_DIR})
+# The Python package's shares one library with the module.
+add_command(weebill_package_command weebill::models_shared ${CMAKE_CURRENT_BINARY_DIR}/package)

@@ -113,3 +113,10 @@ def test_an_opset_that_is_not_known():
     net = Net(99)
     with pytest.raises(weebill.Error, match=r'opset 99.*Relu of version 99 in "n0"'):
         net.run(net.Relu(net.input((1,))))
+
+
+def test_integers_that_fp32_would_round_are_not_interpolated():
+    net = Net()
+    y = net.Resize(net.input(np.int32([[[[2**31 - 1, 5]]]])), "", np.ones(4, np.float32), mode="linear")
+    with pytest.raises(weebill.Error, match="can't hold integers"):
+        net.run(y)

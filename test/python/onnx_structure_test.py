@@ -213,3 +213,11 @@ def test_the_command_overrides_only_what_it_is_given(command, tmp_path):
         assert run["outputs"][0]["values"] == expected
     nodes = json.loads(command("bench", "m.onnx", "--runs=1", "--profile", "--json").stdout)["profile"]
     assert [each["op"] for each in nodes] == ["fully_connected", "reshape"]
+
+
+def test_a_branch_past_the_memory_limit_fails_only_if_it_is_taken():
+    net = Net()
+    x = net.input((2,))
+    huge = branch(node("Constant", "", "n", value_ints=[2**20, 2**20]), node("ConstantOfShape", "n", "t"))
+    del huge.node[0].input[:]
+    net.check(net.If(net.input(np.array(False)), then_branch=huge, else_branch=branch(node("Neg", x, "t"))))

@@ -186,3 +186,9 @@ def test_state_carries_over_to_another_size(net):
         pieces = [session.run(None, {"t0": piece})[0] for piece in np.split(steps, [2, 5, 9, 11], axis=1)]
         assert error_in_fp32(np.concatenate(pieces, axis=1), expected) <= 1
         session.reset()
+
+
+def test_a_sample_for_quantizing_has_the_declared_sizes(net, tmp_path):
+    file = net.file(net.FULLY_CONNECTED(net.input((1, 8)), net.normal(4, 8), None, options="FullyConnected"))
+    with pytest.raises(weebill.Error, match=r"sample 1: .* must have the shape \[1, 8\], not \[3, 8\]"):
+        weebill.quantize(file, tmp_path / "q.weebill", [net.normal(1, 8), net.normal(3, 8)])

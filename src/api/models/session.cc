@@ -51,25 +51,29 @@ std::shared_ptr<DescribedModel> weebill_session::suitable_model() const {
   }
 }
 
+void weebill_session::stop() {
+  std::destroy_at(&runtime);
+  std::construct_at(&runtime);
+  own_graph.reset();
+  needs_restart = true;
+  needs_renewal = false;
+}
+
 Status weebill_session::restart() {
-  return catching([&] {
+  const std::shared_ptr<DescribedModel> last = model;
+  const Status status = catching([&] {
     const std::shared_ptr<DescribedModel> next = suitable_model();
-    const std::shared_ptr<DescribedModel> last = model;
-    const auto clear = [&] {
-      std::destroy_at(&runtime);
-      std::construct_at(&runtime);
-      own_graph.reset();
-    };
-    clear();
-    const Status status = catching([&] { return start(*this, next); });
-    needs_restart = status != kSuccess;
-    needs_renewal = false;
-    if (!needs_restart) return give_inputs();
-    // Without the new input, it can start as it did before.
-    clear();
-    model = last;
-    return status;
+    stop();
+    WEEBILL_TRY(start(*this, next));
+    WEEBILL_TRY(give_inputs());
+    return runtime.reshape();
   });
+  needs_restart = false;
+  if (status == kSuccess) return status;
+  // Without the new input, it can start as it did before.
+  stop();
+  model = last;
+  return status;
 }
 
 Status weebill_session::give_inputs() {
@@ -252,8 +256,8 @@ xnn_status weebill_set_input(weebill_session_t session, size_t index, weebill_ty
   graph::Shape given;
   for (const int64_t size : std::span(shape, rank)) given.push(size < 0 ? graph::kUnknown : graph::to_size(size));
   const bool differs = graph::shapes_differ(given, port.shape);
-  if (!given.is_known() || (differs && !(session->model->resizes_inputs && port.shape.has_rank(rank))))
-    return session->refuse_shape(index, given);
+  const bool can_resize = session->start && session->model->resizes_inputs && port.shape.has_rank(rank);
+  if (!given.is_known() || (differs && !can_resize)) return session->refuse_shape(index, given);
   if (given.elements() != 0) WEEBILL_TRY(require_pointer("data", data));
   session->needs_restart |= differs || port.id == graph::kNoValue;
   if (!session->needs_restart) WEEBILL_TRY(session->runtime.set_shape(port.id, given));

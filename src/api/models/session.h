@@ -15,8 +15,9 @@ struct weebill_session {
                          weebill::graph::Settings settings, pthreadpool_t pool, uint32_t flags);
   /// A model that takes all the optional inputs that have been given so far, and the sizes that are given now.
   std::shared_ptr<weebill::DescribedModel> suitable_model() const;
-  /// Starts again on that. The state stays.
+  /// Starts again on that, as far as a reshape. The state stays.
   weebill::Status restart();
+  void stop();
   weebill::Status reshape();
   weebill::Status refuse_shape(size_t input, const weebill::graph::Shape& given, const std::string& cause = "") const;
   weebill::Status run();
@@ -46,7 +47,7 @@ struct weebill_session {
   /// The model that the caller knows, and the one that runs. They differ once an input has needed a Variant.
   std::shared_ptr<weebill::DescribedModel> original;
   std::shared_ptr<weebill::DescribedModel> model;
-  /// Chooses backends for a model, and calls create().
+  /// Chooses backends for a model, and calls create(). A session without it stays on one model.
   std::function<weebill::Status(weebill_session&, const std::shared_ptr<weebill::DescribedModel>&)> start;
   /// What the runtime needs of backends other than cpu, and which one has a node.
   std::shared_ptr<void> backends;

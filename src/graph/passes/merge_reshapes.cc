@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "graph/passes/editor.h"
 #include "graph/passes/passes.h"
 #include "graph/primitives/reshape.h"
@@ -61,7 +59,9 @@ bool refuses_no_more(NodeRef first, const ReshapeAttributes& merged) {
   }
   if (first.has_input(1) || !input.has_rank()) return false;
   // A squeeze takes a size that is not known to be 1.
-  if (first.is(kSqueeze)) return std::popcount(Count(input).axes) == std::popcount(Count(first.output().shape).axes);
+  if (const Shape* output = first.output().shape.ranked(); first.is(kSqueeze))
+    return std::ranges::count(*input.ranked(), kUnknown) ==
+           (output == nullptr ? 0 : std::ranges::count(*output, kUnknown));
   return first.is(kCopy, kExpandDims, kFlatten);
 }
 

@@ -25,7 +25,8 @@ Branch build(Builder& builder, const Tensors& inputs, bool hides_sizes, MakeOutp
     for (const Tensor input : inputs) builder.borrow(nesting.scope, input);
     for (const Tensor output : make_outputs()) branch.types.push_back(builder.output(output).type());
   } catch (const Refusal& refusal) {
-    if (refusal.status != xnn_status_invalid_parameter) throw;
+    const bool is_too_large = refusal.sentence.find("the memory limit") != std::string::npos;
+    if (refusal.status != xnn_status_invalid_parameter && !is_too_large) throw;
     nesting.abandon();
     return {.failure = refusal};
   }

@@ -5,7 +5,9 @@ namespace weebill::formats::onnx {
 namespace {
 
 Results gemm(Call& c) {
-  const Tensor a = !c.flag("transA") || c[0].shape().has_rank(1) ? c[0] : transpose_matrices(c[0]);
+  // As in ONNX Runtime, a vector is one row.
+  const Tensor matrix = c[0].shape().has_rank(1) ? expand_dims(c[0], {0}) : ensure_rank(c[0], 2);
+  const Tensor a = !c.flag("transA") || c[0].shape().has_rank(1) ? matrix : transpose(matrix, {1, 0});
   const Tensor b = ensure_rank(c[1], 2);
   const float alpha = c.real("alpha", 1);
   const float beta = c[2] ? c.real("beta", 1) : 0;

@@ -70,6 +70,8 @@ Results integer_matrix_multiply(Call& c) {
     const Tensor end = first + where(is_vector, shape_of(kept), shape_of(sizes));
     return reshape(rest, slice(concatenate({kept, sizes}), first, end));
   };
+  // This refuses too many zero points, even if they are all the same.
+  for (const size_t side : {0, 1}) for_factor(c[2 + side], c[side], side == 0);
   if (a.rest) a.rest = for_product(a.rest, 0);
   if (b.rest) b.rest = for_product(b.rest, 1);
   if (std::min(c[0].shape().least_rank(), c[1].shape().least_rank()) < 2)

@@ -17,8 +17,12 @@ Tensor resized(ResizeAttributes a, Tensors inputs) {
   if (a.axes.count == 0 && x.shape().has_rank()) a.axes = {x.rank(), {0, 1, 2, 3, 4, 5, 6, 7}};
   if (a.filter == ResizeAttributes::Filter::kNearest) return apply(graph::kResize, a, inputs);
   inputs[0] = cast(x, Element::kFloat);
-  const Tensor y = apply(graph::kResize, a, inputs);
+  Tensor y = apply(graph::kResize, a, inputs);
   if (x.type().is_float()) return cast(y, x.element());
+  if (x.type().bits() > 16) {
+    const Tensor is_exact = less(unary(xnn_unary_abs, inputs[0]), 0x1p24);
+    y = where(assertion(is_exact, "it interpolates in FP32, which can't hold integers of 2^24 and above"), y, 0);
+  }
   const Clamp range = Type{x.element(), Scaling::kPerTensor}.stored({});
   return cast(clamp(unary(xnn_unary_bankers_rounding, y), range), x.element());
 }
