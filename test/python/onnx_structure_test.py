@@ -156,7 +156,7 @@ def test_a_branch_must_name_values_that_exist():
 
 
 def with_defaults(ir_version=10):
-    """y = (x × w + b) in the shape s, where all but x have initializers."""
+    """y = (x * w + b) in the shape s, where all but x have initializers."""
     net = Net()
     x, w, b = net.input(np.float32([[1, 2]])), net.input((2, 2), name="w"), net.input((2,), free=[0], name="b")
     sizes = net.input(np.array([2]), free=[0], name="s")
