@@ -105,7 +105,7 @@ auto with_stored_type(Element element, Visit visit) -> decltype(visit(float{})) 
 #define WEEBILL_VISIT(element, name, Stored, ...) \
   case Element::element:                          \
     return visit_unpacked(Stored());
-    WEEBILL_ELEMENTS(WEEBILL_VISIT)
+    WEEBILL_ELEMENTS(WEEBILL_VISIT)  // NOLINT(bugprone-branch-clone): several elements are stored alike.
 #undef WEEBILL_VISIT
     case Element::kNone:
       break;

@@ -101,7 +101,8 @@ set_source_files_properties(formats/native/container.cc PROPERTIES
 set(formula_sources ${model_sources})
 list(FILTER formula_sources INCLUDE REGEX "/backends/reference/[^/]+$")
 set_source_files_properties(${formula_sources} PROPERTIES UNITY_GROUP formulas)
-set_target_properties(weebill_model_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_target_properties(weebill_model_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 target_precompile_headers(weebill_model_objects PRIVATE ${usual_headers} <map> <optional> <string> <vector>)
 
 # A C project has no other way to learn of the C++ runtime.

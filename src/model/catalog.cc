@@ -38,7 +38,8 @@ constexpr auto entries(OpList<kOps...> /*ops*/) {
 constexpr auto kCatalog = entries(CatalogOps());
 
 const CatalogEntry& find_entry(std::string_view name) {
-  const auto found = std::ranges::find(kCatalog, name, [](const CatalogEntry& listed) { return listed.op->name; });
+  const CatalogEntry* const found =
+      std::ranges::find(kCatalog, name, [](const CatalogEntry& listed) { return listed.op->name; });
   if (found == std::end(kCatalog))
     unsupported("it has the op \"", name.substr(0, 60), "\", which needs a newer Weebill");
   return *found;

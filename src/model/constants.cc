@@ -89,7 +89,7 @@ class Constants {
 
   Span* span_at(const void* address) {
     const auto span = std::ranges::upper_bound(spans_, static_cast<const char*>(address), {}, &Span::end);
-    return span != spans_.end() && std::less_equal<const void*>()(span->begin, address) ? &*span : nullptr;
+    return span != spans_.end() && std::less_equal()(span->begin, address) ? &*span : nullptr;
   }
 
   Span* span_of(const Value& value) { return value.is_constant() ? span_at(value.data) : nullptr; }

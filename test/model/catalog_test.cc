@@ -24,6 +24,7 @@ void for_each_case(Visit visit) {
       Draft draft;
       if (c.nest != nullptr) c.nest(draft);
       std::vector<ValueId> inputs;
+      inputs.reserve(c.inputs.size());
       for (const DraftOperand& operand : c.inputs) inputs.push_back(draft.add(operand));
       draft.output(draft.node(c.op, c.attributes, inputs, c.outputs));
       visit(c, draft);

@@ -109,6 +109,7 @@ class Draft {
     require(runtime.setup());
     require(runtime.invoke());
     std::vector<std::string> outputs;
+    outputs.reserve(on.outputs.size());
     for (const Port& port : on.outputs)
       outputs.emplace_back(at<char>(runtime.value(port.id).data), runtime.value(port.id).bytes().value());
     return outputs;

@@ -110,7 +110,7 @@ TEST(Photo, RefusesTooManyPixelsByTheHeaderAlone) {
     return read_file(WEEBILL_SAMPLE_PHOTOS "rgb.png").replace(16, 8, size);
   };
   std::string jpeg = read_file(WEEBILL_SAMPLE_PHOTOS "baseline.JPG");
-  jpeg.replace(jpeg.find("\xFF\xC0") + 5, 4, "\x4E\x20\x4E\x20");
+  jpeg.replace(jpeg.find("\xFF\xC0") + 5, 4, "\x4E\x20\x4E\x20");  // NOLINT(modernize-raw-string-literal)
   expect_refusals(load_photo, {{png("\0\0\x4E\x20\0\0\x4E\x20"s), "20000 × 20000 pixels, and the limit"},
                                {png("\0\1\0\0\0\0\0\1"s), "65536 × 1 pixels, and the limit"},
                                {jpeg, "20000 × 20000 pixels, and the limit"},

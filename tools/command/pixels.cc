@@ -90,8 +90,7 @@ PixelFormat choose_levels(const weebill_tensor& input, size_t channels, const St
     ask_for_pixels(input, "no metadata states them");
   }
 
-  const PixelFormat format =
-      is_preset ? from_options(preset, given) : PixelFormat{stated.mean, stated.deviation, kWhite};
+  PixelFormat format = is_preset ? from_options(preset, given) : PixelFormat{stated.mean, stated.deviation, kWhite};
   const std::string source = is_preset ? "--pixels " + given.preset : "the model's normalization";
   if (channels % format.mean.size() != 0 || channels % format.deviation.size() != 0)
     ask_for_pixels(input, source + " is for another number of channels");

@@ -14,7 +14,9 @@ namespace weebill::tools {
 namespace {
 
 void name_non_finite(Json& json) {
-  if (json.is_structured()) std::for_each(json.begin(), json.end(), name_non_finite);
+  if (json.is_structured()) {
+    for (Json& member : json) name_non_finite(member);
+  }
   const double number = json.is_number_float() ? json.get<double>() : 0;
   if (!std::isfinite(number)) json = std::isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity";
 }

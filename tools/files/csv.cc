@@ -52,7 +52,7 @@ char separator_of(std::string_view text) {
     const size_t end = std::min(text.find_first_of("\r\n"), text.size() - 1) + 1;
     std::string unquoted;
     for (bool is_quoted = false; const char letter : trimmed(text.substr(0, end), " \t\r\n")) {
-      is_quoted ^= letter == '"';
+      if (letter == '"') is_quoted = !is_quoted;
       if (!is_quoted) unquoted += letter;
     }
     for (size_t index = 0; index < kSeparators.size(); ++index)

@@ -20,6 +20,7 @@ weebill_tensor describe_port(const graph::Type& type, const Port& port) {
 
 std::vector<weebill_tensor> describe_ports(const graph::Graph& graph, const std::vector<Port>& ports) {
   std::vector<weebill_tensor> tensors;
+  tensors.reserve(ports.size());
   for (const Port& port : ports) tensors.push_back(describe_port(graph.values[port.id].type, port));
   return tensors;
 }

@@ -62,7 +62,7 @@ void copy_element(RankedValue source, size_t from, RankedValue target, size_t to
 void pick(RankedValue input, RankedValue output, const std::function<Place(const Place&)>& source) {
   for (size_t position = 0, count = output.shape.elements(); position < count; ++position) {
     const Place place = source(place_of(position, output.shape));
-    if (std::find(place.begin(), place.end(), AxisSources::kOutside) == place.end())
+    if (std::ranges::find(place, AxisSources::kOutside) == place.end())
       copy_element(input, position_of(place, input.shape), output, position);
   }
 }

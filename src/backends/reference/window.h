@@ -43,7 +43,7 @@ class Windows {
 
   Integers lines(size_t axis, size_t index) const;
 
-  Axis axes_[2];
+  Axis axes_[2];  // NOLINT(modernize-use-default-member-init): the values come from arguments.
   Shape large_;
   Shape small_;
 };

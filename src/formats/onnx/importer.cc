@@ -98,6 +98,7 @@ Tensors Importer::translate(const GraphMessage& graph, Place place) {
     ~Return() { current = outer; }
   } at_end{place_, std::exchange(place_, place)};
   std::vector<NamedNode> nodes;
+  nodes.reserve(graph.nodes.size());
   for (const NodeMessage& node : graph.nodes) nodes.push_back({node.name, names_read(node), node.outputs});
   for (const size_t index : topological_order(nodes)) {
     const NodeMessage& node = graph.nodes[index];

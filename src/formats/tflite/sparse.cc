@@ -39,6 +39,7 @@ std::vector<Level> levels_of(const schema::Sparsity& sparsity, const Shape& shap
   verify(std::ranges::is_permutation(order, all), "levels");
 
   std::vector<Level> by_axis;
+  by_axis.reserve(order.size());
   for (size_t axis = 0; axis < shape.rank; ++axis)
     by_axis.push_back({shape[axis], shape.product(axis + 1, shape.rank)});
   for (const int64_t axis : integers_in(sparsity.blocked_axes())) {

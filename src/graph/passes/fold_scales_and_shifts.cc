@@ -69,7 +69,7 @@ Status fold(Editor& editor, NodeRef layer, NodeRef node, const Affine& affine) {
   if (affine.scales()) {
     WEEBILL_TRY(editor.add_constant(type, layer.input(kFilter).shape.settled(), filter));
     const float* old = at<float>(layer.input(kFilter).data);
-    float* const scaled = at<float>(values[filter].data);
+    auto* const scaled = at<float>(values[filter].data);
     layout.for_each([&](size_t index, size_t channel) {
       is_sound &= transform(affine, channel, false, old[index], scaled[index]);
     });

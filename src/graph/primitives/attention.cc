@@ -63,7 +63,7 @@ struct Problem {
   }
 
   size_t heads(Input input) const { return batches[input].from_end(0); }
-  size_t images(const Shape& shape) const { return shape.product(0, subtract_or_zero(shape.rank, 1)); }
+  static size_t images(const Shape& shape) { return shape.product(0, subtract_or_zero(shape.rank, 1)); }
 
   /// The operator needs something to multiply, a mask with a column for each key, and at most two axes to step along.
   bool suits_operator(bool has_mask) const {

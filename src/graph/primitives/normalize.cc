@@ -63,7 +63,7 @@ class NormalizeStep final : public Step {
 
   void broadcast_rows(ShapedNode node, const Normalization& n) const {
     const size_t length = node.output().shape.from_end(0);
-    float* output = at<float>(node.output().data);
+    auto* output = at<float>(node.output().data);
     for (const float& x : std::span(at<float>(node.input().data), node.input().shape.elements())) {
       float unit = 0;
       kernels_.f32(1, &x, &unit, {n.epsilon, n.centres, nullptr, nullptr});

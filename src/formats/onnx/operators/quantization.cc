@@ -70,7 +70,7 @@ Tensor quantize(Call& c, Tensor x, const Scales& scales, Element element) {
     unsupported("it quantizes to ", Type{element}.text().c_str());
   const bool is_plain = x.element() == Element::kFloat && !x.is_constant() && element != Element::kInt16;
   if (const std::optional<Type> type = is_plain ? scales.signed_type(element, x) : std::nullopt) {
-    const Tensor twin = apply(graph::kUnary, graph::UnaryAttributes::quantizing_by_division(), {x}, *type);
+    const Tensor twin = apply(graph::kUnary, graph::UnaryAttributes::quantizing_by_division(), {x}, type);
     const Tensor result = element == Element::kUint8 ? flipped(twin, {element}) : reinterpret(twin, {element});
     c.importer.signed_twins[result] = twin;
     return result;
