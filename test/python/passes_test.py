@@ -1,6 +1,5 @@
 """What the passes make of exported models, and that the results stay."""
 
-
 import numpy as np
 import pytest
 
