@@ -15,12 +15,12 @@ struct Tables {
 
 #define WEEBILL_DECLARE_TABLE(Name, Type, ...) extern const Type k##Name##Table;
 #define WEEBILL_ADDRESS(Name, ...) &k##Name##Table,
-#define WEEBILL_DECLARE_UNIT(Id, name, ...)                                        \
-  namespace name {                                                                 \
-  WEEBILL_FAMILIES(WEEBILL_DECLARE_TABLE)                                          \
-  static consteval Tables tables() { return {WEEBILL_FAMILIES(WEEBILL_ADDRESS)}; } \
+#define WEEBILL_DECLARE_UNIT(Id, name, ...)                                 \
+  namespace name {                                                          \
+  WEEBILL_FAMILIES(WEEBILL_DECLARE_TABLE)                                   \
+  consteval Tables tables() { return {WEEBILL_FAMILIES(WEEBILL_ADDRESS)}; } \
   }
-WEEBILL_ISAS(WEEBILL_DECLARE_UNIT)
+WEEBILL_ISAS(WEEBILL_DECLARE_UNIT)  // NOLINT(misc-use-internal-linkage): tables() is never emitted.
 
 namespace {
 

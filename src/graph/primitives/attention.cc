@@ -111,10 +111,10 @@ class AttentionStep final : public Step {
     const bool shares_keys = p.heads(kQuery) == heads && p.heads(kKey) * p.heads(kValue) * p.heads(kMask) == 1;
     const auto steps = [&](Input input) {
       const size_t matrices = shares_keys ? 1 : p.heads(input);
-      return AttentionLayout::Steps{p.images(p.batches[input]) == 1 ? 0 : matrices, matrices == 1 ? 0U : 1U};
+      return AttentionLayout::Steps{Problem::images(p.batches[input]) == 1 ? 0 : matrices, matrices == 1 ? 0U : 1U};
     };
     return op_.reshape(
-        {p.images(p.batch), heads, p.rows, shares_keys ? 1 : heads, p.columns, p.channels, p.value_channels},
+        {Problem::images(p.batch), heads, p.rows, shares_keys ? 1 : heads, p.columns, p.channels, p.value_channels},
         {steps(kQuery), steps(kKey), steps(kValue), steps(kMask), p.mask_rows, !p.has_key_rows});
   }
 
