@@ -66,6 +66,7 @@ TEST(ModelApi, DescribesAModel) {
   EXPECT_STREQ(x.symbols[0], "batch");
   EXPECT_STREQ(model.outputs()[model.find_output("y")].name, "y");
   EXPECT_THROW(model.find_input("y"), tools::Error);
+  EXPECT_TRUE(model.optional_inputs().empty());
 }
 
 TEST(ModelApi, ListsAFilesMetadata) {

@@ -10,7 +10,7 @@ from build_tree import FACTS, amalgam_units, exports_other_than_tables, listed, 
 # CMake lists a precompiled header among the objects.
 OBJECTS = [file for file in listed("objects") if file.endswith(".o")]
 
-BRANCH = re.compile(r"(?:j\w+|b|b\.\w+|b(?:cc|cs|ne|hi|ls)|[ct]bn?z)\s.*?\b(?:0x)?([0-9a-f]+) <")
+BRANCH = re.compile(r"(?:j\w+|b|b\.\w+|b(?:cc|cs|lo|hs|ne|hi|ls)|[ct]bn?z)\s.*?\b(?:0x)?([0-9a-f]+) <")
 MULTIPLY = re.compile(
     r"v?mulps|vfmadd\d+ps|v?pmadd|(?:{vex} )?vpdp|fmla|[su]dot|u?smmla|[su]mlal|v?dpbf16|bfdot|vmlal?\."
 )
