@@ -20,7 +20,7 @@ target_include_directories(weebill_networks PUBLIC ${PROJECT_SOURCE_DIR})
 
 add_library(weebill_seeded_models STATIC
   models/agreement.cc models/layers.cc models/many_nodes.cc models/model.cc
-  models/parameters.cc models/spec.cc models/subgraph.cc)
+  models/parameters.cc models/spec.cc models/subgraph.cc models/transformer.cc)
 target_link_libraries(weebill_seeded_models PUBLIC weebill_networks weebill_bench_support)
 target_precompile_headers(weebill_seeded_models REUSE_FROM weebill_bench_support)
 

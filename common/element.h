@@ -29,7 +29,7 @@ inline constexpr int kUnread = -1;
   /* Element  NumPy's name  C++ type  bits  kind       in messages  ONNX     TFLite   xnn_datatype_: plain, quantized */ \
   X(kFloat,    float32,     float,    32,   kFloat,    "FP32",      1,       0,       fp32,    invalid)                \
   X(kHalf,     float16,     Half,     16,   kFloat,    "FP16",      10,      1,       fp16,    invalid)                \
-  X(kBFloat16, bfloat16,    BFloat16, 16,   kFloat,    "BF16",      kUnread, kUnread, bf16,    invalid)                \
+  X(kBFloat16, bfloat16,    BFloat16, 16,   kFloat,    "BF16",      16,      kUnread, bf16,    invalid)                \
   X(kInt4,     int4,        Packed,   4,    kSigned,   "INT4",      kUnread, kUnread, invalid, invalid)                \
   X(kInt8,     int8,        int8_t,   8,    kSigned,   "INT8",      3,       9,       invalid, qint8)                  \
   X(kUint8,    uint8,       uint8_t,  8,    kUnsigned, "UINT8",     2,       3,       invalid, quint8)                 \

@@ -111,6 +111,8 @@ enum xnn_status weebill_load_native(const struct weebill_source* source, weebill
 /// Writes a .weebill file, which appears whole or not at all. It takes WEEBILL_FLAG_FP16.
 enum xnn_status weebill_save_model(weebill_model_t model, const char* path, uint32_t flags);
 /// Its sessions keep what they need of it. NULL is accepted, here and by the other functions that delete.
+/// Another signature of a TFLite model's file, as a model that shares its weights. Either may be deleted first.
+enum xnn_status weebill_open_signature(weebill_model_t model, const char* key, weebill_model_t* model_out);
 void weebill_delete_model(weebill_model_t model);
 
 /// A node of the file.
@@ -164,6 +166,21 @@ struct weebill_metadata {
 /// The list lasts as long as the model. Saving and quantizing keep it.
 const struct weebill_metadata* weebill_list_metadata(weebill_model_t model, size_t* count_out);
 
+/// An output that is to be fed back to an input, each by its name or alias.
+struct weebill_state_pair {
+  const char* output;
+  const char* input;
+};
+
+/// Gives a model on the same weights that lacks the pairs' inputs and outputs. Its sessions keep those tensors as
+/// state, and a cache of keys or values grows where it lies. A `count` of 0 pairs them by exporters' names, as
+/// present.0.key with past_key_values.0.key.
+///
+/// State starts as zeros, and a cache with no tokens. An output with no elements leaves its state as it is. The new
+/// model can't be saved or quantized, has no optional inputs, and takes only the sizes that its file declares.
+enum xnn_status weebill_keep_state(weebill_model_t model, size_t count, const struct weebill_state_pair* pairs,
+                                   weebill_model_t* model_out);
+
 /// pthreadpool_create, but it fails where that would hang because a thread can't be started. With 0 `threads`, there is
 /// one for each core that the process's affinity and its container's quota allow. pthreadpool_destroy deletes it.
 enum xnn_status weebill_create_pool(size_t threads, pthreadpool_t* pool_out);
@@ -190,8 +207,12 @@ enum xnn_status weebill_run_session(weebill_session_t session);
 /// run. Those last until the session's next call that is not this one. Either pointer may be NULL.
 enum xnn_status weebill_get_output(weebill_session_t session, size_t index, struct weebill_tensor* tensor_out,
                                    const void** data_out);
-/// Puts the state of a recurrent model back to zeros.
+/// Puts the state back to zeros, and empties the caches.
 enum xnn_status weebill_reset_session(weebill_session_t session);
+/// How many tokens the caches of a model from weebill_keep_state have, and a call that drops all but the first
+/// `length`. Other state stays as it is.
+size_t weebill_cache_length(weebill_session_t session);
+enum xnn_status weebill_cut_cache(weebill_session_t session, size_t length);
 /// Gives `session` the state of `source`, a session of the same model, as its last finished run left it.
 ///
 /// A forked child may make no other call on a session that has a pool of several threads, or that another thread was
@@ -316,6 +337,11 @@ struct weebill_quantizer_report {
 
 enum xnn_status weebill_create_quantizer(weebill_model_t model, const struct weebill_quantizer_options* options,
                                          weebill_quantizer_t* quantizer_out);
+/// A quantizer that takes no samples. It rounds the weights of products and of embedding tables, and each run rounds
+/// the products' inputs. The type is weebill_type_int8, the default, or weebill_type_int4. Its report is of the
+/// weights' errors.
+enum xnn_status weebill_create_dynamic_quantizer(weebill_model_t model, const struct weebill_quantizer_options* options,
+                                                 weebill_quantizer_t* quantizer_out);
 void weebill_delete_quantizer(weebill_quantizer_t quantizer);
 /// Takes in one sample, which has an array for each of the model's inputs. Memory doesn't grow with the number of
 /// samples.

@@ -5,6 +5,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "common/element.h"
 #include "python/gil.h"
@@ -57,19 +58,28 @@ nb::list describe(std::span<const weebill_tensor> tensors) {
   return descriptions;
 }
 
-/// An output, copied out of the session before another thread can run it.
+/// SIZE_MAX if its shape isn't known.
+size_t bytes_of(const weebill_tensor& tensor) {
+  size_t bytes = facts_of_number(tensor.type).bits / 8;
+  for (int32_t axis = 0; axis < tensor.rank; ++axis) {
+    if (tensor.shape[axis] < 0) return SIZE_MAX;
+    bytes *= tensor.shape[axis];
+  }
+  return tensor.rank < 0 ? SIZE_MAX : bytes;
+}
+
+/// An output, in memory of its own, since another thread may run the session next.
 struct Output {
   weebill_type type;
   std::vector<size_t> shape;
+  size_t size;
   std::unique_ptr<char[]> bytes;
 
-  explicit Output(const std::pair<weebill_tensor, const void*>& source)
-      : type(source.first.type), shape(source.first.shape, source.first.shape + source.first.rank) {
-    size_t size = facts_of_number(type).bits / 8;
-    for (const size_t extent : shape) size *= extent;
-    bytes = std::make_unique_for_overwrite<char[]>(size);
-    std::copy_n(static_cast<const char*>(source.second), size, bytes.get());
-  }
+  explicit Output(const weebill_tensor& tensor)
+      : type(tensor.type),
+        shape(tensor.shape, tensor.shape + tensor.rank),
+        size(bytes_of(tensor)),
+        bytes(std::make_unique_for_overwrite<char[]>(size)) {}
 
   nb::object release() {
     char* const data = bytes.release();
@@ -81,11 +91,13 @@ struct Output {
 /// A model, and the bytes that it points into.
 struct LoadedModel {
   nb::bytes contents;
+  size_t memory_limit;
   Model model;
 
-  LoadedModel(const nb::bytes& source, bool is_path, const std::string& signature, size_t memory_limit, uint32_t flags,
+  LoadedModel(const nb::bytes& source, bool is_path, const std::string& signature, size_t limit, uint32_t flags,
               const nb::bytes& cache)
       : contents(source),
+        memory_limit(limit != 0 ? limit : std::min<uint64_t>(kUsualMemoryLimit, PTRDIFF_MAX)),
         model(load({is_path ? source.c_str() : nullptr, source.c_str(), source.size(), signature.c_str(), memory_limit,
                     flags, cache.c_str()})) {}
 
@@ -118,7 +130,9 @@ struct Sample {
 class Runner {
  public:
   Runner(const LoadedModel& loaded, size_t threads, const Backends& backends, bool checks)
-      : session_(loaded.model, threads, checks ? WEEBILL_FLAG_CHECK : 0, backends) {}
+      : session_(loaded.model, threads, checks ? WEEBILL_FLAG_CHECK : 0, backends),
+        memory_limit_(loaded.memory_limit),
+        has_large_outputs_(std::ranges::any_of(loaded.model.outputs(), may_be_large)) {}
 
   /// None if an input is not an array that can be read where it lies.
   nb::object run(const std::vector<size_t>& wanted, const nb::list& arrays, const std::vector<size_t>& optional) {
@@ -132,8 +146,14 @@ class Runner {
         session.set_input(index < count ? index : optional[index - count], type, {shape, rank}, data);
         ++index;
       }
+      std::vector<std::optional<Output>> bound = bind_large_outputs(session, wanted);
       session.run();
-      for (const size_t index : wanted) outputs.emplace_back(session.output(index));
+      for (size_t place = 0; place < wanted.size(); ++place) {
+        const auto [tensor, data] = session.output(wanted[place]);
+        const Output& output = place < bound.size() && bound[place] ? outputs.emplace_back(std::move(*bound[place]))
+                                                                    : outputs.emplace_back(tensor);
+        if (data != output.bytes.get()) std::copy_n(static_cast<const char*>(data), output.size, output.bytes.get());
+      }
     });
     nb::list results;
     for (Output& output : outputs) results.append(output.release());
@@ -142,6 +162,16 @@ class Runner {
 
   void reset() {
     session_.use([](const Session& session) { check(weebill_reset_session(session.get())); });
+  }
+
+  size_t cache_length() {
+    size_t length = 0;
+    session_.use([&](const Session& session) { length = weebill_cache_length(session.get()); });
+    return length;
+  }
+
+  void cut_cache(size_t length) {
+    session_.use([&](const Session& session) { check(weebill_cut_cache(session.get(), length)); });
   }
 
   nb::list unchecked() {
@@ -157,7 +187,33 @@ class Runner {
   }
 
  private:
+  static constexpr size_t kLargeBytes = size_t{256} << 10;
+
+  static bool may_be_large(const weebill_tensor& tensor) { return bytes_of(tensor) >= kLargeBytes; }
+
+  /// Has the run write them where the caller will get them. Those past the memory limit are left for it to refuse.
+  std::vector<std::optional<Output>> bind_large_outputs(const Session& session,
+                                                        const std::vector<size_t>& wanted) const {
+    if (!has_large_outputs_) return {};
+    for (size_t index = 0; index < session.model.outputs().size(); ++index)
+      check(weebill_bind_output(session.get(), index, nullptr, 0));
+    check(weebill_reshape_session(session.get()));
+    std::vector<std::optional<Output>> outputs(wanted.size());
+    size_t allowance = memory_limit_;
+    for (size_t place = 0; place < wanted.size(); ++place) {
+      weebill_tensor tensor;
+      check(weebill_get_output(session.get(), wanted[place], &tensor, nullptr));
+      if (!may_be_large(tensor) || bytes_of(tensor) > allowance) continue;
+      const Output& output = outputs[place].emplace(tensor);
+      allowance -= output.size;
+      check(weebill_bind_output(session.get(), wanted[place], output.bytes.get(), output.size));
+    }
+    return outputs;
+  }
+
   SharedSession session_;
+  size_t memory_limit_;
+  bool has_large_outputs_;
 };
 
 /// Names and paths come as bytes, since they need not be UTF-8.
@@ -222,6 +278,19 @@ NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's.
       .def("precision", [](const LoadedModel& loaded) { return loaded.model.info().precision; })
       .def("save", [](const LoadedModel& loaded, const nb::bytes& path,
                       bool halves) { loaded.model.save(path.c_str(), halves); })
+      .def("with_signature",
+           [](const LoadedModel& loaded, const std::string& key) {
+             LoadedModel other = loaded;
+             other.model = without_gil([&](NoGil&) { return loaded.model.with_signature(key); });
+             return other;
+           })
+      .def("keep_state",
+           [](LoadedModel& loaded, const std::vector<nb::bytes>& outputs, const std::vector<nb::bytes>& inputs) {
+             std::vector<std::pair<std::string, std::string>> names(outputs.size());
+             for (size_t index = 0; index < names.size(); ++index)
+               names[index] = {outputs[index].c_str(), inputs.at(index).c_str()};
+             loaded.model = loaded.model.keeping_state(names);
+           })
       .def("find",
            [](const LoadedModel& loaded, bool is_input, const nb::bytes& name) {
              size_t place = 0;
@@ -244,5 +313,7 @@ NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's.
       .def(nb::init<const LoadedModel&, size_t, const Backends&, bool>(), nb::keep_alive<1, 2>())
       .def("run", &Runner::run)
       .def("unchecked", &Runner::unchecked)
+      .def("cache_length", &Runner::cache_length)
+      .def("cut_cache", &Runner::cut_cache)
       .def("reset", &Runner::reset);
 }

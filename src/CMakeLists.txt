@@ -97,6 +97,8 @@ if(WEEBILL_SANITIZERS AND NOT WEEBILL_SANITIZERS MATCHES fuzzer)
 endif()
 set_source_files_properties(formats/native/container.cc PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(quantize/rounding.cc PROPERTIES
+  COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
 # The reference formulas are many and small.
 set(formula_sources ${model_sources})
 list(FILTER formula_sources INCLUDE REGEX "/backends/reference/[^/]+$")

@@ -14,6 +14,9 @@
 
 namespace weebill::tools {
 
+/// What a `memory_limit` of 0 stands for.
+inline constexpr uint64_t kUsualMemoryLimit = uint64_t{8} << 30;
+
 struct Error : std::runtime_error {
   explicit Error(const std::string& sentence, xnn_status cause = xnn_status_invalid_parameter)
       : runtime_error(sentence), status(cause) {}
@@ -64,6 +67,23 @@ class Model {
 
   void save(const std::string& path, bool halves = false) const {
     check(weebill_save_model(get(), path.c_str(), halves ? WEEBILL_FLAG_FP16 : 0));
+  }
+
+  Model with_signature(const std::string& key) const {
+    weebill_model_t other = nullptr;
+    check(weebill_open_signature(get(), key.c_str(), &other));
+    return Model(other);
+  }
+
+  /// Each pair is an output's name and an input's. With none, it goes by exporters' names.
+  Model keeping_state(const std::vector<std::pair<std::string, std::string>>& names) const {
+    std::vector<weebill_state_pair> pairs(names.size());
+    std::ranges::transform(names, pairs.begin(), [](const auto& pair) {
+      return weebill_state_pair{pair.first.c_str(), pair.second.c_str()};
+    });
+    weebill_model_t stateful = nullptr;
+    check(weebill_keep_state(get(), pairs.size(), pairs.data(), &stateful));
+    return Model(stateful);
   }
 
   weebill_model_t get() const { return model_.get(); }
@@ -167,16 +187,21 @@ class Session {
 
 class Quantizer {
  public:
-  /// `scheme` is "int8" or "uint8".
+  static bool takes_samples(const std::string& scheme) { return scheme == "int8" || scheme == "uint8"; }
+
   Quantizer(const Model& model, size_t threads, const std::string& scheme, double percentile,
             const std::vector<std::string>& kept_float)
       : pool_(make_pool(threads)) {
-    if (scheme != "int8" && scheme != "uint8") throw Error("the scheme must be int8 or uint8, not " + scheme);
+    if (!takes_samples(scheme) && scheme != "dynamic" && scheme != "int4")
+      throw Error("the scheme must be int8, uint8, dynamic or int4, not " + scheme);
     const std::vector<const char*> names = c_strings(kept_float);
-    const weebill_quantizer_options options{scheme == "int8" ? weebill_type_int8 : weebill_type_uint8, percentile,
-                                            names.size(), names.data(), pool_.get()};
+    const weebill_type type = scheme == "uint8"  ? weebill_type_uint8
+                              : scheme == "int4" ? weebill_type_int4
+                                                 : weebill_type_int8;
+    const weebill_quantizer_options options{type, percentile, names.size(), names.data(), pool_.get()};
     weebill_quantizer_t created = nullptr;
-    check(weebill_create_quantizer(model.get(), &options, &created));
+    check((takes_samples(scheme) ? weebill_create_quantizer : weebill_create_dynamic_quantizer)(model.get(), &options,
+                                                                                                &created));
     quantizer_.reset(created);
   }
 

@@ -9,22 +9,36 @@ namespace {
 constexpr size_t kCount = 512;
 
 void time_rows(const std::string& type, AttentionRowKernels AttentionKernels::* rows, Element element) {
-  time_kernel(families::kAttention, "scale_query_" + type, [=](const AttentionKernels& kernels, Workload& w) {
-    const void* query = w.input(element, kCount);
-    const void* scale = w.input(element, kCount);
-    auto* scaled = w.output<float>(kCount);
-    w.run = [=] { (kernels.*rows).scale_query(kCount, query, scale, scaled); };
+  time_kernel(families::kAttention, "load_and_store_" + type, [=](const AttentionKernels& kernels, Workload& w) {
+    void* row = w.input(element, kCount);
+    auto* floats = w.output<float>(kCount);
+    w.run = [=] {
+      (kernels.*rows).load(kCount, row, nullptr, 2, floats);
+      (kernels.*rows).store(kCount, floats, 0.5F, row);
+    };
   });
-  time_kernel(families::kAttention, "weigh_" + type, [=](const AttentionKernels& kernels, Workload& w) {
-    auto* logits = w.input<float>(kCount);
-    const void* mask = w.input(element, kCount);
-    w.run = [=] { (kernels.*rows).weigh(kCount, logits, mask, 0); };
-  });
+}
+
+void prepare_weights(const AttentionKernels& kernels, Workload& w) {
+  constexpr size_t kSide = 64;
+  const LogitBlock block{kSide,
+                         kSide,
+                         w.input<float>(kSide * kSide),
+                         0,
+                         nullptr,
+                         false,
+                         nullptr,
+                         nullptr,
+                         w.input<float>(kSide),
+                         w.input<float>(kSide),
+                         w.output<float>(kSide)};
+  w.run = [=] { kernels.weigh(block); };
 }
 
 const Kernels kAttentionKernels([] {
   time_rows("f32", &AttentionKernels::f32, Element::kFloat);
   time_rows("f16", &AttentionKernels::f16, Element::kHalf);
+  time_kernel(families::kAttention, "weigh", prepare_weights);
 });
 
 }  // namespace

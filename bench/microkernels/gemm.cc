@@ -28,6 +28,7 @@ void prepare_tiles(const GemmKernels& kernels, const TileShape& shape, Element i
   block.weights = at(w.input(weights, 2 * kDepth * shape.columns));
   block.initial = block.column_sums = at(w.scratch(kMaxTileColumns * kSumBytes));
   block.scales = block.offsets = w.input<float>(kMaxTileColumns, 1e-4, 1e-3);
+  block.codebook = w.input<float>(16);
   block.output_stride = kMaxTileColumns * sizeof(float);
   block.output = at(w.scratch(rows * block.output_stride));
   block.stage = {-100, 100, 0, 0, UINT32_MAX, 0};
@@ -65,6 +66,10 @@ const Kernels kGemmKernels([] {
   time_tiles(families::kInt8Gemm, Element::kInt8, Element::kInt8);
   time_tiles(families::kInt4Gemm, Element::kInt8, Element::kInt8);
   time_tiles(families::kInt4BlockGemm, Element::kInt8, Element::kInt8);
+  time_tiles(families::kRoundingGemm, Element::kInt8, Element::kInt8);
+  time_tiles(families::kF32Bf16Gemm, Element::kFloat, Element::kHalf);
+  for (const auto* family : {&families::kF32Qb8wGemm, &families::kF32Qb4wGemm, &families::kF32CodedGemm})
+    time_tiles(*family, Element::kFloat, Element::kInt8);
 });
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "microkernels/attention/rope.h"
 
 #include "bench/microkernels/kernels.h"
+#include "common/element.h"
 #include "dispatch/families.h"
 
 namespace weebill::bench {
@@ -13,7 +14,10 @@ void time_rope(const char* name, RopeKernel RopeKernels::* kernel, Element eleme
     const void* input = w.input(element, kHeads * kChannels);
     const void* weights = w.input(element, kChannels);
     void* output = w.output(element, kHeads * kChannels);
-    w.run = [=] { (kernels.*kernel)(kHeads, kChannels / 2, input, weights, output); };
+    w.run = [=] {
+      (kernels.*kernel)(kHeads, kChannels / 2, input, joined_weights(weights, kChannels * facts(element).bits / 16),
+                        output);
+    };
   });
 }
 

@@ -1,9 +1,10 @@
-// bench_models: times whole models in Weebill alone. Each --model=NAME replaces the usual ones (see spec.h for names),
-// and --layers first prints each layer's GFLOP/s and share of the peak.
+// bench_models: times whole models in Weebill alone. Each --model=NAME replaces the usual ones (spec.h and
+// transformer.h have the names), and --layers first prints each MobileNet layer's GFLOP/s and share of the peak.
 #include <cstdio>
 
 #include "bench/models/layers.h"
 #include "bench/models/model.h"
+#include "bench/models/transformer.h"
 #include "bench/support/benchmark_main.h"
 #include "bench/support/limits.h"
 
@@ -34,10 +35,18 @@ void register_benchmarks(Arguments& arguments) {
         names.push_back(network + type + "/graph");
       }
     }
+    for (const std::string work : {"layer/", "decode/"})
+      names.insert(names.end(), {work + "f32", work + "qc8w", work + "qb4w"});
   }
   const bool layers = arguments.take_flag("--layers");
   const size_t threads = arguments.threads;
   for (const std::string& name : names) {
+    if (const std::optional<TransformerSpec> transformer = TransformerSpec::named(name)) {
+      add_benchmark("transformer_" + name, [=](benchmark::State& state) {
+        time_runs(state, Transformer(*transformer, threads).workload());
+      })->Unit(benchmark::kMillisecond);
+      continue;
+    }
     const ModelSpec spec(name);
     if (layers) {
       const Parameters parameters(spec);

@@ -34,6 +34,7 @@ class Recipe:
     backends: list[str]
     backend_paths: list[str]
     check: bool
+    state: str | dict[str, str] | None = None
 
     def load(self, model: Source) -> _native.Model:
         if self.precision not in ("fp32", "bf16", "fp16"):
@@ -46,4 +47,12 @@ class Recipe:
             _native.RUN_ONLY: self.backends[:1] == ["cpu"] and not self.check,
         }
         flags = sum(flag for flag, is_set in choices.items() if is_set) | _native.precision_flag(self.precision)
-        return load(model, self.signature, self.memory_limit, flags, self.cache)
+        pairs = self.state if isinstance(self.state, dict) else {}
+        if self.state not in (None, "auto", pairs) or not all(isinstance(x, str) for x in (*pairs, *pairs.values())):
+            raise _native.Error(
+                f"state must be \"auto\", or a mapping from outputs' names to inputs', not {self.state!r}"
+            )
+        loaded = load(model, self.signature, self.memory_limit, flags, self.cache)
+        if self.state:
+            loaded.keep_state([os.fsencode(name) for name in pairs], [os.fsencode(name) for name in pairs.values()])
+        return loaded

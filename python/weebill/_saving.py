@@ -47,19 +47,20 @@ def _as_feed(sample: Sample, inputs: Ports) -> Mapping[str, ArrayLike]:
 def quantize(
     model: Source,
     output: FilePath,
-    samples: Iterable[Sample],
+    samples: Iterable[Sample] = (),
     *,
-    scheme: Literal["int8", "uint8"] = "int8",
+    scheme: Literal["int8", "uint8", "dynamic", "int4"] = "int8",
     percentile: float = 100,
     keep_float: Sequence[str] = (),
     threads: int = 0,
     signature: str | None = None,
     memory_limit: int | None = None,
 ) -> list[LayerError]:
-    """Saves a model that computes on 8-bit integers, and returns each layer's error, worst first.
+    """Saves a model that computes on integers, and returns each layer's error, worst first.
 
     Args:
         samples: Read once, one at a time. Each is an array, or for several inputs a tuple of them or a mapping by name.
+        scheme: "dynamic", of 8 bits, and "int4" take no samples, and suit transformers.
         percentile: The share of a tensor's numbers that its range holds. 100 is min-max.
         keep_float: The names of nodes to leave in FP32.
     """

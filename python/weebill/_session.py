@@ -1,4 +1,5 @@
 import copy
+import dataclasses
 import os
 import warnings
 from collections.abc import Mapping, Sequence
@@ -7,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from numpy.typing import ArrayLike, NDArray
 
 from weebill._arguments import FilePath, Source, encoded, thread_count
-from weebill._native import Backends, Error, Runner
+from weebill._native import Backends, Error, Model, Runner
 from weebill._ports import Ports, Tensor
 from weebill._recipe import Recipe, absolute
 
@@ -42,6 +43,7 @@ class Session:
         backends: Sequence[str] = ("cpu",),
         backend_paths: Sequence[FilePath] = (),
         check: bool = False,
+        state: Literal["auto"] | Mapping[str, str] | None = None,
     ) -> None:
         """Loads an ONNX, TFLite or .weebill file, or such a file's contents.
 
@@ -58,6 +60,8 @@ class Session:
             backend_paths: The folders whose plug-ins to load. Each that is skipped gets a warning.
             check: Whether a run compares each node with the reference backend, and fails at the first that strays.
                 `unchecked_nodes` lists any that it can't compare.
+            state: Outputs to feed back to inputs, as {output: input}, or "auto" for a decoder's caches. They stay in
+                the session, and vanish from its inputs and outputs.
         """
         self._recipe = Recipe(
             absolute(model) if isinstance(model, str | os.PathLike) else None,
@@ -73,12 +77,13 @@ class Session:
             list(backends),
             [absolute(path) for path in backend_paths],
             check,
+            dict(state) if isinstance(state, Mapping) else state,
         )
-        self._open(model)
+        self._open(self._recipe.load(model))
 
-    def _open(self, model: Source) -> None:
+    def _open(self, model: Model) -> None:
         recipe = self._recipe
-        self._model = recipe.load(model)
+        self._model = model
         chosen = Backends(recipe.backends, [encoded(path) for path in recipe.backend_paths])
         for problem in chosen.problems():
             warnings.warn(problem, RuntimeWarning, stacklevel=3)
@@ -96,7 +101,7 @@ class Session:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._open(state["_recipe"].path)
+        self._open(self._recipe.load(state["_recipe"].path))
 
     def __copy__(self) -> "Session":
         other = object.__new__(type(self))
@@ -145,11 +150,29 @@ class Session:
         return [UncheckedNode(*node) for node in self._runner.unchecked()]
 
     def reset(self) -> None:
-        """Puts the state of a recurrent model back to zeros."""
+        """Puts the state back to zeros, and empties the caches."""
         self._runner.reset()
+
+    @property
+    def cache_length(self) -> int:
+        """How many tokens the caches of a session with `state` have."""
+        return self._runner.cache_length()
+
+    def cut_cache(self, length: int) -> None:
+        """Drops all but the first `length` tokens of the caches."""
+        if length < 0:
+            raise Error(f"a cache can't be cut to {length} tokens")
+        self._runner.cut_cache(length)
 
     def clone(self) -> "Session":
         """Another session on the same weights, with its own state and threads, that can run at the same time."""
         other = copy.copy(self)
         other._runner = Runner(*self._arguments)
+        return other
+
+    def with_signature(self, key: str) -> "Session":
+        """A session on another signature of the TFLite file, that shares the weights. It keeps no `state`."""
+        other = copy.copy(self)
+        other._recipe = dataclasses.replace(self._recipe, signature=key, state=None)
+        other._open(self._model.with_signature(key))
         return other

@@ -10,8 +10,10 @@ struct Choices {
   static constexpr Isa kIsa = Isa::kSse41;
   using Simd = Sse41;
   using Int8Dot = WordDot<Sse41>;
+  using Int4Dot = SmallWeightDot<Sse41>;
 
   static constexpr Tile kInt8Tiles[] = {{5, 2}};
+  static constexpr Tile kInt4BlockTiles[] = {{3, 2}};
 };
 
 }  // namespace

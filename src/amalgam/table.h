@@ -40,6 +40,12 @@
   X(Int8Depthwise,     DepthwiseKernels, kDot,  integer_depthwise<typename Set::Int8Dot>()) \
   X(Int4Gemm,          GemmKernels,      kDot,  integer_gemm<IntegerMac<typename Set::Int4Dot, 4>, Set::kInt4Tiles>()) \
   X(Int4BlockGemm,     GemmKernels,      kDot,  integer_gemm<BlockwiseMac<typename Set::Int4Dot>, Set::kInt4BlockTiles>()) \
+  X(RoundingGemm,      GemmKernels,      kInt8, rounding_gemm<typename Set::Int4Dot, Set::kInt4BlockTiles>()) \
+  X(F32Bf16Gemm,       GemmKernels,      kRest, float_gemm<Simd, BFloat16, Set::kF32Qc8wTiles>()) \
+  X(F32Qb8wGemm,       GemmKernels,      kRest, float_blockwise_gemm<Simd, int8_t, Set::kF32BlockTiles>()) \
+  X(F32Qb4wGemm,       GemmKernels,      kRest, float_blockwise_gemm<Simd, NibblePair, Set::kF32BlockTiles>()) \
+  X(F32CodedGemm,      GemmKernels,      kRest, float_blockwise_gemm<Simd, CodePair, Set::kF32BlockTiles>()) \
+  X(Unpacked,          UnpackedKernels,  kRest, unpacked_kernels<Simd>()) \
   X(F32Qc8wGemm,       GemmKernels,      kRest, float_gemm<Simd, int8_t, Set::kF32Qc8wTiles>()) \
   X(F32Qc4wGemm,       GemmKernels,      kRest, float_gemm<Simd, NibblePair, Set::kF32Qc4wTiles>()) \
   X(Attention,         AttentionKernels, kRest, attention_kernels<Simd>()) \

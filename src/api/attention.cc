@@ -14,7 +14,7 @@ constexpr Kind<Attention> kF16{"scaled_dot_product_attention_nhtc_f16"};
 xnn_status xnn_create_scaled_dot_product_attention_nhtc_f32(xnn_attention_logits_cap_type cap_type,
                                                             const void* cap_params, uint32_t flags,
                                                             xnn_operator_t* op_out) {
-  return create(kF32, flags, op_out, &gemm_types::kF32, &gemm_types::kF32, cap_type, cap_params);
+  return create(kF32, flags, op_out, Element::kFloat, cap_type, cap_params);
 }
 
 xnn_status xnn_reshape_scaled_dot_product_attention_nhtc_f32(xnn_operator_t op, size_t batch_size, size_t query_heads,
@@ -36,7 +36,7 @@ xnn_status xnn_setup_scaled_dot_product_attention_nhtc_f32(xnn_operator_t op, vo
 xnn_status xnn_create_scaled_dot_product_attention_nhtc_f16(xnn_attention_logits_cap_type cap_type,
                                                             const void* cap_params, uint32_t flags,
                                                             xnn_operator_t* op_out) {
-  return create(kF16, flags, op_out, &gemm_types::kF32F16, &gemm_types::kF32F16ToF16, cap_type, cap_params);
+  return create(kF16, flags, op_out, Element::kHalf, cap_type, cap_params);
 }
 
 xnn_status xnn_reshape_scaled_dot_product_attention_nhtc_f16(xnn_operator_t op, size_t batch_size, size_t query_heads,

@@ -11,6 +11,8 @@ using namespace weebill::graph;
 namespace {
 
 Status binary(xnn_subgraph_t subgraph, xnn_binary_operator type, Operands inputs, ValueId output_id, Clamp clamp = {}) {
+  if (type == kBinarySwiglu)
+    return fail(xnn_status_unsupported_parameter, "type is %d, which is no binary operator", type);
   return define(subgraph, graph::kBinary, type, inputs, {output_id}, clamp);
 }
 

@@ -23,7 +23,12 @@ void scale_channels(const graph::Value& value, std::span<double> numbers) {
     const size_t channel = index / inner % channels;
     const size_t scale =
         has_blocks ? channel * (scales.size() / channels) + seen[channel]++ / type.block_size : channel;
-    numbers[index] = (numbers[index] - type.zero_point) * scales[scale];
+    const int zero_point = type.zero_points == nullptr      ? type.zero_point
+                           : type.element == Element::kInt8 ? at<int8_t>(type.zero_points)[scale]
+                                                            : at<uint8_t>(type.zero_points)[scale];
+    const float* const codebook = numbers_of(type.codebook);
+    numbers[index] = (codebook != nullptr ? codebook[static_cast<int>(numbers[index])] : numbers[index] - zero_point) *
+                     scales[scale];
   }
 }
 

@@ -5,6 +5,7 @@
 #include "graph/primitives/dequantize.h"
 #include "graph/primitives/reshape.h"
 #include "graph/primitives/support/numbers.h"
+#include "graph/primitives/transpose.h"
 #include "graph/step.h"
 
 namespace weebill::builder {
@@ -122,6 +123,28 @@ Tensor Builder::blank(const Type& type, const Shape& shape) {
   return tensor;
 }
 
+Tensor Builder::derived(const Type& type, const Shape& shape) {
+  const Tensor tensor = add_value(*scope_, {type, shape, Source::kConstant});
+  const size_t bytes = tensor.value().bytes().value();
+  if (bytes > model_.folding_budget)
+    unsupported("its weights take more than ", kGrowth, " times their size in the file");
+  model_.folding_budget -= bytes;
+  require(tensor.value().allocate());
+  return tensor;
+}
+
+Tensor Builder::view(Tensor constant, const Type& type, const Shape& shape) {
+  if (!constant.is_constant()) unsupported("weights that are not constant are not supported");
+  const Tensor tensor = add_value(*scope_, {type, shape, Source::kConstant});
+  Value& value = tensor.value();
+  if (value.bytes().value() != constant.value().bytes().value())
+    refuse("weights of the shape ", constant.shape().text().c_str(), " are not ", shape.text().c_str(), " of ",
+           facts(type.element).name);
+  value.data = constant.value().data;
+  value.storage = constant.value().storage;
+  return tensor;
+}
+
 Tensor Builder::scalar(double number, Element element) {
   const Tensor tensor = blank({element}, {});
   graph::set_number(tensor.value(), 0, number);
@@ -188,12 +211,12 @@ std::pair<std::vector<ValueId>, std::vector<ValueId>> Builder::prepare(const Ten
   return ids;
 }
 
-Tensors Builder::complete() {
+Tensors Builder::complete(bool folds) {
   const graph::NodeRef node = scope_->graph[scope_->graph.nodes.size() - 1];
   require(node.infer());
   Tensors outputs;
   for (const ValueId id : node.outputs()) outputs.emplace_back(*scope_, id);
-  if (!node.is(graph::kDequantize)) fold(node);
+  if (folds && !node.is(graph::kDequantize)) fold(node);
   return outputs;
 }
 
@@ -209,6 +232,19 @@ Tensor Builder::dequantize(Tensor constant, bool wanted_now) {
   if (wanted_now) fold(scope_->graph[scope_->graph.nodes.size() - 1]);
   if (constant.is_constant() && !real.is_constant()) dequantized_[real] = constant;
   return real;
+}
+
+Tensor Builder::transpose_weights(Tensor matrix) {
+  const auto [inputs, outputs] = prepare({matrix}, {matrix.type()});
+  require(scope_->graph.add_node(graph::kTranspose, {2, {1, 0}}, inputs, outputs), true);
+  const Tensor result = complete(false)[0];
+  transposed_[result] = matrix;
+  return result;
+}
+
+Tensor Builder::untransposed(Tensor tensor) const {
+  const auto found = transposed_.find(tensor);
+  return found == transposed_.end() ? Tensor() : found->second;
 }
 
 Tensor Builder::integers_of(Tensor tensor) const {

@@ -108,6 +108,10 @@ class Builder {
   Tensor constant(const Type& type, const Shape& shape, std::string_view bytes);
   /// The caller fills it in. Its size is in step with the file's.
   Tensor blank(const Type& type, const Shape& shape);
+  /// The same for one that is worked out from others, and so counts as folding.
+  Tensor derived(const Type& type, const Shape& shape);
+  /// The bytes of a constant, as another that has as many.
+  Tensor view(Tensor constant, const Type& type, const Shape& shape);
   Tensor scalar(double number, Element element);
   Tensor list(const Integers& numbers);
   Tensor floats(std::span<const float> numbers);
@@ -142,10 +146,14 @@ class Builder {
   /// The value that stands for `tensor` in `scope`.
   graph::ValueId borrow(Scope& scope, Tensor tensor);
 
-  /// Real numbers of a quantized constant. Unless it is `wanted_now`, the passes may yet use the integers.
+  /// FP32 from a quantized or a 16-bit constant. Unless it is `wanted_now`, the passes may yet use the integers.
   Tensor dequantize(Tensor constant, bool wanted_now = false);
   /// The constant of which dequantize() made `tensor`, if any.
   Tensor integers_of(Tensor tensor) const;
+  /// Swaps the axes of a matrix of weights, but leaves that to the passes, since a product can read them either way.
+  Tensor transpose_weights(Tensor matrix);
+  /// The matrix of which transpose_weights() made `tensor`, if any.
+  Tensor untransposed(Tensor tensor) const;
 
  private:
   Tensor add_value(Scope& scope, const graph::Value& value);
@@ -153,7 +161,7 @@ class Builder {
   void leave(Scope* outer);
   std::pair<std::vector<graph::ValueId>, std::vector<graph::ValueId>> prepare(const Tensors& inputs,
                                                                               const std::vector<Type>& types);
-  Tensors complete();
+  Tensors complete(bool folds = true);
   void fold(graph::NodeRef node);
 
   Model& model_;
@@ -164,6 +172,7 @@ class Builder {
   size_t values_ = 0;
 
   std::map<Tensor, Tensor> dequantized_;
+  std::map<Tensor, Tensor> transposed_;
 };
 
 }  // namespace weebill::builder

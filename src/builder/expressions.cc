@@ -6,10 +6,12 @@
 #include "graph/primitives/binary.h"
 #include "graph/primitives/concatenate.h"
 #include "graph/primitives/cumulative_sum.h"
+#include "graph/primitives/dequantize.h"
 #include "graph/primitives/expand.h"
 #include "graph/primitives/gather.h"
 #include "graph/primitives/matrix_multiply.h"
 #include "graph/primitives/pad.h"
+#include "graph/primitives/quantize_dynamically.h"
 #include "graph/primitives/range.h"
 #include "graph/primitives/reshape.h"
 #include "graph/primitives/shape_of.h"
@@ -113,6 +115,16 @@ Tensor real(Tensor x) {
   if (!x || x.type().scaling == Scaling::kNone) return x;
   if (x.is_constant() || !x.type().is_quantized_byte()) return x.builder().dequantize(x);
   return apply(graph::kUnary, {xnn_unary_convert, {}}, {x}, Type{Element::kFloat});
+}
+
+Tensor widen(Tensor x) {
+  const bool is_weights = x.is_constant() && x.type().is_real() && x.type().bits() == 16 && x.shape().has_rank(2) &&
+                          x.shape().elements() >= graph::kFewestNarrowWeights;
+  return is_weights ? x.builder().dequantize(x) : cast(x, Element::kFloat);
+}
+
+Tensor quantize_dynamically(Tensor x, uint8_t axes, bool shares_range) {
+  return apply(graph::kQuantizeDynamically, {shares_range}, {x}, Type{Element::kInt8, Scaling::kDynamic, axes});
 }
 
 Tensor convert(Tensor x, const Type& type) {
@@ -237,7 +249,14 @@ Tensor transpose(Tensor x, const Integers& order) {
   std::ranges::transform(order, attributes.order,
                          [&](int64_t axis) { return static_cast<size_t>(axis) + (axis < 0 ? order.size() : 0); });
   if (order.empty()) return ensure_rank(x, 0);
-  if (const Tensor integers = x.builder().integers_of(x)) {
+  constexpr size_t kFewestToShare = size_t{1} << 20;
+  const Tensor integers = x.builder().integers_of(x);
+  const bool is_compact = integers && (integers.type().bits() < 8 || integers.type().scaling == Scaling::kPerBlock ||
+                                       integers.type().is_real());
+  if (order == Integers{1, 0} && (x.is_constant() || integers) && x.type().is_float() &&
+      (is_compact || x.shape().elements() >= kFewestToShare))
+    return x.builder().transpose_weights(x);
+  if (integers && !is_compact) {
     // Quantized weights stay integers, for the passes to find.
     Type type = integers.type();
     const Tensor moved = transpose(reinterpret(integers, {type.element}), order);
@@ -392,13 +411,20 @@ Tensor normalize_locally(Tensor x, int64_t axis, int64_t before, int64_t after, 
 
 Tensor matrix_multiply(Tensor a, Tensor b) {
   const bool is_weights = (a.type().is_float() || a.type().is_quantized_byte()) &&
-                          (b.is_constant() || b.builder().integers_of(b)) && b.shape().has_rank(2) &&
-                          b.shape().elements() != 0;
+                          (b.is_constant() || b.builder().integers_of(b) || b.builder().untransposed(b)) &&
+                          b.shape().has_rank(2) && b.shape().elements() != 0;
   return is_weights ? fully_connect(a, b, {}, true) : apply(graph::kMatrixMultiply, {false}, {a, b}, type_of_sums(a));
 }
 
 Tensor fully_connect(Tensor x, Tensor filter, Tensor bias, bool is_transposed) {
+  if (const Tensor source = x.builder().untransposed(filter)) return fully_connect(x, source, bias, !is_transposed);
+  if (filter.type().scaling == Scaling::kPerChannel && x.type().is_float())
+    return fully_connect_quantized(quantize_dynamically(x, 1, true), filter, bias, is_transposed);
   return apply(graph::kFullyConnected, {is_transposed, false}, {x, filter, bias}, type_of_sums(x));
+}
+
+Tensor fully_connect_quantized(Tensor x, Tensor filter, Tensor bias, bool is_transposed, bool rounds_blocks) {
+  return apply(graph::kFullyConnected, {is_transposed, false, rounds_blocks}, {x, filter, bias}, Type{Element::kFloat});
 }
 
 }  // namespace weebill::builder

@@ -4,6 +4,7 @@
 #include <xnnpack.h>
 
 #include "builder/builder.h"
+#include "graph/primitives/gather.h"
 #include "graph/primitives/generic_elementwise.h"
 #include "graph/primitives/pad_with_border.h"
 #include "graph/primitives/reduce.h"
@@ -63,6 +64,11 @@ Tensor cast(Tensor x, Element element);
 Tensor reinterpret(Tensor x, const Type& type);
 /// A quantized tensor's real numbers, in FP32. Any other stays as it is.
 Tensor real(Tensor x);
+/// As a cast to FP32, but a matrix of 16-bit weights is left for the passes, which may keep it as it is.
+Tensor widen(Tensor x);
+/// To bytes with a scale for each row of the innermost `axes`, which only products read. If it `shares_range`, the rows
+/// all get ONNX's scale for the whole.
+Tensor quantize_dynamically(Tensor x, uint8_t axes, bool shares_range);
 /// Keeps the real numbers, as nearly as `type` can.
 Tensor convert(Tensor x, const Type& type);
 
@@ -118,6 +124,9 @@ Tensor pad(Tensor x, int64_t axis, int64_t before, int64_t after);
 Tensor expand(Tensor x, Tensor sizes);
 /// 0, 1 and so on below a scalar.
 Tensor count_to(Tensor limit);
+inline Tensor gather(Tensor x, Tensor indices, int64_t axis = 0) {
+  return apply(graph::kGather, {axis, 0}, {x, indices});
+}
 
 Tensor reduce(Reduction operation, Tensor x, const Integers& axes, bool keeps_axes = true);
 /// Without `axes`, or with none in it, it reduces all if `defaults_to_all`.
@@ -134,7 +143,10 @@ inline Tensor with_zero_point(Tensor bytes, int32_t zero_point) {
 inline Type type_of_sums(Tensor x) { return x.type().is_quantized_byte() ? Type{Element::kInt32} : x.type(); }
 /// As NumPy's.
 Tensor matrix_multiply(Tensor a, Tensor b);
-/// The filter is [outputs, inputs], unless it `is_transposed`.
+/// The filter is [outputs, inputs], unless it `is_transposed`. One with a scale for each channel has an FP32 input
+/// quantized as a whole, as ONNX's DynamicQuantizeLinear does.
 Tensor fully_connect(Tensor x, Tensor filter, Tensor bias = {}, bool is_transposed = false);
+/// The same with a quantized filter and an FP32 output. An FP32 input may be rounded to bytes, a block at a time.
+Tensor fully_connect_quantized(Tensor x, Tensor filter, Tensor bias, bool is_transposed, bool rounds_blocks = false);
 
 }  // namespace weebill::builder

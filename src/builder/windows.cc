@@ -146,8 +146,11 @@ Tensor convolve(Tensor x, Tensor filter, Tensor bias, Sliding sliding, int64_t g
   sliding.settle(x);
   if (sliding.same == Sliding::Same::kMoreBefore || (sliding.same != Sliding::Same::kNo && sliding.axes.size() == 3))
     x = pad_as_same(x, sliding);
-  if (sliding.axes.size() == 2)
-    return apply(graph::kConvolution, attributes_of(filter, sliding, groups), {x, filter, bias}, type_of_sums(x));
+  if (sliding.axes.size() == 2) {
+    const bool is_dynamic = x.element() == Element::kFloat && filter.type().scaling != Scaling::kNone;
+    return apply(graph::kConvolution, attributes_of(filter, sliding, groups),
+                 {is_dynamic ? quantize_dynamically(x, 3, true) : x, filter, bias}, type_of_sums(x));
+  }
   if (sliding.axes.size() == 1)
     return squeeze(convolve(expand_dims(x, {1}), filter, bias, as_one_row(sliding), groups), {1});
 

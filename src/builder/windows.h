@@ -36,6 +36,7 @@ Tensor to_channels_first(Tensor x, size_t rank);
 
 // These take and give channels-last tensors. A filter is [outputs, taps on each axis, inputs of a group].
 
+/// A quantized filter of up to two axes has an FP32 input quantized as a whole, as ONNX's DynamicQuantizeLinear does.
 Tensor convolve(Tensor x, Tensor filter, Tensor bias, Sliding sliding, int64_t groups);
 /// The filter is [1, height, width, outputs].
 Tensor convolve_depthwise(Tensor x, Tensor filter, Tensor bias, Sliding sliding);

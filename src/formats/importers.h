@@ -9,7 +9,7 @@
 namespace weebill::formats {
 
 /// External weights are looked for beside `path`, which is empty for a model in memory.
-void import_onnx(Model& model, const std::string& path);
+void import_onnx(Model& model, const std::string& path, bool optimizes);
 /// An empty `signature` means the main subgraph.
 void import_tflite(Model& model, std::string_view signature);
 

@@ -14,8 +14,10 @@ class Planner {
   Status run(std::span<ExecutionUnit> units, std::span<const Owned<Step>> steps) {
     WEEBILL_TRY(lives_.resize(graph_.values.size()));
     WEEBILL_TRY(plan_.places.resize(graph_.values.size()));
+    WEEBILL_TRY(plan_.rooms.resize(graph_.values.size()));
+    plan_.spreads_outputs = false;
     for (ValueId id = 0; id < lives_.size(); ++id) {
-      lives_[id] = {.root = id};
+      lives_[id] = {.root = id, .old_bytes = std::exchange(plan_.rooms[id], {}).bytes};
       plan_.places[id] = {id, 0};
     }
     for (size_t time = 0; time < units.size(); ++time) trace(units[time], time);
@@ -35,6 +37,7 @@ class Planner {
   struct Life {
     /// The value that it is a view of, or itself. The rest describes roots.
     ValueId root;
+    size_t old_bytes = 0;
     Arena::Piece piece = 0;
     size_t last_use = 0;
     uint32_t reads = 0;
@@ -65,6 +68,8 @@ class Planner {
     for (const ValueId id : node.outputs()) {
       const Value& value = graph_.values[id];
       if (!unit.is_free) lives_[id].wants_arena = value.timing == Timing::kRun && !value.is_output;
+      plan_.rooms[id].is_rigid = unit.nodes.size() > 1 || (unit.is_free && node.is(kExpand));
+      plan_.rooms[id].is_view = unit.is_free;
       if (unit.nodes.size() == 1) lives_[id].writer = static_cast<uint32_t>(unit.nodes.begin);
       life(id).last_use = value.saved_to != kNoValue ? kForever : greater(life(id).last_use, time);
     }
@@ -105,7 +110,8 @@ class Planner {
           (shape.product(0, axis) == 1 || can_spread())) {
         part.whole = whole;
         part.offset = offset;
-        lives_[whole].has_parts = true;
+        lives_[whole].has_parts = plan_.rooms[whole].is_rigid = true;
+        plan_.spreads_outputs |= shape.product(0, axis) != 1;
       }
       offset += value.shape.product(axis, shape.rank) * value.type.bytes();
     });
@@ -119,7 +125,9 @@ class Planner {
       const ValueId holder = lives_[id].whole == kNoValue ? id : lives_[id].whole;
       if (!std::exchange(lives_[holder].holds_piece, true) &&
           (unit.nodes.size() > 1 || holder != id || !take_over_input(last, id, time))) {
-        WEEBILL_TRY(arena_.take(graph_.values[holder].bytes(), lives_[holder].piece));
+        const CheckedSize bytes = capacity_for(holder);
+        WEEBILL_TRY(arena_.take(bytes, lives_[holder].piece));
+        plan_.rooms[holder].bytes = bytes.value();
       }
       plan_.places[id] = {kNoValue, arena_.offset(lives_[holder].piece) + lives_[id].offset};
     }
@@ -142,6 +150,14 @@ class Planner {
     return kSuccess;
   }
 
+  /// A value that grows a little at a time, as with each token, gets room to go on.
+  CheckedSize capacity_for(ValueId id) const {
+    const size_t bytes = graph_.values[id].bytes().value();
+    const size_t old = lives_[id].old_bytes;
+    if (bytes <= old) return old - bytes <= bytes / 4 ? old : bytes;
+    return CheckedSize(bytes) + (bytes - old <= old / 8 ? bytes / 4 : 0);
+  }
+
   bool take_over_input(NodeRef node, ValueId output, size_t time) {
     if (!node->op->has(kWorksInPlace)) return false;
     const std::span<ValueId> inputs = node.inputs();
@@ -153,6 +169,8 @@ class Planner {
     if (spare == inputs.end()) return false;
     life(*spare).holds_piece = false;
     lives_[output].piece = life(*spare).piece;
+    plan_.rooms[output].overwritten = *spare;
+    plan_.rooms[output].bytes = plan_.rooms[lives_[*spare].root].bytes;
     return true;
   }
 
@@ -166,6 +184,19 @@ class Planner {
 
 Status MemoryPlan::make(Graph& graph, std::span<ExecutionUnit> units, std::span<const Owned<Step>> steps) {
   return Planner(graph, *this).run(units, steps);
+}
+
+bool MemoryPlan::suits(NodeRef node) const {
+  constexpr size_t kHarmlessWaste = 4096;
+  return !node->joins_next && std::ranges::all_of(node.outputs(), [&](ValueId id) {
+    const auto [room, overwritten, is_rigid, is_view] = rooms[id];
+    const Array<Value>& values = node.graph().values;
+    const size_t bytes = values[id].bytes().value();
+    if (is_rigid || (overwritten != kNoValue && values[overwritten].shape.elements() != values[id].shape.elements()))
+      return false;
+    if (places[id].host != kNoValue || is_view) return true;
+    return bytes <= room && room - bytes <= std::max(bytes, kHarmlessWaste);
+  });
 }
 
 }  // namespace weebill::graph

@@ -31,10 +31,27 @@ struct MemoryPlan {
   /// One for each value.
   Array<Place> places;
   size_t arena_bytes = 0;
+  /// Whether some step writes its rows apart, until its next reshape.
+  bool spreads_outputs = false;
 
   /// For the current shapes. Values within a fused block get the address of its scratch. `steps` has each node's
   /// reshaped step, or is empty to keep all parts outside their concatenations.
   [[nodiscard]] Status make(Graph& graph, std::span<ExecutionUnit> units, std::span<const Owned<Step>> steps);
+
+  /// Whether it is still right for a node whose operands have other shapes, and wastes little.
+  bool suits(NodeRef node) const;
+
+  /// What the plan took for granted about a value.
+  struct Room {
+    /// Of its own piece of the arena, or 0.
+    size_t bytes = 0;
+    /// The input that it overwrites.
+    ValueId overwritten = kNoValue;
+    /// Whether its place follows from exact sizes.
+    bool is_rigid = false;
+    bool is_view = false;
+  };
+  Array<Room> rooms;
 };
 
 }  // namespace weebill::graph

@@ -86,7 +86,7 @@ struct ShapeRule {
 
 /// The constant description of what a node does.
 struct Op {
-  static constexpr size_t kMostInputs = 5;
+  static constexpr size_t kMostInputs = 7;
   static constexpr uint8_t kAnyOutputs = 0;
 
   /// Primitive fills in these two.

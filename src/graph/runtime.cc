@@ -13,9 +13,10 @@ namespace {
 /// A run that writes less than this is over before a pool could wake.
 constexpr size_t kFewestParallelBytes = size_t{32} << 10;
 
-Timing timing_of(NodeRef node) {
+Timing timing_of(NodeRef node, Step* step) {
   const Op& op = *node->op;
-  if (op.has(kSizesOutputsInRun)) return Timing::kDataDependent;
+  if (op.has(kSizesOutputsInRun))
+    return step != nullptr && step->size_at_reshape(node) ? Timing::kRun : Timing::kDataDependent;
   Timing timing = Timing::kReshape;
   node.for_each_input([&](size_t index, ValueId) {
     const Timing ready = node.input(index).timing;
@@ -67,6 +68,8 @@ Status Runtime::create(const Graph& graph, const Settings& settings, Shared<Work
 
 Status Runtime::renew(const Graph& graph) {
   state_ = State::kNeedsReshape;
+  reshapes_all_ = true;
+  plan_ = {};
   for (Owned<Step>& step : steps_) step = nullptr;
   states_.truncate(0);
   saved_.truncate(0);
@@ -80,11 +83,14 @@ Status Runtime::lower() {
   Array<bool> is_needed;
   WEEBILL_TRY(is_needed.resize(graph_.values.size()));
   WEEBILL_TRY(steps_.resize(graph_.nodes.size()));
+  WEEBILL_TRY(has_changed_.resize(graph_.values.size()));
+  WEEBILL_TRY(has_moved_.resize(graph_.values.size()));
+  WEEBILL_TRY(needs_setup_.resize(graph_.nodes.size()));
   for (size_t index = 0; index < steps_.size(); ++index) {
     const NodeRef node = graph_[index];
-    const Timing timing = timing_of(node);
-    for (const ValueId id : node.outputs()) graph_.values[id].timing = timing;
     if (!waits_for_weights(node)) WEEBILL_TRY(node.named(create_step(node, settings_, steps_[index])));
+    const Timing timing = timing_of(node, steps_[index].get());
+    for (const ValueId id : node.outputs()) graph_.values[id].timing = timing;
     const bool has_packed = packs_constants(node) && !settings_.shows_tensors();
     // A bias is all that a node with an empty input has to give.
     node.for_each_input([&](size_t input, ValueId id) {
@@ -116,6 +122,8 @@ Status Runtime::set_shape(ValueId id, const Shape& shape) {
   if (!shape.is_known() || !shape.is_addressable() || !changed.bytes().fits())
     return invalid("the size of value %u overflows", id);
   graph_.values[id].shape = shape;
+  has_changed_[id] = true;
+  reshapes_all_ |= changed.source != Source::kInput;
   state_ = State::kNeedsReshape;
   return kSuccess;
 }
@@ -123,39 +131,77 @@ Status Runtime::set_shape(ValueId id, const Shape& shape) {
 void Runtime::bind(ValueId id, void* data) {
   if (value(id).data == data || value(id).timing == Timing::kDataDependent) return;
   graph_.values[id].data = data;
+  has_moved_[id] = true;
   state_ = std::min(state_, State::kNeedsSetup);
 }
 
 Status Runtime::reshape() {
   if (state_ != State::kNeedsReshape) return kSuccess;
-  planned_bytes_ = 0;
-  const auto reshape_node = [&](NodeRef node, Owned<Step>& step) {
-    if (node.output().timing == Timing::kDataDependent) return kSuccess;
-    if (node.output().timing == Timing::kReshape) {
-      WEEBILL_TRY(evaluate(node, settings_, Threads(nullptr), step));
-      return settings_.watcher == nullptr ? kSuccess : settings_.watcher->settled(node);
-    }
-    WEEBILL_TRY(node.infer());
-    if (has_empty_outputs(node)) return kSuccess;
-    if (waits_for_weights(node)) WEEBILL_TRY(create_step(node, settings_.without_cache(), step));
-    return step->reshape(ShapedNode(node));
-  };
+  const bool reshapes_all = std::exchange(reshapes_all_, true) || plan_.spreads_outputs;
+  bool needs_plan = reshapes_all;
+  if (reshapes_all) settled_bytes_ = 0;
   for (size_t index = 0; index < steps_.size(); ++index) {
     const NodeRef node = graph_[index];
-    WEEBILL_TRY(node.named(reshape_node(node, steps_[index])));
-    if (node.output().timing == Timing::kReshape) WEEBILL_TRY(count_memory(node, planned_bytes_));
+    bool is_stale = reshapes_all;
+    node.for_each_input([&](size_t, ValueId id) { is_stale |= has_changed_[id]; });
+    if (!is_stale || node.output().timing == Timing::kDataDependent) continue;
+    const bool is_settled = node.output().timing == Timing::kReshape;
+    for (size_t output = 0; is_settled && !reshapes_all && output < node->output_count; ++output)
+      settled_bytes_ = settled_bytes_.value() - node.output(output).bytes().value();
+    WEEBILL_TRY(node.named(is_settled ? settle(node, steps_[index]) : reshape_node(index)));
+    if (is_settled) WEEBILL_TRY(count_memory(node, settled_bytes_));
+    needs_plan = needs_plan || (!is_settled && !plan_.suits(node));
   }
-  WEEBILL_TRY(plan_units());
-  const bool nests_parts = settings_.nests_parts && !settings_.shows_tensors();
-  WEEBILL_TRY(plan_.make(graph_, units_, {steps_.begin(), nests_parts ? steps_.size() : 0}));
-  planned_bytes_ = planned_bytes_ + plan_.arena_bytes;
+  if (needs_plan) WEEBILL_TRY(replan());
+  wants_parallel_region_ = plans_parallel_region_;
+  planned_bytes_ = settled_bytes_ + plan_.arena_bytes;
   for (const ValueId id : states_) planned_bytes_ = planned_bytes_ + value(id).bytes();
   WEEBILL_TRY(graph_.require_within_limit(planned_bytes_));
   report_memory(planned_bytes_);
   WEEBILL_TRY(workspace_->reserve_arena(plan_.arena_bytes));
   WEEBILL_TRY(reserve_state());
+  std::ranges::fill(has_changed_, false);
+  reshapes_all_ = false;
   state_ = State::kNeedsSetup;
   return kSuccess;
+}
+
+/// Computes a node that follows from shapes. A short list that comes out as before changes nothing after it.
+Status Runtime::settle(NodeRef node, Owned<Step>& step) {
+  const Value& output = node.output();
+  const PartialShape old_shape = output.shape;
+  const void* const old_data = output.data;
+  std::byte old[kMaxRank * sizeof(int64_t)];
+  const bool is_short = node->output_count == 1 && output.storage && output.shape.is_known() &&
+                        output.bytes().value() <= std::min(sizeof(old), output.storage->capacity());
+  const size_t bytes = is_short ? output.bytes().value() : 0;
+  std::copy_n(at(output.data), bytes, old);
+  WEEBILL_TRY(evaluate(node, settings_, Threads(nullptr), step));
+  if (!is_short || output.shape != old_shape || output.data != old_data ||
+      !std::equal(old, old + bytes, at(output.data))) {
+    for (const ValueId id : node.outputs()) has_changed_[id] = true;
+  }
+  return settings_.watcher == nullptr ? kSuccess : settings_.watcher->settled(node);
+}
+
+Status Runtime::reshape_node(size_t index) {
+  const NodeRef node = graph_[index];
+  const PartialShape old_shape = node.output().shape;
+  needs_setup_[index] = true;
+  if (!node->op->has(kSizesOutputsInRun)) WEEBILL_TRY(node.infer());
+  if (node->op->has(kSizesOutputsInRun) || !has_empty_outputs(node)) {
+    if (waits_for_weights(node)) WEEBILL_TRY(create_step(node, settings_.without_cache(), steps_[index]));
+    WEEBILL_TRY(steps_[index]->reshape(ShapedNode(node)));
+  }
+  for (const ValueId id : node.outputs()) has_changed_[id] = node->output_count > 1 || node.output().shape != old_shape;
+  return kSuccess;
+}
+
+Status Runtime::replan() {
+  sets_up_all_ = true;
+  WEEBILL_TRY(plan_units());
+  const bool nests_parts = settings_.nests_parts && !settings_.shows_tensors();
+  return plan_.make(graph_, units_, {steps_.begin(), nests_parts ? steps_.size() : 0});
 }
 
 Status Runtime::plan_units() {
@@ -176,7 +222,7 @@ Status Runtime::plan_units() {
     is_data_dependent |= node.output().timing == Timing::kDataDependent;
     if (!is_data_dependent) written = add_sizes(written, node.output().bytes().value());
   }
-  wants_parallel_region_ =
+  plans_parallel_region_ =
       !blocks_.empty() || is_data_dependent || (units_.size() > 1 && written >= kFewestParallelBytes);
   return kSuccess;
 }
@@ -206,19 +252,28 @@ Status Runtime::setup() {
   if (state_ == State::kNeedsReshape) return out_of_order("setup", "reshape");
   if (state_ == State::kReady && workspace_generation_ == workspace_->generation()) return kSuccess;
   state_ = State::kNeedsSetup;
+  const bool sets_up_all = std::exchange(sets_up_all_, true) || workspace_generation_ != workspace_->generation();
   for (size_t index = 0; index < states_.size(); ++index) graph_.values[states_[index]].data = workspace_->state(index);
-  for (ValueId id = 0; id < graph_.values.size(); ++id) {
-    const auto [host, offset] = plan_.places[id];
-    graph_.values[id].data = host == kNoValue ? workspace_->arena() + offset : value(host).data;
-  }
   for (const ExecutionUnit& unit : units_) {
     for (size_t index = unit.nodes.begin; index < unit.nodes.end; ++index) {
       const NodeRef node = graph_[index];
+      const auto has_moved = [&](ValueId id) {
+        return id != kNoValue && plan_.places[id].host != kNoValue && has_moved_[plan_.places[id].host];
+      };
+      if (!std::exchange(needs_setup_[index], false) && !sets_up_all &&
+          std::ranges::none_of(node.operands(), has_moved))
+        continue;
+      for (const ValueId id : node.outputs()) {
+        const auto [host, offset] = plan_.places[id];
+        graph_.values[id].data = host == kNoValue ? workspace_->arena() + offset : value(host).data;
+      }
       WEEBILL_TRY(node.named(require_bound(node)));
       if (unit.is_free || node.output().timing == Timing::kDataDependent || has_empty_outputs(node)) continue;
       WEEBILL_TRY(node.named(steps_[index]->setup(ShapedNode(node))));
     }
   }
+  std::ranges::fill(has_moved_, false);
+  sets_up_all_ = false;
   workspace_generation_ = workspace_->generation();
   state_ = State::kReady;
   return kSuccess;

@@ -29,7 +29,7 @@ class Runtime {
   void bind(ValueId id, void* data);
   const Value& value(ValueId id) const { return graph_.values[id]; }
 
-  /// Does nothing if no shape has changed.
+  /// Works only on the nodes that a changed shape reaches, and keeps the plan of memory while that suits them.
   [[nodiscard]] Status reshape();
   [[nodiscard]] Status setup();
   /// Allocates only for shapes that depend on data.
@@ -55,6 +55,9 @@ class Runtime {
   enum class State : uint8_t { kNeedsReshape, kNeedsSetup, kReady };
 
   Status lower();
+  Status reshape_node(size_t index);
+  Status settle(NodeRef node, Owned<Step>& step);
+  Status replan();
   Status plan_units();
   Status reserve_state();
   Status require_bound(NodeRef node) const;
@@ -69,6 +72,14 @@ class Runtime {
   /// One for each node.
   Array<Owned<Step>> steps_;
   Array<uint64_t> nanoseconds_;
+  /// For each value: whether its shape, or contents that follow from shapes, have changed since the last reshape, and
+  /// whether it has been bound since the last setup. For each node: whether it has been reshaped since then.
+  Array<bool> has_changed_;
+  Array<bool> has_moved_;
+  Array<bool> needs_setup_;
+  /// These overrule them, at first and after a failure.
+  bool reshapes_all_ = true;
+  bool sets_up_all_ = true;
   /// The state values in order, and the values that are saved to them.
   Array<ValueId> states_;
   Array<ValueId> saved_;
@@ -77,9 +88,12 @@ class Runtime {
   /// One for each unit of several nodes.
   Array<FusedBlock> blocks_;
   MemoryPlan plan_;
-  /// What the tensors take after a reshape, and with the late ones so far in a run.
+  /// What the tensors take: those that follow from shapes, all after a reshape, and with the late ones so far in a run.
+  CheckedSize settled_bytes_ = 0;
   CheckedSize planned_bytes_ = 0;
   CheckedSize used_bytes_ = 0;
+  /// Whether the plan has work enough for one, and whether the last run had.
+  bool plans_parallel_region_ = false;
   bool wants_parallel_region_ = false;
   size_t workspace_generation_ = 0;
   State state_ = State::kNeedsReshape;

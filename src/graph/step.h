@@ -98,6 +98,9 @@ class Step {
   virtual ~Step() = default;
 
   virtual Status create(NodeRef /*node*/, const Settings& /*settings*/) { return kSuccess; }
+  /// A runtime asks this once, of an op that has kSizesOutputsInRun, whose inputs have their timings. If it is true,
+  /// reshape() gives the outputs their shapes, and they get addresses like any others.
+  virtual bool size_at_reshape(NodeRef /*node*/) { return false; }
   virtual Status reshape(ShapedNode /*node*/) { return kSuccess; }
   virtual Status setup(ShapedNode /*node*/) { return kSuccess; }
   /// It can fail only on what the inputs hold, or if it sizes its outputs in the run.

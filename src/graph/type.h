@@ -12,6 +12,11 @@ namespace weebill::graph {
 /// Which elements share a scale.
 enum class Scaling : uint8_t { kNone, kPerTensor, kPerChannel, kPerBlock, kDynamic };
 
+/// The 16 numbers that blockwise nibbles may stand for, before their scale: bitsandbytes' NF4 and FP4.
+enum class Codebook : uint8_t { kNone, kNormalFloat, kSmallFloat };
+/// NULL for none.
+const float* numbers_of(Codebook codebook);
+
 /// A range of real numbers.
 struct Clamp {
   float min = -INFINITY;
@@ -38,6 +43,9 @@ struct Type {
   const void* scales = nullptr;
   /// BF16, FP16 or FP32.
   Element block_scale_element = Element::kBFloat16;
+  Codebook codebook = Codebook::kNone;
+  /// If not NULL, a byte for each of the `scales`, in place of `zero_point`. It is signed if the element is INT8.
+  const void* zero_points = nullptr;
 
   bool operator==(const Type&) const = default;
 

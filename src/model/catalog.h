@@ -16,6 +16,7 @@
 #include "graph/primitives/depth_to_space.h"
 #include "graph/primitives/dequantize.h"
 #include "graph/primitives/expand.h"
+#include "graph/primitives/fourier_transform.h"
 #include "graph/primitives/gates.h"
 #include "graph/primitives/gather.h"
 #include "graph/primitives/generic_elementwise.h"
@@ -27,6 +28,7 @@
 #include "graph/primitives/pad_with_border.h"
 #include "graph/primitives/pooling.h"
 #include "graph/primitives/quantize_dynamically.h"
+#include "graph/primitives/random.h"
 #include "graph/primitives/range.h"
 #include "graph/primitives/reduce.h"
 #include "graph/primitives/reshape.h"
@@ -38,6 +40,7 @@
 #include "graph/primitives/top_k.h"
 #include "graph/primitives/transpose.h"
 #include "graph/primitives/unary.h"
+#include "graph/primitives/update_cache.h"
 #include "model/attribute_list.h"
 
 namespace weebill {
@@ -66,6 +69,7 @@ using CatalogOps = OpList<
     graph::kExpand,
     graph::kExpandDims,
     graph::kFlatten,
+    graph::kFourierTransform,
     graph::kFullyConnected,
     graph::kGates,
     graph::kGather,
@@ -80,6 +84,7 @@ using CatalogOps = OpList<
     graph::kPad,
     graph::kPadWithBorder,
     graph::kQuantizeDynamically,
+    graph::kRandom,
     graph::kRange,
     graph::kReduce,
     graph::kReinterpret,
@@ -101,7 +106,8 @@ using CatalogOps = OpList<
     graph::kTopK,
     graph::kTranspose,
     graph::kUnary,
-    graph::kUnpooling>;
+    graph::kUnpooling,
+    graph::kUpdateCache>;
 // clang-format on
 
 struct CatalogEntry {

@@ -19,7 +19,9 @@ class Constants {
     for (auto& [graph, uses] : graphs_) {
       for (ValueId id = 0; id < uses.size(); ++id) {
         const Value& value = graph->values[id];
-        if (Span* span = span_at(value.type.scales)) ++span->users;
+        for (const void* numbers : {value.type.scales, value.type.zero_points}) {
+          if (Span* span = span_at(numbers)) ++span->users;
+        }
         if (Span* span = span_of(value); span != nullptr && uses[id] != 0) ++span->users;
       }
     }
@@ -131,6 +133,7 @@ void free_unread_constants(Model& model) { Constants(model).free_unread(); }
 
 void keep_only_packed_weights(Model& model) {
   model.is_run_only = true;
+  if (model.shares_weights) return;
   // A cache's file has packed them, and its copy of the model takes no memory until it is read.
   if (!model.cache_file.holds(model.files[0].bytes().data())) Constants(model).pack();
   model.packed_weights.seal();

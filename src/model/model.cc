@@ -26,7 +26,7 @@ bool is_valid_quantization(Element element, int64_t zero_point, std::span<const 
 }
 
 graph::Settings Model::settings() {
-  return {.cache = packed_weights.provider(),
+  return {.cache = weights_owner->packed_weights.provider(),
           .optimizes = false,
           .narrow_gemm = narrow_gemm,
           .choose_shortcut = allows_winograd ? graph::winograd_lowering : nullptr};
@@ -65,11 +65,18 @@ Shared<Buffer> Model::move_out(std::string_view bytes) {
 
 void Model::evict_files() const {
   for (const File& file : files) file.evict();
+  if (!state_pairs.empty()) source->evict_files();
 }
 
 Status Model::require_weights(const char* action) const {
   if (!is_run_only) return kSuccess;
   return invalid("the model was loaded with WEEBILL_FLAG_RUN_ONLY, so it can't be %s", action);
+}
+
+Status Model::require_whole(const char* action) const {
+  return state_pairs.empty()
+             ? require_weights(action)
+             : invalid("a model that keeps state can't be %s: use the one that it was made from", action);
 }
 
 void Model::finish(bool optimizes) {

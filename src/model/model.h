@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <deque>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "graph/passes/passes.h"
 #include "graph/step.h"
 #include "model/file.h"
 #include "operators/gemm/weights_cache.h"
@@ -37,6 +39,16 @@ struct OptionalInput {
   graph::Value fallback = {};
 };
 
+/// An input and an output that a session feeds back to it, in place of the caller.
+struct StatePair {
+  Port input;
+  Port output;
+  /// Its values, which may have another layout than the file's.
+  graph::Feedback values;
+  /// The axis of the file's along which it is a cache of tokens, if it is one.
+  std::optional<size_t> token_axis = {};
+};
+
 /// What a session may need of a model that only another import gives. Each list may be empty.
 struct Variant {
   /// Which optional inputs are to be inputs and not constants.
@@ -53,6 +65,7 @@ struct Model {
   std::vector<Port> inputs;
   std::vector<Port> outputs;
   std::vector<OptionalInput> optional_inputs;
+  std::vector<StatePair> state_pairs;
   /// Whether its inputs may be given other sizes than the file declares.
   bool resizes_inputs = false;
   /// It is set before the import.
@@ -68,8 +81,8 @@ struct Model {
   std::deque<std::string> texts;
   std::vector<Shared<Buffer>> scales;
   File cache_file;
-  /// The model that it was quantized from.
-  std::shared_ptr<const Model> source;
+  /// The model that it was quantized from, or that lacks its state pairs.
+  std::shared_ptr<Model> source;
 
   bool maps_files = false;
   /// Whether its files must stay whole, to be read again. It is set before any constant is imported.
@@ -82,6 +95,12 @@ struct Model {
   size_t folding_budget = 0;
   graph::Graph graph;
   WeightsCache packed_weights;
+  /// The model whose packed weights it uses, which outlives it.
+  Model* weights_owner = this;
+  /// Whether other signatures of its file may come to share its weights, and so nothing may be freed.
+  bool shares_weights = false;
+  /// For those: what constants of the file have been converted to.
+  std::map<std::pair<const void*, size_t>, Shared<Buffer>> converted;
   /// "fp32", or with `narrow_gemm` "bf16" or "fp16".
   const char* precision = "fp32";
   const GemmType* narrow_gemm = nullptr;
@@ -115,6 +134,8 @@ struct Model {
   void evict_files() const;
   /// Refuses a model that is_run_only. `action` completes "it can't be ...".
   [[nodiscard]] Status require_weights(const char* action) const;
+  /// The same, and refuses one that has state pairs.
+  [[nodiscard]] Status require_whole(const char* action) const;
 
   /// Schedules the graph. If it `optimizes`, it does that too, and frees the constants that are no longer read.
   void finish(bool optimizes);

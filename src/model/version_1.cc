@@ -40,7 +40,7 @@ uint16_t set_of(const graph::Type& type) {
   using enum Element;
   constexpr Element kKnown[] = {kFloat, kHalf, kInt8, kUint8, kInt16, kInt32, kInt64, kBool};
   const Element element = type.element;
-  if (std::ranges::count(kKnown, element) == 0) return 0;
+  if (std::ranges::count(kKnown, element) == 0 || type.zero_points != nullptr) return 0;
   if (type.scaling == Scaling::kPerChannel) return element == kInt8 ? kQc8 : kOtherPerChannel;
   if (type.scaling == Scaling::kPerTensor) return element == kInt8 ? kQs8 : element == kUint8 ? kQu8 : kOtherPerTensor;
   if (type.scaling != Scaling::kNone) return 0;
@@ -78,13 +78,6 @@ bool is_gemm(NodeRef node, Attributes a) {
 }
 
 bool is_convolution(NodeRef node, Attributes a) { return is_gemm(node, a) && slides(node, a); }
-
-/// One scale in a file meant one for the whole tensor.
-bool is_fully_connected(NodeRef node, Attributes a) {
-  const graph::Value& filter = node.input(1);
-  return is_gemm(node, a) || (set_of(node, 0) == kF32 && set_of(node, 1) == kQc8 && keeps_type(node, a) &&
-                              filter.scale_count() > 1 && filter.shape.elements() != 0);
-}
 
 bool is_matrix_multiply(NodeRef node, Attributes a) { return is_gemm(node, a) && has_one_type(node, a); }
 
@@ -150,7 +143,7 @@ constexpr Form kForms[] = {
     {"expand", {kMovable, kIndex}},
     {"expand_dims", {kMovable, kIndex}, keeps_type, 0, 1},
     {"flatten", {kMovable}, keeps_type, 0, 1},
-    {"fully_connected", {kImage, kImage | kQc8, kAny}, is_fully_connected, 2},
+    {"fully_connected", {kImage, kImage | kQc8, kAny}, is_gemm, 2},
     {"gates", {kF32, kF32, kF32}, keeps_type, 4, 0, {3}},
     {"gather", {kMovable, kIndex}, keeps_type, 2},
     {"gather_elements", {kMovable, kIndex}, keeps_type, 2},

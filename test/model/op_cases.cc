@@ -20,6 +20,17 @@ Type blocks(Element element, uint8_t axis, uint32_t size, Element scales) {
   return {element, Scaling::kPerBlock, axis, 8, 1, size, nullptr, scales};
 }
 
+Type with_zero_points(Type type) {
+  type.zero_point = 0;
+  type.zero_points = "";
+  return type;
+}
+Type coded(Type type, graph::Codebook codebook) {
+  type.zero_point = 0;
+  type.codebook = codebook;
+  return type;
+}
+
 Operand f32(const Shape& shape) { return {kF32, shape}; }
 Operand constant(const Type& type, const Shape& shape, const Numbers& numbers = {}) {
   return {type, shape, numbers, graph::Source::kConstant};
@@ -53,7 +64,7 @@ Cases gemm_cases() {
       {1, "deconvolution", window({0, 0, 1, 4, 6, 1, 0}), {f32(image), constant(kF32, filter), bias}},
       {1, "fully_connected", {0, 0}, {f32({2, 3, 5}), constant(kF32, {6, 5}), bias}},
       {1, "fully_connected", {1, 1}, {f32({2, 10}), constant(kF32, {5, 6})}},
-      {1, "fully_connected", {0, 0}, {f32({3, 5}), constant(kQc8, {6, 5}), bias}},
+      {2, "fully_connected", {0, 0}, {f32({3, 5}), constant(kQc8, {6, 5}), bias}},
       {2, "fully_connected", {0, 0}, {f32({3, 5}), constant(kQc8, {1, 5})}},
       {2, "fully_connected", {0, 0}, {f32({3, 0}), constant(kF32, {6, 0}), bias}},
       {2, "fully_connected", {0, 0}, {f32({3, 8}), constant({kInt4, Scaling::kPerChannel, 0, 5}, {6, 8}), bias}},
@@ -82,6 +93,40 @@ Cases gemm_cases() {
   };
 }
 
+Cases transformer_cases() {
+  using enum graph::Codebook;
+  const Operand rows = f32({3, 64});
+  const Operand bias = constant(kF32, {6});
+  const Type nibbles = blocks(kInt4, 0, 32, kBFloat16);
+  const Operand query = f32({2, 5, 4, 8});
+  const Operand key = f32({70, 2, 2, 8});
+  return {
+      {2, "fully_connected", {0, 0, 1}, {rows, constant(nibbles, {6, 64}), bias}},
+      {2, "fully_connected", {1, 0, 1}, {rows, constant(with_zero_points(blocks(kInt4, 1, 16, kFloat)), {64, 6})}},
+      {2, "fully_connected", {0, 0}, {rows, constant(with_zero_points(nibbles), {6, 64}), bias}},
+      {2, "fully_connected", {0, 0}, {rows, constant(coded(nibbles, kNormalFloat), {6, 64})}},
+      {2, "fully_connected", {0, 0}, {rows, constant(with_zero_points(blocks(kUint8, 0, 16, kHalf)), {6, 64})}},
+      {2, "fully_connected", {0, 0}, {rows, constant({kBFloat16}, {6, 64}), bias}},
+      {2, "fully_connected", {1, 0}, {rows, constant(kF16, {64, 6}), bias}},
+      {2,
+       "fully_connected",
+       {0, 0},
+       {{dynamic(1), {3, 64}}, constant(with_zero_points({kUint8, Scaling::kPerChannel}), {6, 64}), bias}},
+      {2, "dequantize", {}, {constant(with_zero_points(nibbles), {6, 64}), {kI64, {2, 2}, {5, 0, -1, 3}}}},
+      {2, "dequantize", {}, {constant(coded(nibbles, kSmallFloat), {6, 64})}},
+      {2, "dequantize", {}, {constant(kF16, {6, 9}), {kI32, {2}, {5, 0}}}},
+      {2, "attention", {0.5, 0, 1, 9, 1, 1, 1, 1, 2, 2, 1}, {query, key, key, {}, {}, {kI64, {2}, {3, 62}}, f32({4})}},
+      {2, "attention", {0.5, 2, 1, 0, 1, 0, 1, 1, 2, 2, 0}, {f32({2, 1, 4, 8}), key, key, f32({2, 1, 1, 70})}},
+      {2, "rope", {}, {query, f32({2, 5, 1, 4}), f32({5, 1, 4})}},
+      {2, "rope", {}, {query, f32({4, 8}), f32({4, 8})}},
+      {2, "update_cache", {2, 0, 0}, {query, f32({2, 5, 2, 8}), {kI64, {2}, {4, 1}}, list({7})}},
+      {2, "update_cache", {0, 1, 1}, {key, f32({3, 2, 2, 8}), {kI32, {2}, {69, 140}}}},
+      {2, "fourier_transform", {0}, {f32({3, 16, 2})}},
+      {2, "fourier_transform", {1}, {f32({2, 23, 2})}},
+      {2, "random", {7, 1}, {list({3, 5}), {kI64, {}, {2}}}},
+  };
+}
+
 Cases elementwise_cases() {
   const Operand special = {kF32, {8}, {0.25, -1.5, 2.5, 0, 7, INFINITY, -INFINITY, NAN}};
   const Operand integers = {kI32, {8}, {7, -7, 0, 1, -1, INT32_MAX, INT32_MIN, 33}};
@@ -94,6 +139,7 @@ Cases elementwise_cases() {
       {2, "unary", {0, 0, 0}, {f32({9})}, {{kBFloat16}}},
       {1, "unary", {xnn_unary_tanh, 0, 0}, {{kQs8, {40}}}, {kQs8}},
       {1, "binary", {xnn_binary_add}, {{kQs8, {4, 9}}, {kQs8, {9}}}, {kWideQs8}},
+      {2, "binary", {kBinarySwiglu}, {f32({4, 9}), f32({9})}},
       {1, "general", {0}, {{kI64, {9}}}, {kF32}},
       {1, "general", {0}, {special}, {{kInt16}}},
       {1, "general", {1}, {f32({9})}},
@@ -261,7 +307,8 @@ Cases control_flow_cases() {
 
 std::vector<OpCase> op_cases() {
   Cases all;
-  for (const auto make : {gemm_cases, elementwise_cases, reduction_cases, resize_cases, move_cases, control_flow_cases})
+  for (const auto make : {gemm_cases, transformer_cases, elementwise_cases, reduction_cases, resize_cases, move_cases,
+                          control_flow_cases})
     std::ranges::move(make(), std::back_inserter(all));
   return all;
 }

@@ -8,6 +8,7 @@
 
 #include "bench/models/layers.h"
 #include "bench/models/model.h"
+#include "bench/models/transformer.h"
 #include "test/support/allocator.h"
 
 namespace weebill::bench {
@@ -91,6 +92,17 @@ TEST(SeededModels, RunAlikeOnTwoThreadsAndReusedBuffersAndAllocateNothing) {
     second.run();
     EXPECT_EQ(test::allocation_count(), allocations) << name;
     EXPECT_EQ(std::memcmp(first.logits().data(), second.logits().data(), first.logits().bytes()), 0) << name;
+  }
+}
+
+TEST(SeededModels, ATransformerGivesTheSameLivelyNumbersOnTwoThreads) {
+  for (const size_t bits : {32, 8, 4}) {
+    const Transformer first({1, 2, 9, bits}, 1);
+    const Transformer second({1, 2, 9, bits}, 2);
+    first.workload().run();
+    second.workload().run();
+    EXPECT_TRUE(std::ranges::equal(first.output(), second.output())) << bits;
+    EXPECT_TRUE(std::ranges::max(first.output()) > 1 && std::ranges::max(first.output()) < 10) << bits;
   }
 }
 

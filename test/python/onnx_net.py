@@ -1,7 +1,7 @@
 """Small ONNX models, written as calls."""
 
 import numpy as np
-from onnx import helper, numpy_helper
+from onnx import TensorProto, helper, numpy_helper, shape_inference
 
 import seeds
 import weebill
@@ -42,6 +42,14 @@ class Net:
         self.initializers.append(numpy_helper.from_array(array, f"{self.prefix}c{len(self.initializers)}"))
         return self.initializers[-1].name
 
+    def nibbles(self, kind, *shape):
+        """A random initializer of INT4 or UINT4."""
+        name, contents = f"{self.prefix}c{len(self.initializers)}", self.random.bytes((int(np.prod(shape)) + 1) // 2)
+        self.initializers.append(
+            TensorProto(name=name, data_type=getattr(TensorProto, kind), dims=shape, raw_data=contents)
+        )
+        return name
+
     def __getattr__(self, op_type):
         def add(*inputs, outputs=1, **attributes):
             name = f"{self.prefix}n{len(self.nodes)}"
@@ -56,9 +64,13 @@ class Net:
         return helper.make_graph(self.nodes, "net", self.inputs, results, self.initializers)
 
     def model(self, *outputs):
-        return helper.make_model(
-            self.graph(*outputs), opset_imports=[helper.make_opsetid("", self.opset)], ir_version=10
-        )
+        opsets = {"": self.opset} | {node.domain: 1 for node in self.nodes if node.domain == "com.microsoft"}
+        imports = [helper.make_opsetid(*each) for each in opsets.items()]
+        return helper.make_model(self.graph(*outputs), opset_imports=imports, ir_version=10)
+
+    def typed_file(self, *outputs):
+        """With the types that ONNX Runtime's tools need."""
+        return shape_inference.infer_shapes(self.model(*outputs)).SerializeToString()
 
     def file(self, *outputs):
         return seeds.keep("onnx", self.model(*outputs).SerializeToString())

@@ -1,13 +1,14 @@
-"""Attention, RotaryEmbedding and MatMulNBits reach the ops that the subgraph API has."""
+"""The default domain's operators for transformers, and its narrow weights."""
 
 import numpy as np
 import pytest
-from onnx import helper
+from onnx import TensorProto, helper
+from onnx.reference import ReferenceEvaluator
 
 import weebill
-from forms import check_other_forms
+from forms import check_other_forms, converted
 from onnx_net import Net
-from peers import OnnxRuntime
+from peers import error_in_fp32
 
 every = pytest.mark.parametrize
 
@@ -38,49 +39,74 @@ def test_rotary_embedding(interleaved, turned, ops_of):
     assert ops_of(net, *outputs).count("rope") == 2
 
 
-class Microsoft(Net):
-    def model(self, *outputs):
-        model = super().model(*outputs)
-        model.opset_import.append(helper.make_opsetid("com.microsoft", self.version))
-        return model
-
-    def product(self, depth=64, block_size=32, more=(), dtype=np.float32, version=1, **attributes):
-        self.version, blocks = version, -(-depth // block_size)
-        return self.MatMulNBits(
-            self.input(self.normal(2, 3, depth).astype(dtype), free=(0, 1)),
-            self.random.integers(0, 256, (10, blocks, block_size // 2)).astype(np.uint8),
-            self.normal(10 * blocks).astype(dtype) / 8,
-            *more,
-            domain="com.microsoft",
-            **{"K": depth, "N": 10, "bits": 4, "block_size": block_size} | attributes,
-        )
-
-
-@every("depth, block_size", [(64, 32), (70, 32), (48, 16)])
-def test_four_bit_weights_times_floats(depth, block_size):
-    net = Microsoft()
-    net.check(net.product(depth, block_size, ("", "", net.normal(10))))
-
-
-@every("dtype", [np.float32, np.float16])
-@every("depth, block_size", [(128, 64), (70, 32)])
-def test_four_bit_weights_times_bytes(depth, block_size, dtype, ops_of):
-    net = Microsoft()
-    y = net.product(depth, block_size, ("", "", net.normal(10).astype(dtype)), dtype, accuracy_level=4)
-    (ours,), (theirs,) = net.run(y), OnnxRuntime(net.file(y)).run(net.feed)
-    assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape)
-    assert np.linalg.norm(np.float32(ours - theirs)) < 0.02 * np.linalg.norm(np.float32(theirs))
-    assert "quantize_dynamically" in ops_of(net, y)
+@every("tokens, keys", [(1, 200), (3, 70), (70, 70), (130, 9)])
+@every(
+    "attributes",
+    [{"is_causal": 1}, {"left_window_size": 5, "right_window_size": 2}, {"is_causal": 1, "left_window_size": 66}],
+)
+@every("has_lengths", [False, True])
+def test_attention_with_windows_and_lengths(tokens, keys, attributes, has_lengths):
+    net = Net(25)
+    operands = [net.input((2, heads, count, 8)) for heads, count in [(4, tokens), (2, keys), (2, keys)]]
+    operands += [
+        net.input(net.normal(tokens, keys) > -1),
+        "",
+        "",
+        net.input(np.array([keys, keys // 2])) if has_lengths else "",
+    ]
+    y, _, _, weights = net.Attention(*operands, qk_matmul_output_mode=3, outputs=4, **attributes)
+    expected = ReferenceEvaluator(net.model(y, weights)).run(None, net.feed)
+    assert max(map(error_in_fp32, net.run(y, weights), expected)) <= 1
     check_other_forms(net.file(y), net.feed)
 
 
-def test_other_forms_of_four_bit_weights_are_refused():
-    for phrase, arguments in {
-        "8 bits are not supported": {"bits": 8},
-        "zero_points are not supported": {"more": [np.zeros(10, np.uint8)]},
-        "don't suit 11 columns": {"N": 11},
-        "com.microsoft.MatMulNBits of version 2": {"version": 2},
-    }.items():
-        net = Microsoft()
-        with pytest.raises(weebill.Error, match=phrase):
-            net.run(net.product(**arguments))
+@every("mode", ["linear", "circular"])
+def test_tensor_scatter(mode):
+    net = Net(24)
+    operands = net.input((2, 3, 6, 4), free=(0,)), net.input((2, 3, 2, 4), free=(0, 2)), net.input(np.array([4, 1]))
+    y = net.TensorScatter(*operands, mode=mode)
+    net.check(y)
+    net.feed["x2"] = np.array([5, 0])
+    if mode == "circular":
+        return net.check(y)
+    with pytest.raises(weebill.Error, match="can't go to position 5"):
+        net.run(y)
+
+
+@every("kind", ["INT4", "UINT4", "INT8"])
+@every("has_zero_points", [False, True])
+@every("depth, columns, block_size", [(5, 3, 2), (96, 200, 32), (100, 200, 64)])
+def test_blocked_weights(kind, has_zero_points, depth, columns, block_size, ops_of):
+    net, blocks = Net(), -(-depth // block_size)
+
+    def codes(*shape):
+        return net.random.integers(-128, 128, shape, np.int8) if kind == "INT8" else net.nibbles(kind, *shape)
+
+    def weights(axis):
+        order = slice(None, None, 1 - 2 * axis)
+        scales = (blocks, columns)[order]
+        operands = codes(*(depth, columns)[order]), net.normal(*scales), codes(*scales) if has_zero_points else ""
+        return net.DequantizeLinear(*operands, axis=axis, block_size=block_size)
+
+    outputs = net.MatMul(net.input((3, depth)), weights(0)), net.Gather(weights(1), net.input(np.array([2, 0])))
+    net.check(*outputs)
+    assert depth < 90 or "dequantize" in ops_of(net, *outputs)
+
+
+@every("kind", ["INT4", "UINT4"])
+def test_quantizing_to_four_bits(kind):
+    net = Net()
+    scales, blocks = (np.abs(net.normal(4, 3)) / 4 + 0.1, net.nibbles(kind, 4, 3)), {"axis": 1, "block_size": 4}
+    y = net.DequantizeLinear(net.QuantizeLinear(net.input((4, 10)), *scales, **blocks), *scales, **blocks)
+    by_channel = net.DequantizeLinear(net.nibbles(kind, 5, 3), np.float32([1, 2, 3]), net.nibbles(kind, 3))
+    net.check(y, by_channel, net.Cast(net.nibbles(kind, 7), to=TensorProto.FLOAT))
+
+
+@every("kind", [TensorProto.FLOAT16, TensorProto.BFLOAT16])
+def test_sixteen_bit_weights_stay_as_small(kind, tmp_path):
+    net = Net()
+    narrow = net.normal(300, 128).astype(helper.tensor_dtype_to_np_dtype(kind))
+    table = net.Cast(narrow, to=TensorProto.FLOAT)
+    y = net.MatMul(net.Gather(table, net.input(np.array([7, 299]))), net.Transpose(table))
+    net.check(y)
+    assert len(converted(net.file(y))) < 1.1 * narrow.nbytes

@@ -24,7 +24,8 @@ inline constexpr Type kI32{Element::kInt32};
 inline constexpr Type kI64{Element::kInt64};
 inline constexpr Type kBool{Element::kBool};
 
-/// Without `numbers`, it holds reals from −1 to 1, or random bits. Scales that its type lacks are random too.
+/// Without `numbers`, it holds reals from −1 to 1, or random bits. Scales that its type lacks are random too, as are
+/// any zero points that it has a list of.
 struct DraftOperand {
   Type type = {};
   graph::Shape shape = {};
@@ -48,6 +49,7 @@ class Draft {
                              ? graph::Value::input(operand.type, operand.shape)
                              : graph::Value(operand.type, operand.shape, operand.source);
     if (value.scale_count() != 0) value.type.scales = make_scales(value);
+    if (value.type.zero_points != nullptr) value.type.zero_points = make_zero_points(value);
     graph::Value contents = value;
     require(contents.allocate());
     if (operand.numbers.empty() && value.type.is_real()) operand.numbers = reals(value.shape.elements(), -1, 1);
@@ -132,6 +134,11 @@ class Draft {
     const Numbers numbers = reals(value.scale_count(), 0.005F, 0.02F);
     graph::store_numbers(scales.type.element, scales.data, 0, numbers.size(), numbers.data());
     return model->scales.emplace_back(scales.storage)->data();
+  }
+
+  const void* make_zero_points(const graph::Value& value) {
+    const std::vector<char> bytes = random_.values<char>(value.scale_count(), 0, 15);
+    return model->keep({bytes.data(), bytes.size()});
   }
 
   graph::Graph* graph_ = &model->graph;

@@ -37,6 +37,8 @@ class Random {
     for (T& value : result) {
       if constexpr (std::is_integral_v<T>) {
         value = static_cast<T>(integer(static_cast<int32_t>(low), static_cast<int32_t>(high)));
+      } else if constexpr (std::is_same_v<T, BFloat16>) {
+        value = to_bfloat16(real(low, high));
       } else {
         value = from_float<T>(real(low, high));
       }

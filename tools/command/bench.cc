@@ -31,13 +31,19 @@ double percentile(std::vector<double> samples, double percent) {
   return *place;
 }
 
+/// The inputs stay the same, so they suit only an empty cache.
+void run_again(const Session& session) {
+  if (weebill_cache_length(session.get()) != 0) check(weebill_cut_cache(session.get(), 0));
+  session.run();
+}
+
 std::vector<double> time_runs(const Session& session, const Options& options) {
   Progress progress("Timing");
   std::vector<double> times;
   const Stopwatch all;
   for (double share = 0; share < 1; progress.show(share)) {
     const Stopwatch one;
-    session.run();
+    run_again(session);
     times.push_back(one.milliseconds());
     const auto count = static_cast<double>(times.size());
     share = options.runs != 0
@@ -55,7 +61,7 @@ Json profile(const Model& model, const Inputs& inputs, size_t runs, const Option
   weebill_session_info graph = session.describe();
   std::vector<std::vector<double>> times(graph.node_count);
   for (Progress progress("Profiling"); !times.empty() && times[0].size() < runs;) {
-    session.run();
+    run_again(session);
     graph = session.describe();
     for (size_t index = 0; index < graph.node_count; ++index)
       times[index].push_back(static_cast<double>(graph.nodes[index].nanoseconds));

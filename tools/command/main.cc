@@ -27,7 +27,8 @@ class Parser {
         "weebill run mobilenet.onnx photo.jpg --pixels keras --labels labels.txt");
     add_model();
     add_session_options();
-    add_inputs("A model with one input runs once for each");
+    add_state();
+    add_inputs("Each that gives all the inputs is a run");
     add_labels("Prints the top classes of the first output, by the names in this file");
     command_->add_option("--top", options_.top, "How many classes to print. The default is 5")
         ->check(CLI::PositiveNumber);
@@ -41,6 +42,7 @@ class Parser {
     add("inspect", inspect, "Describes a model", "weebill inspect model.tflite --dot | dot -Tsvg > model.svg");
     add_model();
     add_session_options();
+    add_state();
     add_samples();
     command_
         ->add_flag("--dot{optimized}", options_.drawn_graph,
@@ -51,6 +53,7 @@ class Parser {
     add("bench", bench, "Times a model", "weebill bench model.onnx --threads 2 --shape input=1,3,224,224 --profile");
     add_model();
     add_session_options();
+    add_state();
     add_samples();
     command_->add_option("--seconds", options_.seconds, "How long to keep running")
         ->check(CLI::PositiveNumber)
@@ -67,16 +70,17 @@ class Parser {
     add_target("The .weebill file to write");
     command_->add_flag("--fp16", options_.halves, "Rounds the weights to FP16, which halves the file");
 
-    add("quantize", quantize, "Saves a model that computes on 8-bit integers",
+    add("quantize", quantize, "Saves a model that computes on integers",
         "weebill quantize model.onnx small.weebill --calibrate photos --pixels keras");
     add_model();
     add_target("The .weebill file to write");
     command_
         ->add_option("--calibrate", options_.source, "A folder of photos, .npy or .npz files, or a CSV list of them")
-        ->required()
         ->type_name("DIR|LIST");
-    command_->add_option("--scheme", options_.scheme, "int8 has a scale for each channel of the weights")
-        ->check(CLI::IsMember({"int8", "uint8"}))
+    command_
+        ->add_option("--scheme", options_.scheme,
+                     "int8 and uint8 need samples. dynamic, of 8 bits, and int4 need none, and suit transformers")
+        ->check(CLI::IsMember({"int8", "uint8", "dynamic", "int4"}))
         ->capture_default_str();
     command_
         ->add_option("--percentile", options_.percentile,
@@ -184,6 +188,15 @@ class Parser {
     command_->add_option("--backend-path", options_.backend_folders, "Loads the plug-ins in this folder")
         ->allow_extra_args(false)
         ->type_name("DIR");
+  }
+
+  void add_state() {
+    command_
+        ->add_option(
+            "--state", options_.state,
+            "Feeds an output back to an input in the next run. It may be repeated. auto finds a decoder's caches")
+        ->allow_extra_args(false)
+        ->type_name("auto|OUTPUT=INPUT");
   }
 
   void add_labels(const std::string& purpose) {

@@ -12,7 +12,17 @@ Model Options::load(uint32_t more_flags) const {
   if (loaded.info().precision != precision)
     warn("this CPU can't multiply in " + precision + ", so the model runs in " + loaded.info().precision);
   if (std::string_view(loaded.info().cache) == "unwritable") warn("the cache can't be written to " + cache);
-  return loaded;
+  if (state.empty()) return loaded;
+  std::vector<std::pair<std::string, std::string>> pairs;
+  for (const std::string& pair : state) {
+    const size_t sign = pair.find('=');
+    if (sign != std::string::npos) {
+      pairs.emplace_back(pair.substr(0, sign), pair.substr(sign + 1));
+    } else if (pair != "auto" || state.size() != 1) {
+      throw UsageError("--state takes pairs as OUTPUT=INPUT, or auto alone, not " + pair);
+    }
+  }
+  return loaded.keeping_state(pairs);
 }
 
 Model Options::load_to_run() const {

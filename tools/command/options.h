@@ -43,6 +43,8 @@ struct Options {
   std::string precision = "fp32";
   std::vector<std::string> backends;
   std::vector<std::string> backend_folders;
+  /// "auto", or pairs as "output=input".
+  std::vector<std::string> state;
   bool checks = false;
   size_t threads = 0;
   bool prints_json = false;
@@ -78,7 +80,7 @@ struct Options {
   std::string other_model;
 
   /// For a tensor that is made from a file.
-  uint64_t most_bytes() const { return memory_limit != 0 ? memory_limit : uint64_t{8} << 30; }
+  uint64_t most_bytes() const { return memory_limit != 0 ? memory_limit : kUsualMemoryLimit; }
 
   /// These two warn of what they can't do as asked.
   Model load(uint32_t more_flags = 0) const;

@@ -101,7 +101,7 @@ Json run_once(const Session& session, const Job& job, const Options& options) {
   }
   const Inputs all = {std::move(inputs), load_overrides(job.inputs, model, options)};
   set_inputs(session, all);
-  check(weebill_reset_session(session.get()));
+  if (options.state.empty()) check(weebill_reset_session(session.get()));
   session.run();
 
   Json report = {{"inputs", job.arguments}, {"outputs", Json::array()}};

@@ -37,8 +37,13 @@ void convert(const Options& options) {
 
 void quantize(const Options& options) {
   check_target(options);
+  const bool takes_samples = Quantizer::takes_samples(options.scheme);
+  if (takes_samples && options.source.empty())
+    throw UsageError("--calibrate is required, unless the --scheme is dynamic or int4");
+  if (!takes_samples && !options.source.empty())
+    throw UsageError("--scheme " + options.scheme + " takes no samples to --calibrate on");
   const Model model = options.load();
-  const std::vector<Row> samples = find_samples(options.source, model);
+  const std::vector<Row> samples = takes_samples ? find_samples(options.source, model) : std::vector<Row>();
   const Quantizer quantizer(model, options.threads, options.scheme, options.percentile, options.kept_float);
   {
     Progress progress("Calibrating");

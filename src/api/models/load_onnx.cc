@@ -4,8 +4,9 @@
 void weebill::import_onnx(Model& model, const weebill_source& source) {
   if (is_tflite(model.files[0].bytes())) refuse("it is a TFLite model, not an ONNX one");
   if (is_native(model.files[0].bytes())) refuse("it is a .weebill model, not an ONNX one");
-  formats::import_onnx(model, source.path == nullptr ? "" : source.path);
-  model.finish((source.flags & WEEBILL_FLAG_NO_OPTIMIZATION) == 0);
+  const bool optimizes = (source.flags & WEEBILL_FLAG_NO_OPTIMIZATION) == 0;
+  formats::import_onnx(model, source.path == nullptr ? "" : source.path, optimizes);
+  model.finish(optimizes);
 }
 
 xnn_status weebill_load_onnx(const weebill_source* source, weebill_model_t* model_out) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "common/system/process.h"
 #include "model/constants.h"
 #include "operators/gemm/gemm_type.h"
 #include "operators/validation.h"
@@ -62,6 +63,17 @@ void import_as_told(DescribedModel& model, void (*import)(Model&, const weebill_
   if ((source.flags & WEEBILL_FLAG_RUN_ONLY) != 0) keep_only_packed_weights(model);
 }
 
+void import_again(DescribedModel& model, const DescribedModel& original, const std::string& signature) {
+  model.files = original.files;
+  model.external_files = original.external_files;
+  model.keeps_files = true;
+  model.graph.memory_limit = original.graph.memory_limit;
+  weebill_source source{};
+  source.flags = original.flags;
+  source.signature = signature.c_str();
+  import_as_told(model, original.import, source);
+}
+
 /// The N of "weebill.`kind`.N.alias", or SIZE_MAX for another key.
 size_t place_of_alias(std::string_view key, std::string_view kind) {
   for (const std::string_view part : {std::string_view("weebill."), kind, std::string_view(".")}) {
@@ -117,16 +129,24 @@ weebill_model_t publish(const std::shared_ptr<DescribedModel>& model) {
 
 std::shared_ptr<DescribedModel> load_variant(const DescribedModel& original, const Variant& variant) {
   const auto model = std::make_shared<DescribedModel>();
-  model->files = original.files;
-  model->external_files = original.external_files;
-  model->keeps_files = true;
   model->variant = variant;
-  model->graph.memory_limit = original.graph.memory_limit;
-  weebill_source source{};
-  source.flags = original.flags;
-  source.signature = original.signature.c_str();
-  import_as_told(*model, original.import, source);
+  import_again(*model, original, original.signature);
   return model;
+}
+
+weebill_model_t open_signature(const std::shared_ptr<DescribedModel>& model, const std::string& key) {
+  auto& owner = static_cast<DescribedModel&>(*model->weights_owner);
+  if (std::string_view(owner.format) != "TFLite") refuse("only a TFLite model has signatures");
+  const os::NoForks no_forks;
+  const std::lock_guard lock(owner.opening);
+  if (!owner.signatures.contains(key)) {
+    const auto other = std::make_shared<DescribedModel>();
+    if (owner.shares_weights) other->weights_owner = &owner;
+    import_again(*other, owner, key);
+    delete publish(other);
+    owner.signatures[key] = other;
+  }
+  return new weebill_model{{model, owner.signatures[key].get()}};
 }
 
 Status load(const weebill_source* source, void (*import)(Model&, const weebill_source&), weebill_model_t* model_out) {

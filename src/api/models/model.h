@@ -2,6 +2,7 @@
 
 #include <weebill.h>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "model/description.h"
@@ -22,6 +23,10 @@ struct DescribedModel : Model {
   uint32_t flags = 0;
   std::string signature;
 
+  /// Of a model that owns its weights: the other signatures that have been opened, and the lock for opening one.
+  std::map<std::string, std::shared_ptr<DescribedModel>> signatures;
+  std::mutex opening;
+
   /// The optional ones come after the others, here and in `input_tensors`.
   const Port& input(size_t index) const {
     return index < inputs.size() ? inputs[index] : optional_inputs[index - inputs.size()].port;
@@ -35,6 +40,9 @@ void import_native(Model& model, const weebill_source& source);
 
 /// Imports it again from the bytes that it has kept, or throws a Refusal.
 std::shared_ptr<DescribedModel> load_variant(const DescribedModel& original, const Variant& variant);
+
+/// Another signature, on the same weights. It lives as long as the model that the file was loaded as, and keeps that.
+weebill_model_t open_signature(const std::shared_ptr<DescribedModel>& model, const std::string& key);
 
 /// Makes the lists of a model that is complete.
 weebill_model_t publish(const std::shared_ptr<DescribedModel>& model);

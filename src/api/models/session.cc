@@ -14,6 +14,7 @@ Status weebill_session::create(const std::shared_ptr<DescribedModel>& of_model, 
   if (&graph != &model->graph) WEEBILL_TRY(own_graph.emplace().copy_from(graph));
   inputs.resize(original->input_tensors.size());
   outputs.resize(model->outputs.size());
+  carried.start(*model);
   settings.pool = pool;
   settings.control = &control;
   settings.profiles = (flags & XNN_FLAG_BASIC_PROFILING) != 0;
@@ -118,6 +119,7 @@ Status weebill_session::reshape() {
     needs_renewal |= runtime.settings().watcher == nullptr && shrink_policy.shrinks(input_bytes());
     if (needs_renewal) WEEBILL_TRY(renew());
     if (model != original) WEEBILL_TRY(give_inputs());
+    WEEBILL_TRY(carried.give_shapes(runtime));
     return runtime.reshape();
   };
   const Status status = reshape_runtime();
@@ -162,6 +164,7 @@ Status weebill_session::compute(CheckedSize& owned) {
     }
     runtime.bind(model->outputs[index].id, bound.data() == nullptr ? own.data() : bound.data());
   }
+  WEEBILL_TRY(carried.bind(runtime));
   WEEBILL_TRY(runtime.setup());
   WEEBILL_TRY(runtime.invoke());
   for (size_t index = 0; index < outputs.size(); ++index) {
@@ -169,6 +172,7 @@ Status weebill_session::compute(CheckedSize& owned) {
     WEEBILL_TRY(require_room(index));
     std::copy_n(at(output(index).data), output(index).bytes().value(), outputs[index].bound.data());
   }
+  WEEBILL_TRY(carried.commit(runtime));
   has_run = true;
   return kSuccess;
 }
@@ -309,6 +313,7 @@ xnn_status weebill_get_output(weebill_session_t session, size_t index, weebill_t
 xnn_status weebill_reset_session(weebill_session_t session) {
   WEEBILL_TRY(require_pointer("session", session));
   session->workspace->clear_state();
+  session->carried.clear();
   return kSuccess;
 }
 
@@ -316,7 +321,15 @@ xnn_status weebill_copy_state(weebill_session_t session, weebill_session_t sourc
   WEEBILL_TRY(require_pointer("session", session));
   WEEBILL_TRY(require_pointer("source", source));
   if (session->original != source->original) return invalid("the two sessions are of different models");
+  WEEBILL_TRY(session->carried.copy_from(source->carried));
   return session->workspace->copy_state(*source->workspace);
+}
+
+size_t weebill_cache_length(weebill_session_t session) { return session == nullptr ? 0 : session->carried.length(); }
+
+xnn_status weebill_cut_cache(weebill_session_t session, size_t length) {
+  WEEBILL_TRY(require_pointer("session", session));
+  return session->carried.cut(length);
 }
 
 xnn_status weebill_set_interrupt(weebill_session_t session, bool (*should_stop)(void*), void* context) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "api/models/carried_state.h"
 #include "api/models/model.h"
 #include "api/models/shrink_policy.h"
 #include "graph/runtime.h"
@@ -57,6 +58,7 @@ struct weebill_session {
   weebill::graph::RunControl control;
   weebill::Shared<weebill::graph::Workspace> workspace;
   weebill::graph::Runtime runtime;
+  weebill::CarriedState carried;
   weebill::ShrinkPolicy shrink_policy;
   bool needs_renewal = false;
   /// While it is set, the runtime may be incomplete.

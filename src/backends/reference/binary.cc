@@ -7,6 +7,7 @@ namespace weebill::backends::reference {
 namespace {
 
 double apply_binary(xnn_binary_operator operation, double a, double b) {
+  if (operation == kBinarySwiglu) return (a == -INFINITY ? 0 : a * sigmoid(a)) * b;
   switch (operation) {
     case xnn_binary_add:
       return a + b;

@@ -1,9 +1,29 @@
 #include "backends/reference/products.h"
 
+#include <numeric>
+
 #include "graph/primitives/matrix_multiply.h"
 #include "graph/primitives/support/gemm_operands.h"
 
 namespace weebill::backends::reference {
+
+namespace {
+
+/// It works in FP32, since a step more or less in one element would count as straying.
+void round_blocks(Reals& numbers, size_t size) {
+  for (size_t first = 0; first < numbers.size(); first += size) {
+    const std::span block(&numbers[first], size);
+    double largest = 0;
+    for (const double x : block) largest = greatest(largest, std::fabs(x));
+    const float steps_per_unit = INT8_MAX / static_cast<float>(largest);
+    for (double& x : block)
+      x = !std::isfinite(largest) ? NAN
+          : largest < 1e-35       ? 0
+                                  : std::nearbyint(static_cast<float>(x) * steps_per_unit) * largest / INT8_MAX;
+  }
+}
+
+}  // namespace
 
 Products::Products(Call& node) : node_(node), inputs_(node.reals()), sums_(node.output().shape.elements()) {
   Value filter = node.input(kFilter);
@@ -12,6 +32,8 @@ Products::Products(Call& node) : node_(node), inputs_(node.reals()), sums_(node.
   if (node.is(kMatrixMultiply) && filter.type.scaling == Scaling::kPerChannel)
     filter.type.scaling = Scaling::kPerTensor;
   weights = read_reals(filter, input.scaling == Scaling::kDynamic && filter.type.zero_point == 0);
+  if (const auto* attributes = node.as(kFullyConnected); attributes != nullptr && attributes->rounds_input)
+    round_blocks(inputs_, std::gcd(filter.type.block_size, 256U));
   if (node.precision != Element::kFloat) {
     for (Reals* operand : {&inputs_, &weights}) {
       for (double& x : *operand) {
@@ -22,7 +44,8 @@ Products::Products(Call& node) : node_(node), inputs_(node.reals()), sums_(node.
   }
   if (node.has_input(kBias)) {
     // It is in the units of the sums if it is an integer, and as in XNNPACK, if only the weights are.
-    const bool is_scaled = !node.input(kBias).type.is_real() || (input.is_real() && !filter.type.is_real());
+    const bool is_scaled = !node.input(kBias).type.is_real() ||
+                           (input.is_real() && !filter.type.is_real() && filter.type.scaling != Scaling::kPerBlock);
     Reals bias = stored_numbers<double>(node.input(kBias));
     for (size_t channel = 0; is_scaled && channel < bias.size(); ++channel) {
       bias[channel] *= double{input.scale} *

@@ -11,14 +11,16 @@ void formula<kQuantizeDynamically>(Call& node) {
   const Value& output = node.output();
   Reals numbers = node.reals();
   const size_t width = numbers.size() / output.quantization_count();
+  const bool shares_range = node.attributes<DynamicQuantizationAttributes>().shares_range;
+  double low = 0;
+  double high = 0;
   for (size_t first = 0; first < numbers.size(); first += width) {
-    // The steps span the row, and 0.
+    // The steps span the row or the whole, and 0.
     const std::span row(&numbers[first], width);
-    double low = 0;
-    double high = 0;
-    for (const double x : row) {
-      low = least(low, x);
-      high = greatest(high, x);
+    if (!shares_range) low = high = 0;
+    for (const double x : shares_range&& first == 0 ? std::span(numbers) : row) {
+      low = shares_range && first != 0 ? low : least(low, x);
+      high = shares_range && first != 0 ? high : greatest(high, x);
     }
     const bool is_finite = std::isfinite(high - low);
     const double step = is_finite ? std::fmax(static_cast<float>((high - low) / 255), FLT_MIN) : NAN;

@@ -1,27 +1,29 @@
 #include "graph/primitives/rope.h"
 
-#include "backends/reference/formula.h"
+#include "backends/reference/places.h"
 
 namespace weebill::backends::reference {
 
 template <>
 void formula<kRope>(Call& node) {
-  const Shape& shape = node.input().shape;
+  const Shape& shape = node.output().shape;
   if (shape[3] % 2 != 0) refuse("it has an odd number of channels");
   const size_t pairs = shape[3] / 2;
-  const Reals weights = node.reals(1);
-  Reals reals = node.reals();
-  Reals magnitudes(reals.size());
-  for (size_t first = 0; first < reals.size(); first += shape[3]) {
-    const double* const turn = &weights[first / shape[3] / shape[2] % shape[1] * shape[3]];
-    for (size_t pair = 0; pair < pairs; ++pair) {
-      const double x = reals[first + pair];
-      const double y = reals[first + pairs + pair];
-      reals[first + pair] = x * turn[pair] - y * turn[pairs + pair];
-      reals[first + pairs + pair] = x * turn[pairs + pair] + y * turn[pair];
-      magnitudes[first + pair] = magnitudes[first + pairs + pair] =
-          std::hypot(x, y) * std::hypot(turn[pair], turn[pairs + pair]);
-    }
+  const Reals inputs = broadcast_numbers(node, 0, node.reals());
+  const Reals tables[] = {node.reals(1), node.reals(2)};
+  Reals reals(inputs.size());
+  Reals magnitudes(inputs.size());
+  for (size_t index = 0; index < reals.size(); ++index) {
+    // The cosine, then the sine.
+    const auto weight = [&](size_t table) {
+      Place place = place_of(index, shape);
+      if (!node.has_input(2)) return tables[0][place[1] * shape[3] + table * pairs + place[3] % pairs];
+      place[3] %= node.input(1).shape.from_end(0);
+      return tables[table][position_of(place, node.input(1 + table).shape)];
+    };
+    const double partner = index % shape[3] < pairs ? -inputs[index + pairs] : inputs[index - pairs];
+    reals[index] = inputs[index] * weight(0) + partner * weight(1);
+    magnitudes[index] = std::hypot(inputs[index], partner) * std::hypot(weight(0), weight(1));
   }
   node.give(reals, magnitudes);
 }

@@ -51,7 +51,7 @@ PartialShape shape_of(const flatbuffers::Vector<int64_t>* sizes) {
 /// written for them, and a GEMM's trusts a caller of the C API to bring enough scales and to pad its rows.
 void verify_compact_operands(graph::NodeRef node) {
   const auto is_compact = [](const Value& value) {
-    return value.type.bits() < 8 || value.type.scaling > Scaling::kPerChannel;
+    return value.type.bits() < 8 || value.type.scaling > Scaling::kPerChannel || value.type.zero_points != nullptr;
   };
   const bool is_gemm = node->op->packs(graph::kFilter);
   node.for_each_input([&](size_t index, ValueId) {
@@ -66,7 +66,8 @@ void verify_compact_operands(graph::NodeRef node) {
   verify(filter.type.bits() >= 8 || filter.type.axis != 0 || filter.shape.from_end(0) % 2 == 0, "a 4-bit filter");
   if (const auto* a = node.as(graph::kMatrixMultiply); a != nullptr && filter.type.scales != nullptr) {
     const size_t depth = filter.shape.from_end(a->transposes_b || filter.shape.has_rank(1) ? 0 : 1);
-    verify(filter.shape.size(filter.type.axis) * depth == filter.shape.elements(), "a list of scales");
+    verify(filter.type.zero_points == nullptr && filter.shape.size(filter.type.axis) * depth == filter.shape.elements(),
+           "a list of scales");
   }
 }
 
@@ -116,6 +117,18 @@ class Reader {
   }
 
   graph::Type type_of(const schema::Value& table, const PartialShape& shape) {
+    graph::Type type = scaled_type_of(table, shape);
+    const bool may_be_coded =
+        type.scaling == Scaling::kPerBlock && type.element == Element::kInt4 && table.zero_points_offset() < 0;
+    verify(table.codebook() <= (may_be_coded ? static_cast<int>(graph::Codebook::kSmallFloat) : 0), "a codebook");
+    type.codebook = static_cast<graph::Codebook>(table.codebook());
+    if (table.zero_points_offset() < 0) return type;
+    verify(type.scales != nullptr && type.bits() <= 8, "a list of zero points");
+    type.zero_points = find_weights(table.zero_points_offset(), Value(type, shape).scale_count());
+    return type;
+  }
+
+  graph::Type scaled_type_of(const schema::Value& table, const PartialShape& shape) {
     graph::Type type{facts_of_number(table.element()).element};
     const bool is_constant = table.source() == schema::Source::Constant;
     verify(type.bits() >= 8 || (type.bits() != 0 && is_constant), "a type");

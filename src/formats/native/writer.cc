@@ -89,6 +89,12 @@ class Writer {
     return place->second = {container_.add_weights({at<char>(halves.data()), halves.size() * sizeof(Half)}), true};
   }
 
+  uint64_t store(const void* data, size_t count) {
+    graph::Value bytes({Element::kUint8}, {count});
+    bytes.data = const_cast<void*>(data);
+    return store(bytes).first;
+  }
+
   Offset<flatbuffers::Vector<Offset<schema::Metadata>>> put_metadata(const std::vector<weebill_metadata>& entries) {
     if (entries.empty()) return {};
     return builder_.CreateVector<Offset<schema::Metadata>>(entries.size(), [&](size_t index) {
@@ -108,10 +114,12 @@ class Writer {
                             : 0;
     const auto [offset, is_halved] = given.is_constant() ? store(given) : std::pair<uint64_t, bool>();
     schema::ValueBuilder table(builder_);
+    if (type.zero_points != nullptr)
+      table.add_zero_points_offset(static_cast<int64_t>(store(type.zero_points, given.scale_count())));
     table.add_offset(offset);
     if (type.scaling == Scaling::kPerBlock) {
-      table.add_block_scales_offset(container_.add_weights(
-          {at<char>(type.scales), given.scale_count() * facts(type.block_scale_element).bits / 8}));
+      table.add_block_scales_offset(store(type.scales, given.scale_count() * facts(type.block_scale_element).bits / 8));
+      table.add_codebook(static_cast<uint8_t>(type.codebook));
       table.add_block_size(type.block_size);
       table.add_block_scale_element(static_cast<uint8_t>(type.block_scale_element));
       table.add_scaling(schema::Scaling::PerBlock);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "formats/onnx/operators/operators.h"
+
 namespace weebill::formats::onnx {
 
 const AttributeMessage* Call::find(std::string_view name) {
@@ -45,6 +47,17 @@ Tensor Call::list(std::string_view name, size_t input) {
 
 void Call::ignore(std::initializer_list<std::string_view> names) {
   for (const std::string_view name : names) find(name);
+}
+
+Tensor Call::as(std::string_view type, Tensors other_inputs, int64_t in_opset) {
+  const Translation* const translation = registry().find("", type, in_opset);
+  if (translation == nullptr) unsupported("its opset, ", in_opset, ", is not supported");
+  std::swap(inputs, other_inputs);
+  std::swap(opset, in_opset);
+  const Tensor result = translation->translate(*this)[0];
+  inputs = std::move(other_inputs);
+  opset = in_opset;
+  return result;
 }
 
 void Call::refuse_unread_attributes() const {

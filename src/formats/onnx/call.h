@@ -43,12 +43,14 @@ class Call {
   Tensor list(std::string_view name, size_t input);
   void ignore(std::initializer_list<std::string_view> names);
   void refuse_unread_attributes() const;
+  /// What an operator of the default domain gives for other inputs, with this node's attributes.
+  Tensor as(std::string_view type, Tensors other_inputs, int64_t in_opset = 21);
 
   Importer& importer;
   Builder& builder;
   const NodeMessage& node;
   /// The version of its domain.
-  const int64_t opset;
+  int64_t opset;
   Tensors inputs;
 
  private:
@@ -56,12 +58,13 @@ class Call {
   Attributes unread_;
 };
 
-/// An operator gets FP32 in place of FP16, unrounded if the node before made it so. This says which outputs are
+/// An operator gets FP32 in place of FP16 or BF16, unrounded if the node before made it so. This says which outputs are
 /// rounded.
 enum class Halves : uint8_t {
   /// All, if that input is FP16.
   kLikeFirstInput,
   kLikeSecondInput,
+  kLikeThirdInput,
   kOnlyFirstOutput,
   /// It is about types, and gets and gives them as they are.
   kKept,
@@ -72,6 +75,8 @@ struct Translation {
   Results (*translate)(Call& call);
   Versions versions = {};
   Halves halves = Halves::kLikeFirstInput;
+  /// Others refuse 4-bit constants.
+  bool takes_nibbles = false;
 };
 
 }  // namespace weebill::formats::onnx

@@ -5,6 +5,7 @@
 
 #include "formats/common/sorting.h"
 #include "formats/importers.h"
+#include "formats/onnx/dynamic_products.h"
 #include "formats/onnx/functions.h"
 #include "formats/onnx/metadata.h"
 #include "formats/onnx/operators/operators.h"
@@ -12,23 +13,9 @@
 namespace weebill::formats::onnx {
 namespace {
 
-/// The names that a node reads: its inputs, and what its branches take from outside themselves.
-std::vector<std::string_view> names_read(const NodeMessage& node) {
-  std::vector<std::string_view> names = node.inputs;
-  for (const AttributeMessage& attribute : node.attributes) {
-    for (const GraphMessage& graph : attribute.graphs) {
-      std::unordered_set<std::string_view> own;
-      for (const ValueMessage& input : graph.inputs) own.insert(input.port.name);
-      for (const TensorMessage& initializer : graph.initializers) own.insert(initializer.name);
-      for (const NodeMessage& inner : graph.nodes) own.insert(inner.outputs.begin(), inner.outputs.end());
-      const auto read = [&](std::string_view name) {
-        if (own.insert(name).second) names.push_back(name);
-      };
-      for (const NodeMessage& inner : graph.nodes) std::ranges::for_each(names_read(inner), read);
-      for (const ValueMessage& output : graph.outputs) read(output.port.name);
-    }
-  }
-  return names;
+void require_port_type(const Port& port, Element element) {
+  if (element == Element::kBFloat16 || element == Element::kInt4)
+    unsupported("\"", port.name, "\" is ", facts(element).name, ", which is supported only inside a model");
 }
 
 }  // namespace
@@ -43,6 +30,7 @@ void Importer::import_main() {
     const ValueMessage& output = graph.outputs[index++];
     if (output.type != 0 && element_of(output.type) != tensor.element())
       refuse("the output \"", output.port.name, "\" is ", tensor.type().text().c_str(), ", and is declared otherwise");
+    require_port_type(output.port, tensor.element());
     Port& port = model_.outputs.emplace_back(output.port);
     port.id = builder_.output(tensor).id();
     if (!port.shape.has_rank()) port.shape = tensor.shape();
@@ -64,6 +52,8 @@ void Importer::bind_inputs(NameScope& names) {
     const bool has_default = names.contains(input.port.name);
     if (has_default && (message_.ir_version < kFirstVersionWithDefaults || !has_element(input.type))) continue;
     const Type type{element_of(input.type)};
+    if (has_default && type.element == Element::kBFloat16) continue;
+    require_port_type(input.port, type.element);
     if (has_default) {
       const size_t index = model_.optional_inputs.size();
       model_.keeps_files = true;
@@ -108,7 +98,7 @@ Tensors Importer::translate(const GraphMessage& graph, Place place) {
       for (const std::string_view read : nodes[index].inputs) {
         if (!read.empty()) place.names->require(read);
       }
-      translate(node, name);
+      if (node.fusion != NodeMessage::Fusion::kAbsorbed) translate(node, name);
     });
   }
   Tensors outputs;
@@ -169,11 +159,15 @@ Tensors Importer::call_operator(const NodeMessage& node, Tensors inputs) {
   const Translation& translation = *registry().find(node.domain, node.type, version);
   const Halves halves = translation.halves;
   Call call(*this, builder_, node, version, std::move(inputs), attributes_of(node));
-  const Tensor typical = call[halves == Halves::kLikeSecondInput ? 1 : 0];
-  const bool narrows = halves != Halves::kKept && typical && typical.element() == Element::kHalf;
+  const Tensor typical = call[halves == Halves::kLikeSecondInput ? 1 : halves == Halves::kLikeThirdInput ? 2 : 0];
+  const auto is_narrow = [&](Tensor x) {
+    return halves != Halves::kKept && x && x.type().is_real() && x.type().bits() == 16;
+  };
+  const bool narrows = is_narrow(typical);
   for (Tensor& input : call.inputs) {
-    if (halves == Halves::kKept || !input || input.element() != Element::kHalf) continue;
-    input = unrounded_.contains(input) ? unrounded_[input] : cast(input, Element::kFloat);
+    if (input && input.element() == Element::kInt4 && !translation.takes_nibbles)
+      unsupported("an input has 4 bits, which is not supported");
+    if (is_narrow(input)) input = unrounded_.contains(input) ? unrounded_[input] : widen(input);
   }
   Tensors results = translation.translate(call);
   call.refuse_unread_attributes();
@@ -181,16 +175,17 @@ Tensors Importer::call_operator(const NodeMessage& node, Tensors inputs) {
     const Tensor wide = results[index];
     if (!call.wants(index) || !wide || wide.element() != Element::kFloat) continue;
     if (index == 0 || halves != Halves::kOnlyFirstOutput)
-      unrounded_[results[index] = cast(wide, Element::kHalf)] = wide;
+      unrounded_[results[index] = cast(wide, typical.element())] = wide;
   }
   return results;
 }
 
 }  // namespace weebill::formats::onnx
 
-void weebill::formats::import_onnx(Model& model, const std::string& path) {
-  const onnx::ModelMessage message = onnx::parse(model.files[0].bytes());
+void weebill::formats::import_onnx(Model& model, const std::string& path, bool optimizes) {
+  onnx::ModelMessage message = onnx::parse(model.files[0].bytes());
   onnx::require_translatable(message);
+  if (optimizes) onnx::fuse_dynamic_products(message.graph);
   model.format = "ONNX";
   onnx::Importer(model, message, path).import_main();
   onnx::read_metadata(model, model.files[0].bytes());

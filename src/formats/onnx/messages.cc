@@ -1,5 +1,8 @@
 #include "formats/onnx/messages.h"
 
+#include <algorithm>
+#include <unordered_set>
+
 #include "formats/common/protobuf.h"
 #include "graph/primitives/support/numbers.h"
 
@@ -166,9 +169,9 @@ auto refusing_damage(Read read) {
 size_t TensorMessage::read_typed(const graph::Value* target) const {
   size_t count = 0;
   const size_t room = target == nullptr ? 0 : target->shape.elements();
-  // FP16 is stored as its bits.
+  // FP16 and BF16 are stored as their bits.
   Element element = target == nullptr ? Element::kNone : target->type.element;
-  if (element == Element::kHalf) element = Element::kInt16;
+  if (facts(element).bits == 16) element = Element::kInt16;
   const auto take = [&](auto number) {
     if (count++ < room) graph::store_numbers(element, target->data, count - 1, 1, &number);
   };
@@ -179,6 +182,24 @@ size_t TensorMessage::read_typed(const graph::Value* target) const {
     });
     return count;
   });
+}
+
+std::vector<std::string_view> names_read(const NodeMessage& node) {
+  std::vector<std::string_view> names = node.inputs;
+  for (const AttributeMessage& attribute : node.attributes) {
+    for (const GraphMessage& graph : attribute.graphs) {
+      std::unordered_set<std::string_view> own;
+      for (const ValueMessage& input : graph.inputs) own.insert(input.port.name);
+      for (const TensorMessage& initializer : graph.initializers) own.insert(initializer.name);
+      for (const NodeMessage& inner : graph.nodes) own.insert(inner.outputs.begin(), inner.outputs.end());
+      const auto read = [&](std::string_view name) {
+        if (own.insert(name).second) names.push_back(name);
+      };
+      for (const NodeMessage& inner : graph.nodes) std::ranges::for_each(names_read(inner), read);
+      for (const ValueMessage& output : graph.outputs) read(output.port.name);
+    }
+  }
+  return names;
 }
 
 ModelMessage parse(std::string_view bytes) {

@@ -52,7 +52,12 @@ struct NodeMessage {
   std::vector<std::string_view> inputs;
   std::vector<std::string_view> outputs;
   std::vector<AttributeMessage> attributes;
+  /// What fuse_dynamic_products() has made of it.
+  enum class Fusion : uint8_t { kNone, kDynamicProduct, kAbsorbed } fusion = Fusion::kNone;
 };
+
+/// The names that a node reads: its inputs, and what its branches take from outside themselves.
+std::vector<std::string_view> names_read(const NodeMessage& node);
 
 struct ValueMessage {
   Port port;

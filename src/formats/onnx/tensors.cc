@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "builder/expressions.h"
-#include "graph/primitives/gather.h"
+#include "builder/quantized_weights.h"
 
 namespace weebill::formats::onnx {
 namespace {
@@ -63,8 +62,14 @@ Tensor TensorReader::read(const TensorMessage& message) {
 }
 
 Tensor TensorReader::read_dense(const TensorMessage& message) {
-  const Type type{element_of(message.type)};
   const Shape shape = to_shape(message.sizes);
+  if (message.type != kInt4Code && message.type != kUint4Code)
+    return read_dense(message, {element_of(message.type)}, shape);
+  const Tensor bytes = read_dense(message, {Element::kUint8}, {divide_up(shape.elements(), size_t{2})});
+  return nibbles(bytes, shape, message.type == kInt4Code);
+}
+
+Tensor TensorReader::read_dense(const TensorMessage& message, const Type& type, const Shape& shape) {
   if (message.is_external) return builder_.constant(type, shape, external_bytes(message));
   if (message.raw) return builder_.constant(type, shape, *message.raw);
   const size_t count = message.read_typed(nullptr);

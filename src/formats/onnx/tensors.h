@@ -8,6 +8,10 @@
 
 namespace weebill::formats::onnx {
 
+/// The reader makes nibbles() of these.
+inline constexpr int64_t kUint4Code = 21;
+inline constexpr int64_t kInt4Code = 22;
+
 bool has_element(int64_t type);
 /// Refuses a type that the library lacks.
 Element element_of(int64_t type);
@@ -25,6 +29,7 @@ class TensorReader {
 
  private:
   Tensor read_dense(const TensorMessage& message);
+  Tensor read_dense(const TensorMessage& message, const Type& type, const Shape& shape);
   Tensor read_sparse(const TensorMessage& message);
   std::string_view external_bytes(const TensorMessage& message);
 

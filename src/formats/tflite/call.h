@@ -88,6 +88,9 @@ struct Translation {
 
 using Translations = std::span<const Translation>;
 
+/// The result of a composite that has an op of its own, or none.
+Tensor fuse_composite(Call& call, const schema::Composite& composite);
+
 // The files of operators/.
 Translations cast_and_quantize_operators();
 Translations convolution_and_pooling_operators();

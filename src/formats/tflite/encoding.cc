@@ -47,9 +47,11 @@ Element element_of(schema::TensorType type) {
 }
 
 Encoding Encoding::of(const schema::Tensor& tensor) {
-  Encoding encoding{element_of(tensor.type())};
+  Encoding encoding{tensor.type() == schema::TensorType::INT4 ? Element::kInt8 : element_of(tensor.type())};
   const schema::Quantization* given = tensor.quantization();
-  if (given != nullptr && given->details_type() != 0) unsupported("a tensor has a custom or blockwise quantization");
+  if (given != nullptr && given->details_as_Blockwise() != nullptr) return {Element::kFloat};
+  if (given != nullptr && given->details_type() != schema::QuantizationDetails::NONE)
+    unsupported("a tensor has a custom quantization");
   if (given == nullptr || count_of(given->scales()) == 0 || !facts(encoding.element).is_integer()) return encoding;
   const std::span scales(given->scales()->data(), given->scales()->size());
   if (std::ranges::all_of(scales, [](float scale) { return scale == 0; }) && (scales.size() == 1 || encoding.is_wide()))

@@ -19,6 +19,7 @@ struct Encoding {
   Integers zero_points = {0};
   int32_t axis = 0;
 
+  /// 4-bit integers count as INT8, and a tensor with blocks as FP32.
   static Encoding of(const schema::Tensor& tensor);
 
   bool has_channels() const { return scales.size() > 1; }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "builder/quantized_weights.h"
 #include "formats/importers.h"
 #include "formats/tflite/call.h"
 #include "formats/tflite/metadata.h"
@@ -62,21 +63,13 @@ class Importer {
         bytes_(bytes),
         file_(*schema::GetModel(bytes.data())),
         signature_(signature),
-        subgraph_(item(file_.subgraphs(), signature == nullptr ? 0 : signature->subgraph(), "subgraph")),
-        tensors_(count_of(subgraph_.tensors())) {}
+        subgraph_(&item(file_.subgraphs(), signature == nullptr ? 0 : signature->subgraph(), "subgraph")),
+        tensors_(count_of(subgraph_->tensors())) {}
 
   void run() {
-    const size_t count = count_of(subgraph_.operators());
-    MissingOperators missing;
-    for (size_t index = 0; index < count; ++index) {
-      const schema::Operator& op = *subgraph_.operators()->Get(index);
-      const Key key = key_of(op);
-      registry().note_if_missing(key.domain, key.type, key.version, name_of(op), missing);
-    }
-    missing.refuse_any(joined("TFLite version ", file_.version()));
-
+    require_translatable();
     Integers inputs;
-    for (const int64_t index : integers_in(subgraph_.inputs())) {
+    for (const int64_t index : integers_in(subgraph_->inputs())) {
       const Encoding encoding = encoding_of(described(index));
       if (tensors_[index]) continue;
       inputs.push_back(index);
@@ -87,11 +80,8 @@ class Importer {
       tensors_[index] = reinterpret(input, encoding.type());
     }
     name_ports(model_.inputs, inputs, &schema::Signature::inputs, "input");
-    for (size_t index = 0; index < count; ++index) {
-      const schema::Operator& op = *subgraph_.operators()->Get(index);
-      builder_.at_node(name_of(op), key_of(op).type, [&] { translate(op); });
-    }
-    const Integers outputs = integers_in(subgraph_.outputs());
+    translate_operators();
+    const Integers outputs = integers_in(subgraph_->outputs());
     for (const int64_t index : outputs) {
       Port& port = model_.outputs.emplace_back(port_of(index));
       const Tensor found = find(index);
@@ -108,7 +98,7 @@ class Importer {
   }
 
  private:
-  const schema::Tensor& described(int64_t index) const { return item(subgraph_.tensors(), index, "tensor"); }
+  const schema::Tensor& described(int64_t index) const { return item(subgraph_->tensors(), index, "tensor"); }
 
   struct Key {
     std::string_view domain;
@@ -125,6 +115,32 @@ class Importer {
         is_custom ? kCustom.name : kBuiltin.name,
         name.empty() ? joined("operator ", static_cast<int32_t>(builtin)) : std::string(name.substr(0, kLongestName)),
         code.version()};
+  }
+
+  const schema::Composite* composite_of(const schema::Operator& op) const {
+    return key_of(op).type == "STABLEHLO_COMPOSITE" ? op.later_options_as_Composite() : nullptr;
+  }
+
+  template <class Visit>
+  void for_each_operator(Visit visit) const {
+    for (size_t index = 0; index < count_of(subgraph_->operators()); ++index)
+      visit(*subgraph_->operators()->Get(index));
+  }
+
+  /// A composite's own operators are surveyed only if they are needed.
+  void require_translatable() const {
+    MissingOperators missing;
+    for_each_operator([&](const schema::Operator& op) {
+      const Key key = key_of(op);
+      if (composite_of(op) == nullptr)
+        registry().note_if_missing(key.domain, key.type, key.version, name_of(op), missing);
+    });
+    missing.refuse_any(joined("TFLite version ", file_.version()));
+  }
+
+  void translate_operators() {
+    for_each_operator(
+        [&](const schema::Operator& op) { builder_.at_node(name_of(op), key_of(op).type, [&] { translate(op); }); });
   }
 
   /// Many operators may share one long name in the file.
@@ -206,11 +222,47 @@ class Importer {
     // A variable is kept in real numbers, so that its zeros are real zeros. Its encoding says how to round them.
     if (tensor.is_variable()) return tensors_[index] = builder_.state({Element::kFloat}, shape);
     const std::string_view bytes = contents_of(tensor);
+    if (tensor.type() == schema::TensorType::INT4 || blocks_of(tensor) != nullptr)
+      return tensors_[index] = compact_constant(tensor, shape, bytes);
     const Type type = encoding_of(tensor).constant_type(shape);
     if (tensor.sparsity() != nullptr) return tensors_[index] = dense_constant(*tensor.sparsity(), type, shape, bytes);
     if (bytes.empty() && shape.elements() != 0) refuse("nothing gives the tensor \"", text_of(tensor.name()), "\"");
     count_work(bytes.size() / kLongestName);
     return tensors_[index] = builder_.constant(type, shape, bytes);
+  }
+
+  static const schema::Blockwise* blocks_of(const schema::Tensor& tensor) {
+    return tensor.quantization() != nullptr ? tensor.quantization()->details_as_Blockwise() : nullptr;
+  }
+
+  /// Of nibbles or blocks. It gives real numbers, which the passes may yet find the integers of, or else INT8.
+  Tensor compact_constant(const schema::Tensor& tensor, const Shape& shape, std::string_view bytes) {
+    if (tensor.sparsity() != nullptr) unsupported("a sparse tensor has 4 bits or blocks");
+    count_work(bytes.size() / kLongestName);
+    const Tensor codes = tensor.type() == schema::TensorType::INT4
+                             ? nibbles(builder_.constant({Element::kUint8}, {bytes.size()}, bytes), shape, true)
+                             : builder_.constant({element_of(tensor.type())}, shape, bytes);
+    const schema::Blockwise* const blocks = blocks_of(tensor);
+    if (blocks == nullptr) {
+      const Encoding encoding = encoding_of(tensor);
+      const bool is_matrix = shape.rank == 2 && !encoding.scales.empty() && encoding.zero_points == Integers{0};
+      Type type = encoding.constant_type(shape);
+      if (!is_matrix) return reinterpret(whole_bytes(codes), type);
+      type.element = codes.element();
+      type.zero_point = codes.type().zero_point;
+      return real(builder_.view(codes, type, shape));
+    }
+    const auto numbers = [&](int32_t index) {
+      if (blocks_of(described(index)) != nullptr) refuse("the scales of a tensor's blocks have blocks");
+      return reshape(find(index), {codes.size(0), -1});
+    };
+    const Tensor weights = count_of(blocks->block_shape()) == 0 && blocks->zero_points() < 0
+                               ? with_block_scales(codes, numbers(blocks->scales()), {}, -1, blocks->block_size())
+                               : Tensor();
+    if (!weights)
+      unsupported("the tensor \"", text_of(tensor.name()),
+                  "\" is no matrix with constant scales for the blocks of its rows, and no zero points");
+    return real(weights);
   }
 
   Tensor dense_constant(const schema::Sparsity& sparsity, const Type& type, const Shape& shape,
@@ -237,10 +289,37 @@ class Importer {
       call.inputs.push_back(index == -1 ? Call::Input()
                                         : Call::Input{find(index), encoding_of(described(index)), &described(index)});
     const Key key = key_of(op);
-    const Results results = registry().find(key.domain, key.type, key.version)->translate(call);
+    const schema::Composite* const composite = composite_of(op);
+    const Results results = composite != nullptr ? call_composite(call, *composite)
+                                                 : registry().find(key.domain, key.type, key.version)->translate(call);
     if (results.size() != outputs.size()) refuse("it has ", outputs.size(), " outputs, not ", results.size());
     for (size_t index = 0; index < outputs.size(); ++index)
       tensors_[outputs[index]] = call.finish(index, results[index]);
+  }
+
+  Results call_composite(Call& call, const schema::Composite& composite) {
+    if (const Tensor fused = fuse_composite(call, composite)) return fused;
+    if (++depth_ > kMaxNesting) unsupported("composites are nested deeper than the limit of ", kMaxNesting);
+    const schema::Subgraph* const outer =
+        std::exchange(subgraph_, &item(file_.subgraphs(), composite.subgraph(), "subgraph"));
+    count_work(count_of(subgraph_->tensors()) + count_of(subgraph_->operators()));
+    Tensors outer_tensors = std::exchange(tensors_, Tensors(count_of(subgraph_->tensors())));
+    const Integers inputs = integers_in(subgraph_->inputs());
+    if (inputs.size() != call.inputs.size())
+      refuse("it has ", call.inputs.size(), " inputs, and its subgraph ", inputs.size());
+    for (size_t place = 0; const int64_t index : inputs) {
+      if (encoding_of(described(index)).type() != call.encoding(place).type())
+        refuse("its input ", place, " is of another type than its subgraph's");
+      tensors_[index] = call.stored(place++);
+    }
+    require_translatable();
+    translate_operators();
+    Tensors results;
+    for (const int64_t index : integers_in(subgraph_->outputs())) results.push_back(find(index));
+    subgraph_ = outer;
+    tensors_ = std::move(outer_tensors);
+    --depth_;
+    return results;
   }
 
   static constexpr size_t kLongestName = 256;
@@ -250,11 +329,13 @@ class Importer {
   std::string_view bytes_;
   const schema::Model& file_;
   const schema::Signature* signature_;
-  const schema::Subgraph& subgraph_;
+  /// The one that is being translated, and what is known of its tensors.
+  const schema::Subgraph* subgraph_;
   Tensors tensors_;
   std::map<Tensor, Tensors> packed_;
   uint64_t dense_bytes_ = 0;
   size_t work_ = 0;
+  size_t depth_ = 0;
 };
 
 /// An empty key finds the signature of the main subgraph, if it has one.
@@ -285,5 +366,6 @@ void weebill::formats::import_tflite(Model& model, std::string_view signature) {
     unsupported("the model is of TFLite version ", version, ", and only ", kVersion, " is known");
   model.format = "TFLite";
   model.resizes_inputs = model.keeps_files = true;
+  model.shares_weights = tflite::count_of(tflite::schema::GetModel(bytes.data())->signatures()) > 1;
   tflite::Importer(model, bytes, tflite::find_signature(*tflite::schema::GetModel(bytes.data()), signature)).run();
 }

@@ -35,12 +35,12 @@ struct Affine {
 };
 
 /// Whether `constant` has a number for each output channel of `layer`, or one for all, that can go into its weights.
-bool can_take(NodeRef layer, const Value& constant) {
+bool can_take(NodeRef layer, const Value& constant, bool scales) {
   if (!has_weights(layer) || layer->input_count <= kBias || !constant.is_constant() || !layer->clamp.is_open() ||
-      !packs_constants(layer) || layer.input(kFilter).type.element != Element::kFloat ||
-      constant.type.element != Element::kFloat) {
+      !packs_constants(layer) || constant.type.element != Element::kFloat) {
     return false;
   }
+  if (layer.input(kFilter).type.element != Element::kFloat && (scales || has_scaled_bias(layer))) return false;
   const size_t channels = FilterLayout(layer).channels;
   const size_t count = constant.shape.elements();
   const bool keeps_shape = constant.shape.least_rank() <= std::max<size_t>(layer.output().shape.least_rank(), 1);
@@ -56,7 +56,7 @@ bool transform(const Affine& affine, size_t channel, bool shifts, float old, flo
 
 Status fold(Editor& editor, NodeRef layer, NodeRef node, const Affine& affine) {
   const FilterLayout layout(layer);
-  const Type type = layer.input(kFilter).type;
+  const Type type{Element::kFloat};
   Array<Value>& values = node.graph().values;
   ValueId filter = layer.inputs()[kFilter];
   ValueId bias = kNoValue;
@@ -90,7 +90,7 @@ Status fold_scales_and_shifts(Graph& graph) {
       const Value& constant = node.input(1 - x);
       const Affine affine{*node.as(kBinary), x == 0, at<float>(constant.data),
                           constant.shape.elements() == 1 ? 0U : 1U};
-      if (affine.is_affine() && can_take(layer, constant)) return fold(editor, layer, node, affine);
+      if (affine.is_affine() && can_take(layer, constant, affine.scales())) return fold(editor, layer, node, affine);
     }
     return kSuccess;
   });

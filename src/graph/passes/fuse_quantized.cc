@@ -16,7 +16,9 @@ bool is_conversion(NodeRef node) { return is_unary(node, xnn_unary_convert); }
 ValueId integers_of(Editor& editor, NodeRef node, size_t input) {
   const NodeRef producer = editor.producer(node, input);
   const bool dequantizes =
-      producer.is(kDequantize) || (is_conversion(producer) && producer.input().type.is_quantized_byte());
+      (producer.is(kDequantize) && !producer.has_input(1) && producer.input().type.scaling != Scaling::kNone &&
+       producer.input().type.zero_points == nullptr) ||
+      (is_conversion(producer) && producer.input().type.is_quantized_byte());
   return dequantizes ? producer.inputs()[0] : kNoValue;
 }
 
@@ -37,7 +39,7 @@ bool survives_round_trip(const Type& integers, const Type& real) {
 Status quantize_bias(Editor& editor, NodeRef node, const ValueId* integers, float output_step, ValueId& bias) {
   Array<Value>& values = node.graph().values;
   const ValueId source = node.input(kBias).is_constant() ? node.inputs()[kBias] : integers_of(editor, node, kBias);
-  if (source == kNoValue || !values[source].is_constant()) return kSuccess;
+  if (source == kNoValue || !values[source].is_constant() || values[source].type.bits() < 8) return kSuccess;
   const size_t channels = values[source].shape.elements();
   const Type weights = values[integers[kFilter]].type;
   if (weights.scaling == Scaling::kPerBlock ||
@@ -46,8 +48,8 @@ Status quantize_bias(Editor& editor, NodeRef node, const ValueId* integers, floa
   ValueId quantized = kNoValue;
   WEEBILL_TRY(editor.add_constant({Element::kInt32, Scaling::kPerTensor}, {channels}, quantized));
   for (size_t channel = 0; channel < channels; ++channel) {
-    const double real = (number_at<double>(values[source], channel) - values[source].type.zero_point) *
-                        scale_at(values[source], channel);
+    const auto [zero_point, scale] = quantization_at(values[source], channel);
+    const double real = (number_at<double>(values[source], channel) - zero_point) * scale;
     const float unit = values[integers[0]].type.scale *
                        (weights.scales == nullptr ? weights.scale : at<float>(weights.scales)[channel]);
     // A pruned channel may have a scale of 0.

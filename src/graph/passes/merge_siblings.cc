@@ -8,17 +8,34 @@
 namespace weebill::graph {
 namespace {
 
+/// The contents of a short constant, or none.
+std::span<const std::byte> short_contents(const Graph& graph, ValueId id) {
+  if (id == kNoValue || !graph.values[id].is_constant() || graph.values[id].data == nullptr) return {};
+  const size_t bytes = graph.values[id].bytes().value();
+  return {at(graph.values[id].data), bytes <= kMaxRank * sizeof(int64_t) ? bytes : 0};
+}
+
 uint32_t hash_of(NodeRef node) {
   uint32_t hash = hash_values(0, {bits_as<uintptr_t>(node->op), bits_as<uint64_t>(node->clamp),
                                   bits_as<uint64_t>(node.output().type.quantization())});
-  for (const ValueId id : node.inputs()) hash = hash_values(hash, {id});
+  for (const ValueId id : node.inputs()) {
+    const std::span<const std::byte> contents = short_contents(node.graph(), id);
+    for (const std::byte byte : contents) hash = hash_values(hash, {static_cast<uint8_t>(byte)});
+    if (contents.empty()) hash = hash_values(hash, {id});
+  }
   for (const uint64_t word : node.attribute_words()) hash = hash_values(hash, {word});
   return hash;
 }
 
 bool are_alike(NodeRef a, NodeRef b) {
   const auto type_of = [&](ValueId id) { return a.graph().values[id].type; };
-  return a->op == b->op && a->clamp == b->clamp && std::ranges::equal(a.inputs(), b.inputs()) &&
+  const auto are_same = [&](ValueId x, ValueId y) {
+    const Graph& graph = a.graph();
+    return x == y || (!short_contents(graph, x).empty() &&
+                      std::ranges::equal(short_contents(graph, x), short_contents(graph, y)) &&
+                      type_of(x) == type_of(y) && graph.values[x].shape == graph.values[y].shape);
+  };
+  return a->op == b->op && a->clamp == b->clamp && std::ranges::equal(a.inputs(), b.inputs(), are_same) &&
          std::ranges::equal(a.attribute_words(), b.attribute_words()) &&
          std::ranges::equal(a.outputs(), b.outputs(), {}, type_of, type_of);
 }

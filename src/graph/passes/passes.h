@@ -13,6 +13,16 @@ namespace weebill::graph {
 /// exported, then those for a subgraph.
 [[nodiscard]] Status optimize_model(Graph& graph);
 
+/// Follows the lists of sizes that a graph computes, with a symbol for each size that is not known. A list of known
+/// numbers becomes a constant, and a reshape or an expansion that takes its input's own sizes stops reading its list.
+[[nodiscard]] Status resolve_shapes(Graph& graph);
+
+/// Has products and gathers read large weights as the file holds them, in place of their FP32 form.
+[[nodiscard]] Status keep_weights_narrow(Graph& graph);
+
+/// Has attention read and write its operands where they lie, in place of transposes and of repeated heads.
+[[nodiscard]] Status fold_attention_moves(Graph& graph);
+
 /// Makes one node of the reshape, transpose and reshape with which an NCHW model shuffles channels.
 [[nodiscard]] Status recognize_shuffles(Graph& graph);
 
@@ -27,6 +37,19 @@ namespace weebill::graph {
 /// result within a step.
 [[nodiscard]] Status fuse_quantized(Graph& graph);
 
+/// An input, and the output that is fed back to it.
+struct Feedback {
+  ValueId input;
+  ValueId output;
+  /// Whether the output may lie where the input does, since it only adds to it or overwrites some tokens.
+  bool is_in_place = false;
+  /// Whether both have been replaced by values of HeadLayout::kTokensOutermost.
+  bool has_tokens_outermost = false;
+};
+
+/// For an optimized graph: lays out the caches among `pairs` so that they can be updated in place.
+[[nodiscard]] Status update_caches_in_place(Graph& graph, std::span<Feedback> pairs);
+
 /// Removes nodes whose results nothing reads.
 [[nodiscard]] Status drop_dead_nodes(Graph& graph);
 
@@ -36,7 +59,7 @@ namespace weebill::graph {
 /// The same, except that it leaves quantized weights as they are.
 [[nodiscard]] Status fold_unquantized_constants(Graph& graph);
 
-/// Of nodes that do the same to the same inputs, keeps the first.
+/// Of nodes that do the same to the same inputs, keeps the first. Short constants are the same if their contents are.
 [[nodiscard]] Status merge_siblings(Graph& graph);
 
 /// Makes one transpose of two in a row, and none of one that keeps every axis in its place.
@@ -52,7 +75,7 @@ namespace weebill::graph {
 [[nodiscard]] Status fold_pads(Graph& graph);
 
 /// Moves multiplication, division, addition and subtraction of a constant for each channel into the FP32 weights and
-/// bias of the node before.
+/// bias of the node before. Narrower weights stay as they are, and take only what goes into the bias.
 [[nodiscard]] Status fold_scales_and_shifts(Graph& graph);
 
 /// Turns a maximum or a minimum with a constant into a clamp, and hands a clamp to the node before it.

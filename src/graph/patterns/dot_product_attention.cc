@@ -9,16 +9,28 @@ constexpr Symbol query{"query"};
 constexpr Symbol key{"key"};
 constexpr Symbol value{"value"};
 constexpr Symbol mask{"mask"};
+constexpr Symbol weights{"weights"};
+constexpr Symbol zero{"zero"};
 constexpr Scalar scale{"scale"};
 constexpr Scalar query_scale{"query_scale"};
 constexpr Scalar key_scale{"key_scale"};
 constexpr Formula kLogits = scale * matmul(query_scale * query, key_scale* key);
 
+constexpr Formula kWeights = op<kSoftmax>((kLogits + mask) | kLogits);
+/// PyTorch writes this so that a query whose keys are all masked gives zeros.
+constexpr Formula kSafeWeights =
+    generic<Elementwise::kWhere>(generic<Elementwise::kNotEqual>(named(weights, kWeights), weights), zero, weights);
+
+bool is_zero(const Value& constant) {
+  return constant.is_constant() && constant.shape.elements() == 1 && constant.shape.least_rank() <= 2 &&
+         *at<float>(constant.data) == 0;
+}
+
 float whole_scale(const Match& match) {
   return static_cast<float>(match[scale] * match[query_scale] * match[key_scale]);
 }
 
-/// The op takes no vectors. With more than four axes, or a mask of one column, it is slower than the separate nodes.
+/// The op takes no vectors, and is written for four axes at most.
 bool holds(const Match& match) {
   const auto has_axes = [&](Symbol operand, size_t fewest) {
     const Shape* shape = match.value(operand).shape.ranked();
@@ -26,18 +38,22 @@ bool holds(const Match& match) {
            shape->rank <= 4;
   };
   return has_axes(query, 2) && has_axes(key, 2) && has_axes(value, 2) && std::isnormal(whole_scale(match)) &&
-         (!match.has(mask) || (has_axes(mask, 1) && match.value(mask).shape.from_end(0) != 1));
+         (!match.has(mask) || (has_axes(mask, 1) && match.value(mask).shape.from_end(0) != 1)) &&
+         (!match.has(zero) || is_zero(match.value(zero)));
 }
 
 Status rewrite(const Match& match) {
   const ValueId inputs[] = {match[query], match[key], match[value], match[mask]};
-  return match.replace(kAttention, {whole_scale(match)}, Operands(inputs, match.has(mask) ? 4 : 3));
+  return match.replace(
+      kAttention,
+      {.scale = whole_scale(match), .blind_queries = match.has(zero) ? BlindQueries::kZero : BlindQueries::kNan},
+      Operands(inputs, match.has(mask) ? 4 : 3));
 }
 
 }  // namespace
 
 constinit const Pattern kDotProductAttention{
-    .formula = matmul(unshared(op<kSoftmax>((kLogits + mask) | kLogits)), value),
+    .formula = matmul(unshared(kWeights | kSafeWeights), value),
     .holds = holds,
     .rewrite = rewrite,
 };

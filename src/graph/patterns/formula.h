@@ -88,7 +88,7 @@ class Formula {
     return count;
   }
 
-  Term terms_[48] = {};
+  Term terms_[64] = {};
 };
 
 constexpr Formula operator+(const Formula& a, const Formula& b) {
@@ -133,13 +133,16 @@ constexpr Formula sigmoid(const Formula& a) { return unary<xnn_unary_sigmoid>(a)
 constexpr Formula tanh(const Formula& a) { return unary<xnn_unary_tanh>(a); }
 constexpr Formula square(const Formula& a) { return a * a; }
 
-constexpr Formula erf(const Formula& a) {
-  const auto is_erf = [](NodeRef node) {
+template <Elementwise kOperation>
+constexpr Formula generic(const auto&... inputs) {
+  const auto has_operation = [](NodeRef node) {
     const Elementwise* operation = node.as(kGenericElementwise);
-    return operation != nullptr && *operation == Elementwise::kErf;
+    return operation != nullptr && *operation == kOperation;
   };
-  return node_that(is_erf, {a});
+  return node_that(has_operation, {inputs...});
 }
+
+constexpr Formula erf(const Formula& a) { return generic<Elementwise::kErf>(a); }
 
 /// The bounds are numbers or scalars.
 constexpr Formula clamp(const Formula& a, const Formula& min, const Formula& max) {

@@ -5,11 +5,21 @@
 
 namespace weebill::graph::patterns {
 
-extern const Pattern kDotProductAttention, kGelu, kHardSwish, kLayerNorm, kNormScaleAndShift, kSilu, kTanhGelu;
+extern const Pattern kDotProductAttention, kGelu, kHardSwish, kLayerNorm, kNormScaleAndShift, kRmsNorm,
+    kRotaryEmbedding, kSilu, kSwiglu, kTanhGelu;
 
 /// Each node is offered to them in this order. A formula sees the nodes that others have made before it.
 inline constexpr const Pattern* kPatterns[] = {
-    &kSilu, &kHardSwish, &kGelu, &kTanhGelu, &kLayerNorm, &kNormScaleAndShift, &kDotProductAttention,
+    &kSilu,
+    &kHardSwish,
+    &kGelu,
+    &kTanhGelu,
+    &kSwiglu,
+    &kLayerNorm,
+    &kRmsNorm,
+    &kNormScaleAndShift,
+    &kRotaryEmbedding,
+    &kDotProductAttention,
 };
 
 }  // namespace weebill::graph::patterns

@@ -1,7 +1,6 @@
 #include "graph/primitives/attention.h"
 
-#include <cmath>
-
+#include "graph/primitives/support/axes.h"
 #include "graph/primitives/support/checks.h"
 #include "graph/primitives/support/numbers.h"
 #include "graph/step.h"
@@ -10,177 +9,193 @@
 namespace weebill::graph {
 namespace {
 
-enum Input : uint8_t { kQuery, kKey, kValue, kMask, kScales };
+enum Input : uint8_t { kQuery, kKey, kValue, kMask, kScales, kPositions, kSinks };
+constexpr size_t kOutputLayout = 3;
 
-Status check(NodeRef node) { return require_one_type(node, {Element::kFloat, Element::kHalf}); }
+Status check(NodeRef node) {
+  const auto& a = node.attributes<AttentionAttributes>();
+  if (a.keys == AttentionAttributes::Keys::kColumns && a.layouts[kKey] != HeadLayout::kHeadsFirst)
+    return invalid("keys that are columns have no other layout");
+  WEEBILL_TRY(require_indices(node, {kPositions}));
+  if (!node.input().type.is_float() || (node.has_input(kSinks) && node.input(kSinks).type != Type{Element::kFloat}))
+    return refuse_types(node);
+  return require_movable(node, std::min<size_t>(node->input_count, kPositions));
+}
 
-/// The operands as batches of matrices.
+/// An operand as [images..., heads, tokens, channels], whatever its layout.
+struct Operand {
+  Shape images;
+  size_t heads = 1;
+  size_t tokens = 1;
+  size_t channels = 1;
+  /// They mean nothing until all sizes are known.
+  AttentionProblem::Strides strides{};
+
+  Operand() = default;
+  Operand(const Shape& shape, HeadLayout layout, bool lacks_heads = false) {
+    const auto take = [&](size_t depth, size_t& stride) {
+      if (depth >= shape.rank) return size_t{1};
+      const size_t axis = layout == HeadLayout::kHeadsFirst ? shape.rank - 1 - depth
+                                                            : kHeadAxes[static_cast<size_t>(layout)][3 - depth];
+      stride = shape[axis] == 1 && depth != 0 ? 0 : shape.product(axis + 1, shape.rank);
+      return shape[axis];
+    };
+    channels = take(0, strides.channel);
+    tokens = take(1, strides.token);
+    if (!lacks_heads) heads = take(2, strides.head);
+    const size_t inner = lacks_heads ? 2 : 3;
+    images = layout == HeadLayout::kHeadsFirst ? shape.first(subtract_or_zero(shape.rank, inner))
+                                               : Shape{take(3, strides.image)};
+    if (layout == HeadLayout::kHeadsFirst && images.elements() != 1)
+      strides.image = shape.product(images.rank, shape.rank);
+  }
+};
+
 struct Problem {
-  /// The axes before the matrices: each operand's, and the output's.
-  Shape batches[4];
-  Shape batch;
-  size_t channels;
-  size_t query_tokens;
-  size_t key_tokens;
-  size_t mask_rows;
-  size_t mask_columns;
-  size_t value_channels;
+  Operand operands[4];
+  /// The output's axes before its heads, and whether it has those.
+  Shape images;
+  bool has_heads = false;
+  size_t heads = 1;
   /// The logits, once the mask has been added.
-  size_t rows;
-  size_t columns;
-  bool has_key_rows;
+  Shape logits;
 
   Status find(RankedNode node) {
-    const Shape& query = node.input(kQuery).shape;
-    const Shape& key = node.input(kKey).shape;
-    const Shape& value = node.input(kValue).shape;
+    const auto& a = node.attributes<AttentionAttributes>();
+    const bool has_key_rows = a.keys == AttentionAttributes::Keys::kRows;
+    const bool needs_four_axes = a.groups_heads || std::ranges::count(a.layouts, HeadLayout::kHeadsFirst) != 4;
     const Shape mask = node.has_input(kMask) ? node.input(kMask).shape : Shape();
-    has_key_rows = node.attributes<AttentionAttributes>().keys == AttentionAttributes::Keys::kRows;
-    channels = query.from_end(0);
-    query_tokens = query.from_end(1);
-    key_tokens = key.from_end(has_key_rows ? 1 : 0);
-    mask_rows = mask.from_end(1);
-    mask_columns = mask.from_end(0);
-    value_channels = value.from_end(0);
-    batch = {};
-    for (size_t index = 0; const Shape& shape : {query, key, value, mask}) {
-      Shape& own = batches[index] = shape.batch();
-      if (has_key_rows && index != kMask && shape.rank + 1 == query.rank) own.push(1);
-      WEEBILL_TRY(broadcast(batch, own, batch));
-      ++index;
+    const auto misfit = [&] {
+      return invalid("the query %s, the key %s, the value %s and the mask %s don't fit",
+                     node.input(kQuery).shape.text().c_str(), node.input(kKey).shape.text().c_str(),
+                     node.input(kValue).shape.text().c_str(), mask.text().c_str());
+    };
+    operands[kMask] = Operand(mask, HeadLayout::kHeadsFirst);
+    has_heads = mask.rank > 2;
+    for (const Input input : {kQuery, kKey, kValue}) {
+      const Shape& shape = node.input(input).shape;
+      if (shape.rank < 2 || (needs_four_axes && (shape.rank != 4 || mask.rank > 4))) return misfit();
+      operands[input] = Operand(shape, a.layouts[input], has_key_rows && shape.rank + 1 == node.input().shape.rank);
+      has_heads |= shape.rank > 2;
     }
-    Shape logits;
-    if (std::min({query.rank, key.rank, value.rank}) < 2 ||
-        sizes_differ(channels, key.from_end(has_key_rows ? 0 : 1)) ||
-        broadcast({query_tokens, key_tokens}, {mask_rows, mask_columns}, logits) != kSuccess ||
-        sizes_differ(logits[1], value.from_end(1))) {
-      return invalid("the query %s, the key %s, the value %s and the mask %s don't fit", query.text().c_str(),
-                     key.text().c_str(), value.text().c_str(), mask.text().c_str());
+    Operand& key = operands[kKey];
+    if (!has_key_rows) {
+      key.strides = {key.strides.image, key.strides.head, key.channels == 1 ? 0U : 1U, key.strides.token};
+      std::swap(key.tokens, key.channels);
     }
-    rows = logits[0];
-    columns = logits[1];
-    return node.has_input(kScales) ? require_shape("the scale", node.input(kScales).shape, {channels}) : kSuccess;
+    if (operands[kMask].channels == 1) operands[kMask].strides.channel = 0;
+    WEEBILL_TRY(fits(a.groups_heads) ? kSuccess : misfit());
+    if (node.has_input(kScales)) WEEBILL_TRY(require_shape("the scale", node.input(kScales).shape, {key.channels}));
+    if (node.has_input(kSinks)) WEEBILL_TRY(require_shape("the list of sinks", node.input(kSinks).shape, {heads}));
+    const size_t positions = node.has_input(kPositions) ? node.input(kPositions).shape.elements() : 1;
+    if (positions == 1 || !sizes_differ(positions, images.elements())) return kSuccess;
+    return invalid("it has %zu positions, for a batch of %zu", positions, images.elements());
   }
 
-  size_t heads(Input input) const { return batches[input].from_end(0); }
-  static size_t images(const Shape& shape) { return shape.product(0, subtract_or_zero(shape.rank, 1)); }
+  bool fits(bool groups_heads) {
+    const auto& [query, key, value, mask] = operands;
+    images = {};
+    Shape all_heads;
+    for (const Operand& operand : operands) {
+      const bool is_grouped = groups_heads && (&operand == &key || &operand == &value);
+      if (broadcast(images, operand.images, images) != kSuccess ||
+          (!is_grouped && broadcast(all_heads, {operand.heads}, all_heads) != kSuccess))
+        return false;
+    }
+    heads = all_heads[0];
+    if (broadcast({query.tokens, key.tokens}, {mask.tokens, mask.channels}, logits) != kSuccess ||
+        sizes_differ(query.channels, key.channels) || sizes_differ(logits[1], value.tokens))
+      return false;
+    return !groups_heads || (!sizes_differ(key.heads, value.heads) && key.heads != 0 &&
+                             (key.heads == kUnknown || !leaves_remainder(heads, key.heads)));
+  }
 
-  /// The operator needs something to multiply, a mask with a column for each key, and at most two axes to step along.
-  bool suits_operator(bool has_mask) const {
-    const auto is_regular = [&](const Shape& own) { return images(own) == 1 || images(own) == images(batch); };
-    return channels != 0 && columns != 0 && rows == query_tokens && columns == key_tokens &&
-           (!has_mask || mask_columns == columns) && std::ranges::all_of(batches, is_regular);
+  Shape output_shape(HeadLayout layout) const {
+    Shape shape = images;
+    if (has_heads) shape.push(heads);
+    shape.push(logits[0]);
+    shape.push(operands[kValue].channels);
+    const Shape heads_first = shape;
+    for (size_t axis = 0; layout != HeadLayout::kHeadsFirst && axis < 4; ++axis)
+      shape[kHeadAxes[static_cast<size_t>(layout)][axis]] = heads_first[axis];
+    return shape;
   }
 };
 
 Status infer(RankedNode node) {
-  Problem problem{};
+  Problem problem;
   WEEBILL_TRY(problem.find(node));
-  Shape shape = problem.batch;
-  shape.push(problem.rows);
-  shape.push(problem.value_channels);
-  node.output().shape = shape;
+  node.output().shape = problem.output_shape(node.attributes<AttentionAttributes>().layouts[kOutputLayout]);
   return kSuccess;
 }
 
 class AttentionStep final : public Step {
-  Status create(NodeRef node, const Settings& /*settings*/) override {
-    using namespace gemm_types;
-    const bool is_half = node.output().type.element == Element::kHalf;
-    const xnn_attention_logits_cap_tanh_params params = {node.attributes<AttentionAttributes>().cap};
-    op_.lift_api_limits();
-    return op_.create(is_half ? &kF32F16 : &kF32, is_half ? &kF32F16ToF16 : &kF32,
-                      params.cap == 0 ? xnn_attention_logits_cap_type_none : xnn_attention_logits_cap_type_tanh,
-                      &params);
+  Status create(NodeRef /*node*/, const Settings& settings) override {
+    scratch_ = settings.scratch;
+    return kSuccess;
   }
 
   Status reshape(ShapedNode node) override {
-    Problem& p = problem_;
-    WEEBILL_TRY(p.find(node));
-    // As floats, the zeros serve FP16 too.
-    WEEBILL_TRY(row_.assign(p.columns, 0));
-    WEEBILL_TRY(scales_.resize(p.channels));
-    const float scale = node.attributes<AttentionAttributes>().scale;
-    for (size_t channel = 0; channel < p.channels; ++channel)
-      store_numbers(node.output().type.element, scales_.begin(), channel, 1, &scale);
-    uses_operator_ = p.suits_operator(node.has_input(kMask));
-    if (!uses_operator_) return kSuccess;
-
-    // Heads that share their keys are one tall matrix to the operator, which then packs those once.
-    const size_t heads = p.batch.from_end(0);
-    const bool shares_keys = p.heads(kQuery) == heads && p.heads(kKey) * p.heads(kValue) * p.heads(kMask) == 1;
-    const auto steps = [&](Input input) {
-      const size_t matrices = shares_keys ? 1 : p.heads(input);
-      return AttentionLayout::Steps{Problem::images(p.batches[input]) == 1 ? 0 : matrices, matrices == 1 ? 0U : 1U};
+    const auto& a = node.attributes<AttentionAttributes>();
+    WEEBILL_TRY(problem_.find(node));
+    WEEBILL_TRY(positions_.resize(node.has_input(kPositions) ? problem_.images.elements() : 0));
+    const auto& [query, key, value, mask] = problem_.operands;
+    // The operator steps along one axis of images. Operands that broadcast along only some take a call for each.
+    const size_t images = problem_.images.elements();
+    const auto is_regular = [&](const Operand& each) {
+      return each.images.elements() == 1 || each.images.elements() == images;
     };
-    return op_.reshape(
-        {Problem::images(p.batch), heads, p.rows, shares_keys ? 1 : heads, p.columns, p.channels, p.value_channels},
-        {steps(kQuery), steps(kKey), steps(kValue), steps(kMask), p.mask_rows, !p.has_key_rows});
-  }
-
-  Status setup(ShapedNode node) override {
-    if (!uses_operator_) return kSuccess;
-    return op_.setup(node.input(kQuery).data, node.input(kKey).data, node.input(kValue).data,
-                     node.has_input(kScales) ? node.input(kScales).data : scales_.begin(),
-                     node.has_input(kMask) ? node.input(kMask).data : row_.begin(), node.output().data);
+    calls_ = std::ranges::all_of(problem_.operands, is_regular) ? 1 : images;
+    output_ = Operand(node.output().shape, a.layouts[kOutputLayout]).strides;
+    const size_t key_heads = key.heads == value.heads ? key.heads : problem_.heads;
+    return op_.plan({node.output().type.element, node.has_input(kScales) ? 1 : a.scale, a.cap, a.keys_behind,
+                     a.keys_ahead, a.blind_queries, images / calls_, key_heads, problem_.heads / key_heads,
+                     problem_.logits[0], problem_.logits[1], query.channels, value.channels, query.strides, key.strides,
+                     value.strides, mask.strides, output_},
+                    scratch_);
   }
 
   Status run(ShapedNode node, const Threads& threads) override {
-    if (uses_operator_) {
+    // Far enough outside any keys, and safe to add to.
+    constexpr int64_t kFar = int64_t{1} << 60;
+    for (size_t image = 0; image < positions_.size(); ++image)
+      positions_[image] =
+          std::clamp(number_at(node.input(kPositions), image % node.input(kPositions).shape.elements()), -kFar, kFar);
+    const size_t bytes = node.output().type.bytes();
+    const auto data = [&](Input input) { return node.has_input(input) ? node.input(input).data : nullptr; };
+    for (size_t call = 0; call < calls_; ++call) {
+      const auto image_of = [&](Input input) -> const void* {
+        const Operand& operand = problem_.operands[input];
+        if (call == 0 || data(input) == nullptr) return data(input);
+        return at(data(input), broadcast_index(operand.images, problem_.images, call) * operand.strides.image * bytes);
+      };
+      op_.point_at({image_of(kQuery), image_of(kKey), image_of(kValue),
+                    at(node.output().data, call * output_.image * bytes), image_of(kMask), data(kScales),
+                    positions_.empty() ? nullptr : &positions_[call], at<float>(data(kSinks))});
       op_.run(threads);
-    } else {
-      for (size_t row = 0; row < problem_.batch.elements() * problem_.rows; ++row) attend_plainly(node, row);
     }
     return kSuccess;
   }
 
-  void attend_plainly(ShapedNode node, size_t row) {
-    const Problem& p = problem_;
-    const AttentionAttributes& a = node.attributes<AttentionAttributes>();
-    const auto element = [&](Input input, size_t height, size_t width, size_t y, size_t x) {
-      const size_t matrix = broadcast_index(p.batches[input], p.batch, row / p.rows);
-      return number_at<float>(node.input(input), (matrix * height + y % height) * width + x % width);
-    };
-    float largest = -INFINITY;
-    for (size_t column = 0; column < p.columns; ++column) {
-      float logit = 0;
-      for (size_t channel = 0; channel < p.channels; ++channel) {
-        logit += element(kQuery, p.query_tokens, p.channels, row % p.rows, channel) *
-                 (node.has_input(kScales) ? number_at<float>(node.input(kScales), channel) : a.scale) *
-                 (p.has_key_rows ? element(kKey, p.key_tokens, p.channels, column, channel)
-                                 : element(kKey, p.channels, p.key_tokens, channel, column));
-      }
-      if (a.cap != 0) logit = a.cap * std::tanh(logit / a.cap);
-      if (node.has_input(kMask)) logit += element(kMask, p.mask_rows, p.mask_columns, row % p.rows, column);
-      largest = std::max(largest, row_[column] = logit);
-    }
-    float total = 0;
-    for (float& weight : row_) total += weight = weight == INFINITY ? 1 : std::exp(weight - largest);
-    for (size_t channel = 0; channel < p.value_channels; ++channel) {
-      float sum = 0;
-      for (size_t column = 0; column < p.columns; ++column)
-        sum += row_[column] / total * element(kValue, p.columns, p.value_channels, column, channel);
-      set_number(node.output(), row * p.value_channels + channel, sum);
-    }
-  }
-
+  /// Keys that a window hides count too.
   double multiply_adds(ShapedNode /*node*/) const override {
-    return static_cast<double>(problem_.batch.elements() * problem_.rows) *
-           static_cast<double>(problem_.columns * (problem_.channels + problem_.value_channels));
+    return static_cast<double>(problem_.images.elements() * problem_.heads * problem_.logits[0]) *
+           static_cast<double>(problem_.logits[1] *
+                               (problem_.operands[kKey].channels + problem_.operands[kValue].channels));
   }
 
-  Problem problem_{};
-  bool uses_operator_ = false;
+  Problem problem_;
+  AttentionProblem::Strides output_{};
+  size_t calls_ = 1;
+  Array<int64_t> positions_;
+  Buffer* scratch_ = nullptr;
   Attention op_;
-  Array<float> scales_;
-  /// The operator's mask where the node has none, or else the plain loops' logits.
-  Array<float> row_;
 };
 
 }  // namespace
 
 constinit decltype(kAttention) kAttention({
-    .inputs = {kData, kData, kData, kOptional, kOptional},
+    .inputs = {kData, kData, kData, kOptional, kOptional, kOptional, kOptional},
     .check = check,
     .infer = infer,
     .lower = lower_to<AttentionStep>,

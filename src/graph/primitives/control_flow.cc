@@ -60,10 +60,23 @@ class Branch {
     return runtime_.set_shape(inputs_[input], shape);
   }
 
-  /// result(index) is the value that gets each output, in storage of its own.
+  bool has_data_dependent_outputs() const {
+    return std::ranges::any_of(outputs_,
+                               [&](ValueId id) { return runtime_.value(id).timing == Timing::kDataDependent; });
+  }
+
+  Status shape_outputs(NodeRef node) {
+    WEEBILL_TRY(runtime_.reshape());
+    for (size_t index = 0; index < outputs_.size(); ++index)
+      node.output(index).shape = runtime_.value(outputs_[index]).shape;
+    return kSuccess;
+  }
+
+  /// result(index) is the value that gets each output, in storage of its own unless it `has_room` already.
   template <class Result>
-  Status run(const Threads& threads, Result result) {
+  Status run(const Threads& threads, Result result, bool has_room = false) {
     const auto make_room = [&](size_t index) {
+      if (has_room) return kSuccess;
       result(index).shape = runtime_.value(outputs_[index]).shape;
       return result(index).allocate();
     };
@@ -106,14 +119,33 @@ class IfStep final : public Step {
     return else_.create(*node.graph().nested[else_graph], settings);
   }
 
+  bool size_at_reshape(NodeRef node) override {
+    is_early_ = node.input().timing <= Timing::kReshape && !then_.has_data_dependent_outputs() &&
+                !else_.has_data_dependent_outputs();
+    node.for_each_input(
+        [&](size_t index, ValueId) { is_early_ &= node.input(index).timing != Timing::kDataDependent; });
+    return is_early_;
+  }
+
+  Status reshape(ShapedNode node) override {
+    if (!is_early_) return kSuccess;
+    WEEBILL_TRY(enter(node));
+    return taken_->shape_outputs(node);
+  }
+
   Status run(ShapedNode node, const Threads& threads) override {
+    WEEBILL_TRY(enter(node));
+    return taken_->run(threads, [&](size_t index) -> Value& { return node.unsized_output(index); }, is_early_);
+  }
+
+  Status enter(ShapedNode node) {
     const RankedValue condition = node.input();
     if (condition.shape.elements() != 1)
       return invalid("the condition has the shape %s", condition.shape.text().c_str());
-    Branch& branch = *at<uint8_t>(condition.data) != 0 ? then_ : else_;
+    taken_ = *at<uint8_t>(condition.data) != 0 ? &then_ : &else_;
     for (size_t index = 1; index < node->input_count; ++index)
-      WEEBILL_TRY(branch.give(index - 1, node.input(index).shape, node.input(index).data));
-    return branch.run(threads, [&](size_t index) -> Value& { return node.unsized_output(index); });
+      WEEBILL_TRY(taken_->give(index - 1, node.input(index).shape, node.input(index).data));
+    return kSuccess;
   }
 
   double multiply_adds(ShapedNode /*node*/) const override {
@@ -122,6 +154,8 @@ class IfStep final : public Step {
 
   Branch then_;
   Branch else_;
+  Branch* taken_ = nullptr;
+  bool is_early_ = false;
 };
 
 Status check_scan(NodeRef node) {

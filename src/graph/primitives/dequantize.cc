@@ -2,17 +2,33 @@
 
 #include <numeric>
 
+#include "graph/primitives/support/axes.h"
 #include "graph/primitives/support/checks.h"
+#include "graph/primitives/support/indices.h"
 #include "graph/primitives/support/numbers.h"
 #include "graph/step.h"
+#include "operators/elementwise/tensor_type.h"
 
 namespace weebill::graph {
 namespace {
 
 Status check(NodeRef node) {
-  const Scaling scaling = node.input().type.scaling;
-  const bool fits = scaling != Scaling::kNone && scaling != Scaling::kDynamic;
+  WEEBILL_TRY(require_indices(node, {1}));
+  const Type& type = node.input().type;
+  const bool fits = type.scaling == Scaling::kNone ? type.is_real() : type.scaling != Scaling::kDynamic;
   return fits && node.output().type == Type{Element::kFloat} ? kSuccess : refuse_types(node);
+}
+
+Status infer(RankedNode node) {
+  const Shape& table = node.input().shape;
+  node.output().shape = table;
+  if (!node.has_input(1)) return kSuccess;
+  Shape shape = node.input(1).shape;
+  if (table.rank == 0 || shape.rank + table.rank - 1 > kMaxRank)
+    return invalid("indices of the shape %s don't suit the tensor's, %s", shape.text().c_str(), table.text().c_str());
+  for (size_t axis = 1; axis < table.rank; ++axis) shape.push(table[axis]);
+  node.output().shape = shape;
+  return kSuccess;
 }
 
 /// How many elements in a row have the same index along the axis of the channels.
@@ -28,40 +44,68 @@ void load_nibbles(const uint8_t* bytes, size_t first, std::span<float> numbers) 
   }
 }
 
+/// Elements from `first` on.
+void dequantize(const Value& input, size_t first, std::span<float> output) {
+  const Type& type = input.type;
+  // So many elements in a row have one scale.
+  const size_t run = std::gcd(std::gcd(inner_of(input), size_t{type.block_size}), output.size());
+  const float* const codebook = numbers_of(type.codebook);
+  if (TensorType halves; type.element == Element::kHalf && halves.describe("", xnn_datatype_fp16, nullptr) == kSuccess)
+    return halves.widen(output.size(), at<Half>(input.data) + first, output.data());
+  for (size_t done = 0; done < output.size(); done += run) {
+    const std::span numbers = output.subspan(done, run);
+    type.bits() < 8 ? load_nibbles(at<uint8_t>(input.data), first + done, numbers)
+                    : load_numbers(type.element, input.data, first + done, 1, run, numbers.data());
+    const auto [zero_point, scale] = quantization_at(input, first + done);
+    for (float& number : numbers)
+      number =
+          (codebook != nullptr ? codebook[static_cast<int>(number)] : number - static_cast<float>(zero_point)) * scale;
+  }
+}
+
 class DequantizeStep final : public Step {
-  Status run(ShapedNode node, const Threads& /*threads*/) override {
+  Status run(ShapedNode node, const Threads& threads) override {
     const RankedValue input = node.input();
-    // So many elements in a row have one scale.
-    const size_t run = std::gcd(inner_of(input), size_t{input.type.block_size});
-    for (size_t first = 0; first < input.shape.elements(); first += run) {
-      const std::span numbers(at<float>(node.output().data) + first, run);
-      const float scale = scale_at(input, first);
-      input.type.bits() < 8 ? load_nibbles(at<uint8_t>(input.data), first, numbers)
-                            : load_numbers(input.type.element, input.data, first, 1, run, numbers.data());
-      for (float& number : numbers) number = (number - static_cast<float>(input.type.zero_point)) * scale;
+    float* const output = at<float>(node.output().data);
+    if (!node.has_input(1)) {
+      dequantize(input, 0, {output, input.shape.elements()});
+      return kSuccess;
     }
+    const RankedValue indices = node.input(1);
+    WEEBILL_TRY(require_in_range(indices, {input.shape.sizes, 1}));
+    const size_t width = input.shape.product(1, input.shape.rank);
+    threads.for_ranges(indices.shape.elements(), 2 * width, [&](Range rows) {
+      for (size_t row = rows.begin; row < rows.end; ++row)
+        dequantize(input, index_at(indices, row, input.shape[0]) * width, {output + row * width, width});
+    });
     return kSuccess;
   }
 };
 
 }  // namespace
 
-float scale_at(const Value& value, size_t index) {
+xnn_quantization_params quantization_at(const Value& value, size_t index) {
   const Type& type = value.type;
-  if (type.scales == nullptr) return type.scale;
+  if (type.scales == nullptr) return type.quantization();
   const size_t inner = inner_of(value);
   const size_t channels = value.shape.size(type.axis);
-  const size_t channel = index / inner % channels;
-  if (type.scaling == Scaling::kPerChannel) return at<float>(type.scales)[channel];
-  const size_t place = channel * (value.shape.elements() / channels) + index / inner / channels * inner + index % inner;
-  float scale = 0;
-  load_numbers(type.block_scale_element, type.scales, place / type.block_size, 0, 1, &scale);
-  return scale;
+  size_t place = index / inner % channels;
+  if (type.scaling == Scaling::kPerBlock)
+    place = (place * (value.shape.elements() / channels) + index / inner / channels * inner + index % inner) /
+            type.block_size;
+  xnn_quantization_params result = type.quantization();
+  load_numbers(type.scaling == Scaling::kPerBlock ? type.block_scale_element : Element::kFloat, type.scales, place, 0,
+               1, &result.scale);
+  if (type.zero_points != nullptr)
+    load_numbers(type.element == Element::kInt8 ? type.element : Element::kUint8, type.zero_points, place, 0, 1,
+                 &result.zero_point);
+  return result;
 }
 
 constinit decltype(kDequantize) kDequantize({
+    .inputs = {kData, kOptional},
     .check = check,
-    .infer = infer_same_shape,
+    .infer = infer,
     .lower = lower_to<DequantizeStep>,
 });
 

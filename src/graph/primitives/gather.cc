@@ -1,12 +1,10 @@
 #include "graph/primitives/gather.h"
 
-#include <cinttypes>
-
 #include "graph/primitives/generic_elementwise.h"
 #include "graph/primitives/support/axes.h"
 #include "graph/primitives/support/axis_map.h"
 #include "graph/primitives/support/checks.h"
-#include "graph/primitives/support/numbers.h"
+#include "graph/primitives/support/indices.h"
 #include "graph/step.h"
 
 namespace weebill::graph {
@@ -35,22 +33,6 @@ Status append(Shape& shape, const Shape& from, size_t begin, size_t end) {
 Status require_batch(RankedNode node, size_t batch, size_t most) {
   const bool fits = batch <= most && !shapes_differ(node.input().shape.first(batch), node.input(1).shape.first(batch));
   return fits ? kSuccess : refuse_shapes(node);
-}
-
-/// Indices are checked before any is used. `lengths` are those of the axes that they take in turn.
-Status require_in_range(const Value& indices, std::span<const size_t> lengths) {
-  for (size_t position = 0; position < indices.shape.elements(); ++position) {
-    const int64_t index = number_at(indices, position);
-    const auto length = static_cast<int64_t>(lengths[position % lengths.size()]);
-    if (index < -length || index >= length)
-      return invalid("index %" PRId64 " lies outside an axis of %" PRId64, index, length);
-  }
-  return kSuccess;
-}
-
-size_t index_at(const Value& indices, size_t position, size_t length) {
-  const int64_t index = number_at(indices, position);
-  return index + (index < 0 ? length : 0);
 }
 
 /// Fills the output with runs of `elements`, each from the run of the input that source(run) counts.

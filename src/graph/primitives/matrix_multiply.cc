@@ -4,8 +4,10 @@
 #include "graph/primitives/support/empty_input.h"
 #include "graph/primitives/support/gemm_operands.h"
 #include "graph/primitives/support/integer_matrices.h"
+#include "microkernels/gemm/unpacked.h"
 #include "operators/gemm/fully_connected.h"
 #include "operators/gemm/matrix_multiply.h"
+#include "operators/split_range.h"
 
 namespace weebill::graph {
 namespace {
@@ -46,9 +48,11 @@ bool has_plain_integers(NodeRef node) {
 
 /// Weights with scales are never packed in a run.
 Status require_packable(NodeRef node) {
-  if (node.input(kFilter).type.is_float() || node.output().type.element == Element::kInt32 || packs_constants(node))
+  if ((node.input(kFilter).type.is_float() &&
+       (node.input().type != Type{Element::kFloat} || node.input(kFilter).type == node.input().type)) ||
+      node.output().type.element == Element::kInt32 || packs_constants(node))
     return kSuccess;
-  return invalid("its weights are quantized, and so must be constants, as must a bias");
+  return invalid("its weights are narrower than its input, and so must be constants, as must a bias");
 }
 
 Status check_fully_connected(NodeRef node) {
@@ -94,6 +98,52 @@ Status infer_matrix_multiply(RankedNode node) {
   return kSuccess;
 }
 
+/// How many rows each right-hand matrix meets in one piece.
+size_t rows_per_matrix(ShapedNode node) {
+  const Shape& a = node.input().shape;
+  return node.input(kFilter).shape.rank <= 2 ? a.elements() / Matrices(node).depth : a.from_end(1);
+}
+
+/// For so few rows, packing a matrix takes longer than multiplying by it.
+bool suits_unpacked_product(ShapedNode node) {
+  constexpr size_t kMostRows = 4;
+  // Weights that follow from constants are summed in the same order, whether a pass has folded them or not.
+  return node.input(kFilter).value.timing >= Timing::kRun && !packs_constants(node) &&
+         node.input().type == Type{Element::kFloat} && !node.has_input(kBias) && node->clamp.is_open() &&
+         rows_per_matrix(node) <= kMostRows;
+}
+
+void multiply_unpacked(ShapedNode node, const Threads& threads) {
+  constexpr size_t kColumnUnit = 64;
+  // So many lines of b are read side by side.
+  constexpr size_t kLines = 16;
+  const Matrices b(node);
+  const size_t rows = rows_per_matrix(node);
+  const Shape a_batch = node.input(kFilter).shape.rank <= 2 ? Shape() : node.input().shape.batch();
+  const Shape b_batch = node.input(kFilter).shape.batch();
+  const Shape batch = node.output().shape.first(std::max(a_batch.rank, b_batch.rank));
+  const size_t units = divide_up(b.columns, kColumnUnit);
+  const UnpackedKernels& kernels = families::kUnpacked.best();
+  threads.for_ranges(batch.elements() * units, b.depth * std::min(b.columns, kColumnUnit) / 4, [&](Range some) {
+    for_each_outer_index(some, units, [&](size_t matrix, Range its_units) {
+      const Range columns{its_units.begin * kColumnUnit, std::min(its_units.end * kColumnUnit, b.columns)};
+      const float* const left = at<float>(node.input().data) + broadcast_index(a_batch, batch, matrix) * rows * b.depth;
+      const float* const right =
+          at<float>(node.input(kFilter).data) + broadcast_index(b_batch, batch, matrix) * b.depth * b.columns;
+      float* const output = at<float>(node.output().data) + matrix * rows * b.columns + columns.begin;
+      if (b.order == kColumnsThenDepth || b.columns == 1) {
+        return kernels.by_columns({rows, b.depth, columns.size(), left, b.depth, 1, right + columns.begin * b.depth,
+                                   b.depth, output, b.columns});
+      }
+      const size_t lines = b.columns <= kColumnUnit ? b.depth : kLines;
+      for (size_t k = 0; k < b.depth; k += lines) {
+        kernels.by_rows({rows, std::min(lines, b.depth - k), columns.size(), left + k, b.depth, 1,
+                         right + k * b.columns + columns.begin, b.columns, output, b.columns, 1, k != 0});
+      }
+    });
+  });
+}
+
 /// One constant matrix makes a FullyConnected, whose weights runtimes can share. Anything else is a MatrixMultiply.
 class MatrixStep : public Step {
  protected:
@@ -119,6 +169,8 @@ class MatrixStep : public Step {
     const size_t rows = a.elements() / matrices.depth;
     WEEBILL_TRY(require_quantization_count(node.input(), rows));
     if (is_single_) return single_.reshape(rows);
+    is_unpacked_ = suits_unpacked_product(node);
+    if (is_unpacked_) return kSuccess;
     if (node.is(kFullyConnected)) return batch_.reshape(rows, matrices.dense());
     const size_t axes = subtract_or_zero(std::max(a.rank, node.input(kFilter).shape.rank), 2);
     size_t a_sizes[kMaxRank];
@@ -132,23 +184,29 @@ class MatrixStep : public Step {
 
   Status setup(ShapedNode node) override {
     const Value& input = node.input();
+    if (is_unpacked_) return kSuccess;
     if (is_single_) return single_.setup(input.data, node.output().data, input.quantizations());
     return batch_.setup(input.data, node.input(kFilter).data, node.has_input(kBias) ? node.input(kBias).data : nullptr,
                         node.output().data, input.quantizations());
   }
 
-  Status run(ShapedNode /*node*/, const Threads& threads) override {
-    is_single_ ? single_.run(threads) : batch_.run(threads);
+  Status run(ShapedNode node, const Threads& threads) override {
+    if (is_unpacked_) {
+      multiply_unpacked(node, threads);
+    } else {
+      is_single_ ? single_.run(threads) : batch_.run(threads);
+    }
     return kSuccess;
   }
 
-  const char* kernel() const override { return "gemm"; }
+  const char* kernel() const override { return is_unpacked_ ? "unpacked gemm" : "gemm"; }
   double multiply_adds(ShapedNode node) const override {
     return static_cast<double>(node.output().shape.elements()) * static_cast<double>(Matrices(node).depth);
   }
 
  private:
   bool is_single_ = false;
+  bool is_unpacked_ = false;
   FullyConnected single_;
   MatrixMultiply batch_;
 };

@@ -9,11 +9,16 @@ struct FullyConnectedAttributes {
   bool is_transposed;
   /// Whether the input is cut into rows whatever its shape, which makes the output a matrix.
   bool flattens;
+  /// For blockwise 4-bit weights: whether an FP32 input is first rounded to 8 bits, with a scale for each block. A
+  /// block is the weights', or its greatest common divisor with 256.
+  bool rounds_input = false;
 };
 
 void name_fields(auto& f, FullyConnectedAttributes& a) {
   f("is_transposed", a.is_transposed);
   f("flattens", a.flattens);
+  f.added_later();
+  f("rounds_input", a.rounds_input);
 }
 
 /// Takes an input, a filter and an optional bias.

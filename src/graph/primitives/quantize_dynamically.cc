@@ -7,13 +7,17 @@
 namespace weebill::graph {
 namespace {
 
+bool shares_range(NodeRef node) { return node.attributes<DynamicQuantizationAttributes>().shares_range; }
+
 Status check(NodeRef node) {
+  if (shares_range(node) && node.input().type.element != Element::kFloat) return refuse_types(node);
   return node.input().type.is_float() && node.output().type.scaling == Scaling::kDynamic ? kSuccess
                                                                                          : refuse_types(node);
 }
 
 class QuantizeStep final : public OperatorStep<DynamicQuantization> {
   Status create(NodeRef node, const Settings& /*settings*/) override {
+    if (shares_range(node)) op_.share_range();
     return op_.create(node.input().type.datatype());
   }
 

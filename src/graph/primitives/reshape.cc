@@ -19,6 +19,21 @@ Status check_flatten(NodeRef node) {
   return cuts < kMaxRank ? require_movable(node) : invalid("it makes more dimensions than the limit of %zu", kMaxRank);
 }
 
+/// The rest, from the sizes that the target doesn't just pass on. So it may be known where those are unknown, or 0.
+size_t rest_of(const ReshapeAttributes& target, const Shape& input) {
+  Shape left = input;
+  bool is_taken[kMaxRank] = {};
+  size_t divisor = 1;
+  for (const int64_t size : std::span(target.sizes, target.rank)) {
+    if (size >= 0) divisor = multiply_sizes(divisor, to_size(size));
+    if (size >= ReshapeAttributes::kRest) continue;
+    const size_t axis = ReshapeAttributes::axis_of(size);
+    if (std::exchange(is_taken[axis], true)) return kUnknown;
+    left[axis] = 1;
+  }
+  return divisor == 0 || !left.is_known() || left.elements() % divisor != 0 ? kUnknown : left.elements() / divisor;
+}
+
 Status apply(const ReshapeAttributes& target, NodeRef node) {
   const PartialShape& input = node.input().shape;
   Shape output;
@@ -37,7 +52,10 @@ Status apply(const ReshapeAttributes& target, NodeRef node) {
   }
   const size_t given = output.elements();
   if (rest_axis != kUnknown) {
-    output[rest_axis] = given == kUnknown ? kUnknown : divide_size(input.elements(), greater<size_t>(given, 1));
+    const size_t rest = input.has_rank() ? rest_of(target, *input.ranked()) : kUnknown;
+    output[rest_axis] = rest != kUnknown    ? rest
+                        : given == kUnknown ? kUnknown
+                                            : divide_size(input.elements(), greater<size_t>(given, 1));
   }
   node.output().shape = output;
   if (!sizes_differ(input.elements(), output.elements())) return kSuccess;

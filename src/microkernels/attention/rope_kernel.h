@@ -9,19 +9,19 @@ namespace weebill {
 namespace {
 
 template <class Simd, class T>
-void rotate_heads(size_t heads, size_t pairs, const void* input, const void* weights, void* output) {
-  const T* cosines = at<T>(weights);
-  const T* sines = cosines + pairs;
+void rotate_heads(size_t heads, size_t pairs, const void* input, const RopeWeights& shared, void* output) {
+  const RopeWeights weights = shared;
   for (size_t head = 0; head < heads; ++head) {
     const T* source = at<T>(input) + head * 2 * pairs;
     T* target = at<T>(output) + head * 2 * pairs;
     for_each_vector<Simd>(pairs, [&](size_t i, auto lanes) WEEBILL_INLINE_LAMBDA {
       const auto real = lanes.load(source + i);
       const auto imaginary = lanes.load(source + pairs + i);
-      const auto cosine = lanes.load(cosines + i);
-      const auto sine = lanes.load(sines + i);
-      lanes.store(target + i, Simd::fma(real, cosine, -(imaginary * sine)));
-      lanes.store(target + pairs + i, Simd::fma(real, sine, imaginary * cosine));
+      const auto cosine = [&](size_t half)
+                              WEEBILL_INLINE_LAMBDA { return lanes.load(at<T>(weights.cosines[half]) + i); };
+      const auto sine = [&](size_t half) WEEBILL_INLINE_LAMBDA { return lanes.load(at<T>(weights.sines[half]) + i); };
+      lanes.store(target + i, Simd::fma(real, cosine(0), -(imaginary * sine(0))));
+      lanes.store(target + pairs + i, Simd::fma(real, sine(1), imaginary * cosine(1)));
     });
   }
 }

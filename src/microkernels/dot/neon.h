@@ -85,7 +85,8 @@ struct MatrixDot : SignedDot {
     asm volatile("smmla %0.4s, %1.16b, %2.16b" : "+w"(sum) : "w"(inputs), "w"(weights));
     return sum;
   }
-  static WEEBILL_INLINE Sum fold(Sum low, Sum high, size_t row) {
+  template <class V>
+  static WEEBILL_INLINE V fold(V low, V high, size_t row) {
     return row % 2 == 0 ? zip<uint64_t, false>(low, high) : zip<uint64_t, true>(low, high);
   }
 };

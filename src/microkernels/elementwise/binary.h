@@ -9,6 +9,8 @@
 namespace weebill {
 
 inline constexpr size_t kBinaryOperators = xnn_binary_shift_right_arithmetic + 1;
+/// An operation that graphs have, and the C API lacks: a × sigmoid(a) × b.
+inline constexpr auto kBinarySwiglu = static_cast<xnn_binary_operator>(kBinaryOperators);
 
 struct BinaryOperand {
   const void* data;
@@ -54,7 +56,7 @@ using BinaryKernel = void (*)(const BinaryTile& tile);
 /// divides so that the remainder is never negative, gives 0 for a divisor of 0, and shifts by the count's low five
 /// bits.
 struct BinaryKernels {
-  using ByOperator = BinaryKernel[kBinaryOperators];
+  using ByOperator = BinaryKernel[kBinarySwiglu + 1];
   ByOperator f32, f16, qs8, qu8, i32;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "microkernels/elementwise/binary.h"
+#include "microkernels/elementwise/vector_math.h"
 #include "microkernels/simd/lanes.h"
 
 namespace weebill {
@@ -20,6 +21,7 @@ struct FloatBinary {
     if constexpr (Op == xnn_binary_copysign) return Simd::copy_sign(a, b);
     if constexpr (Op == xnn_binary_squared_difference) return (a - b) * (a - b);
     if constexpr (Op == xnn_binary_prelu) return a < 0.0F ? a * b : a;
+    if constexpr (Op == kBinarySwiglu) return VectorMath<Simd>::gated(a, a) * b;
     if constexpr (Op == xnn_binary_modulus) return __builtin_fmodf(a, b);
     if constexpr (Op == xnn_binary_atan2) return __builtin_atan2f(a, b);
     if constexpr (Op == xnn_binary_pow) return __builtin_powf(a, b);
@@ -138,7 +140,7 @@ constexpr BinaryKernels binary_kernels() {
   BinaryKernels table{};
   list_binary<Simd, float, FloatBinary, xnn_binary_add, xnn_binary_subtract, xnn_binary_multiply, xnn_binary_divide,
               xnn_binary_maximum, xnn_binary_minimum, xnn_binary_copysign, xnn_binary_squared_difference,
-              xnn_binary_prelu>(table.f32);
+              xnn_binary_prelu, kBinarySwiglu>(table.f32);
   if constexpr (Simd::kConvertsHalves) {
     list_binary<Simd, Half, FloatBinary, xnn_binary_add, xnn_binary_subtract, xnn_binary_multiply, xnn_binary_divide,
                 xnn_binary_prelu>(table.f16);

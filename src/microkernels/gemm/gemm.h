@@ -50,6 +50,18 @@ enum class Epilogue : uint8_t {
 
 inline constexpr size_t kEpilogues = 4;
 
+/// What follows a staged row for each block of it, if the row was rounded to bytes a block at a time.
+struct RoundedBlock {
+  /// −kNibbleMiddle × Σ bytes
+  int32_t correction;
+  float scale;
+  /// scale × Σ bytes
+  float sum;
+};
+
+/// The zero point that such a row's correction takes off the weights.
+inline constexpr int32_t kNibbleMiddle = 8;
+
 /// Memory to fetch ahead: the inner loop touches `address` and moves it on by `step` each time round.
 struct Prefetch {
   uintptr_t address;
@@ -75,18 +87,23 @@ struct GemmBlock {
   /// Panels as gemm_packing.h lays them out.
   const std::byte* weights;
   size_t panel_stride;
-  /// For blockwise weights. Each input row is then followed by an int32 correction per block.
+  /// For blockwise weights. A row of integers is then followed by an int32 correction or a RoundedBlock per block.
   size_t block_depth;
-  /// Whether their scales are FP32, not BF16.
+  /// Whether their scales are FP32, not BF16, and whether zero points follow them.
   bool has_float_scales;
-  /// For 4-bit weights with floating-point inputs.
+  bool has_zero_points;
+  /// For integer weights with floating-point inputs.
   float weight_zero_point;
+  /// For nibbles that stand for any 16 numbers.
+  const float* codebook;
 
   /// What the sums start from: the bias with a stride of 0, or the partial sums of the depth so far.
   const std::byte* initial;
   size_t initial_stride;
   /// If not NULL, added to each row's integer sums: −(the weights' zero point) × Σ input, modulo 2^32.
   const uint32_t* corrections;
+  /// If not NULL, a zero point for each column, by which `corrections` have yet to be multiplied.
+  const uint32_t* column_zero_points;
   /// If not NULL, the sums go here, with no epilogue.
   std::byte* partial;
   size_t partial_stride;
@@ -136,6 +153,8 @@ struct StageJob {
   size_t count;
   /// XORed into 8-bit inputs, to move them between signed and unsigned.
   uint8_t flip;
+  /// For kernels that round FP32 inputs a block at a time. It divides `count`, and is a multiple of 16.
+  size_t block_depth = 0;
 };
 
 struct GemmKernels {

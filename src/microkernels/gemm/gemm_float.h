@@ -1,4 +1,4 @@
-// GEMMs that sum in FP32, of weights stored as FP32, FP16, 8 bits or 4 bits.
+// GEMMs that sum in FP32, of weights stored as FP32, FP16, BF16, 8 bits or 4 bits.
 #pragma once
 
 #include "common/half.h"
@@ -20,7 +20,7 @@ struct FloatMac : MacDefaults {
   static constexpr size_t kGroup = 1;
   static constexpr size_t kPhases = Phases;
   static constexpr size_t kWeightBits = std::is_same_v<Weight, NibblePair> ? 4 : 8 * sizeof(Weight);
-  static constexpr bool kHasEpilogue = sizeof(Weight) > 1;
+  static constexpr bool kHasEpilogue = std::is_same_v<Weight, float> || std::is_same_v<Weight, Half>;
 
   explicit WEEBILL_INLINE FloatMac(const GemmBlock& block) : zero_point_(block.weight_zero_point) {}
 
@@ -31,6 +31,8 @@ struct FloatMac : MacDefaults {
       return Simd::to_float(Phase % 2 == 0 ? pairs & 15 : pairs >> 4) - zero_point_;
     } else if constexpr (kWeightBits == 8) {
       return Simd::to_float(Simd::load(at<int8_t>(weights)));
+    } else if constexpr (std::is_same_v<Weight, BFloat16>) {
+      return Simd::load_bfloats(at<BFloat16>(weights));
     } else {
       return Simd::load(at<Weight>(weights));
     }
@@ -109,7 +111,7 @@ consteval GemmKernels float_gemm() {
   using Unpacked = std::conditional_t<Simd::kMultipliesByLane, FloatLaneMac<Simd, Weight>, FloatMac<Simd, Weight>>;
   using Mac = std::conditional_t<std::is_same_v<Weight, NibblePair>, FloatMac<Simd, Weight, 2>, Unpacked>;
   GemmKernels kernels = tiled_gemm<Mac, Tiles>();
-  if constexpr (sizeof(Weight) > 1) kernels.epilogue(Epilogue::kNative) = clamped_epilogue<Simd, Weight>;
+  if constexpr (Mac::kHasEpilogue) kernels.epilogue(Epilogue::kNative) = clamped_epilogue<Simd, Weight>;
   if constexpr (sizeof(Weight) < sizeof(float)) {
     kernels.epilogue(Epilogue::kScaledToFloat) = scaled_epilogue<Simd, float, float>;
   }

@@ -82,62 +82,6 @@ struct IntegerMac : Dot {
   }
 };
 
-/// 4-bit weights with a scale for each block of a column. Each block's sum is exact; the blocks add up in FP32.
-template <class Dot>
-struct BlockwiseMac : IntegerMac<Dot, 4> {
-  using Simd = typename Dot::Simd;
-  using Sum = typename Simd::Float;
-  static constexpr bool kAccumulates = true;
-
-  explicit WEEBILL_INLINE BlockwiseMac(const GemmBlock& block)
-      : IntegerMac<Dot, 4>(block),
-        block_bytes_(block.block_depth * sizeof(typename Dot::Element)),
-        has_float_scales_(block.has_float_scales) {}
-
-  template <size_t Rows, size_t Vectors>
-  WEEBILL_INLINE void accumulate(Sum (&sums)[Rows][Vectors], const std::byte* const (&rows)[Rows], auto& cursor,
-                                 size_t end) const {
-    for (size_t correction = end; cursor.offset < end; correction += sizeof(int32_t)) {
-      typename Dot::Sum exact[Rows][Vectors];
-      WEEBILL_UNROLL
-      for (size_t i = 0; i < Rows * Vectors; ++i) {
-        exact[i / Vectors][i % Vectors] =
-            load_unaligned<uint32_t>(rows[i / Vectors] + correction) + typename Dot::Sum{};
-      }
-      IntegerMac<Dot, 4>::accumulate(exact, rows, cursor, cursor.offset + block_bytes_);
-      Sum scales[Vectors];
-      if (has_float_scales_) [[unlikely]] {
-        take_scales<uint32_t>(scales, cursor);
-      } else {
-        take_scales<uint16_t>(scales, cursor);
-      }
-      WEEBILL_UNROLL
-      for (size_t v = 0; v < Vectors; ++v) {
-        WEEBILL_UNROLL
-        for (size_t r = 0; r < Rows; ++r) {
-          sums[r][v] += Simd::to_float(bits_as<typename Simd::Int>(exact[r][v])) * scales[v];
-        }
-      }
-    }
-  }
-
- private:
-  /// Each scale is stored as the upper `Bits` of an FP32.
-  template <class Bits, size_t Vectors>
-  static WEEBILL_INLINE void take_scales(Sum (&scales)[Vectors], auto& cursor) {
-    using Stored = Vector<Bits, Simd::kLanes>;
-    WEEBILL_UNROLL
-    for (size_t v = 0; v < Vectors; ++v) {
-      const auto stored = load_unaligned<Stored>(cursor.vector(0, v, sizeof(Stored)));
-      scales[v] = bits_as<Sum>(convert_lanes<uint32_t, Simd::kLanes>(stored) << (32 - 8 * sizeof(Bits)));
-    }
-    cursor.weights += cursor.kPanelVectors * sizeof(Stored);
-  }
-
-  size_t block_bytes_;
-  bool has_float_scales_;
-};
-
 template <class Simd>
 void exact_epilogue(const GemmBlock& block, const TileSums& tile) {
   const uint32_t* column_sums = at<uint32_t>(block.column_sums) + tile.column;
@@ -215,7 +159,7 @@ int32_t sum_row(const std::byte* row, size_t count) {
   return static_cast<int32_t>(Dot::Simd::sum_lanes(pinned(sum)));
 }
 
-/// `Mac` is an IntegerMac or a BlockwiseMac.
+/// `Mac` is an IntegerMac, or derives from one.
 template <class Mac, const auto& Tiles>
 consteval GemmKernels integer_gemm() {
   using Dot = typename Mac::ByteDot;

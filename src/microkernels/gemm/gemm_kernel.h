@@ -73,7 +73,13 @@ struct Cursor {
 
 template <size_t Phase, class Mac>
 WEEBILL_INLINE auto load_weights(const Mac& mac, const auto& cursor, size_t v) {
-  return mac.template load_weights<Phase>(cursor.vector(Phase / kPhasesPerLoad<Mac>, v, kWeightVectorBytes<Mac>));
+  const auto weights =
+      mac.template load_weights<Phase>(cursor.vector(Phase / kPhasesPerLoad<Mac>, v, kWeightVectorBytes<Mac>));
+  if constexpr (requires { mac.zero_points[v]; }) {
+    return weights - mac.zero_points[v];
+  } else {
+    return weights;
+  }
 }
 
 /// One step, in which a line of weights waits in registers while the inputs pass by.
@@ -189,11 +195,13 @@ constexpr size_t kSpilledStride = kMaxTileColumns * kSumBytes;
 /// This goes through memory because a branch that changed the sums in their registers would have GCC spill them.
 template <class Simd, size_t Vectors>
 [[gnu::noinline]] void add_corrections(const std::byte* initial, size_t stride, const uint32_t* corrections,
-                                       size_t rows, std::byte* corrected) {
+                                       const uint32_t* factors, size_t rows, std::byte* corrected) {
   for (size_t r = 0; r < rows; ++r, initial += stride, corrected += kSpilledStride) {
     WEEBILL_UNROLL
     for (size_t c = 0; c < Vectors * Simd::kLanes; c += Simd::kLanes) {
-      Simd::store(at<uint32_t>(corrected) + c, Simd::load(at<uint32_t>(initial) + c) + corrections[r]);
+      const auto sums = Simd::load(at<uint32_t>(initial) + c);
+      Simd::store(at<uint32_t>(corrected) + c,
+                  factors == nullptr ? sums + corrections[r] : sums + corrections[r] * Simd::load(factors + c));
     }
   }
 }
@@ -212,7 +220,9 @@ WEEBILL_INLINE void multiply_tile(const GemmBlock& block, size_t row, size_t col
   size_t initial_stride = block.initial_stride;
   if constexpr (std::is_same_v<Sum, typename Mac::Simd::Uint>) {
     if (block.corrections != nullptr) {
-      add_corrections<typename Mac::Simd, kWidth>(initial, initial_stride, block.corrections + row, Rows, spilled);
+      const uint32_t* const factors = block.column_zero_points == nullptr ? nullptr : block.column_zero_points + column;
+      add_corrections<typename Mac::Simd, kWidth>(initial, initial_stride, block.corrections + row, factors, Rows,
+                                                  spilled);
       initial = spilled;
       initial_stride = kSpilledStride;
     }

@@ -43,6 +43,10 @@ struct WeightMatrix {
   void read_floats(Use use) const {
     if (element == Element::kFloat) {
       use([*this](size_t column, size_t k) { return static_cast<const float*>(data)[from(column, k).first]; });
+    } else if (element == Element::kBFloat16) {
+      use([*this](size_t column, size_t k) {
+        return to_float(static_cast<const BFloat16*>(data)[from(column, k).first]);
+      });
     } else {
       use([*this](size_t column, size_t k) { return to_float(static_cast<const Half*>(data)[from(column, k).first]); });
     }

@@ -48,16 +48,16 @@ class FloatSoftmax {
 
   /// May miss a NaN, which reaches every output through the sum all the same.
   static WEEBILL_INLINE float greatest(size_t count, const T* input) {
-    constexpr size_t kChains = 4;
-    Float tops[kChains];
+    constexpr size_t kTopChains = 4;
+    Float tops[kTopChains];
     // The last vector overlaps the others where there are any.
     tops[0] = count < kLanes ? load_padded(input, FirstLanes<Simd>{count}) : Simd::load(input + count - kLanes);
     WEEBILL_UNROLL
-    for (size_t v = 1; v < kChains; ++v) tops[v] = tops[0];
+    for (size_t v = 1; v < kTopChains; ++v) tops[v] = tops[0];
     size_t i = 0;
-    for (; i + kChains * kLanes <= count; i += kChains * kLanes) {
+    for (; i + kTopChains * kLanes <= count; i += kTopChains * kLanes) {
       WEEBILL_UNROLL
-      for (size_t v = 0; v < kChains; ++v) tops[v] = Simd::max(tops[v], Simd::load(input + i + v * kLanes));
+      for (size_t v = 0; v < kTopChains; ++v) tops[v] = Simd::max(tops[v], Simd::load(input + i + v * kLanes));
     }
     for (; i + kLanes < count; i += kLanes) tops[0] = Simd::max(tops[0], Simd::load(input + i));
     return Simd::fold(Simd::max(Simd::max(tops[0], tops[1]), Simd::max(tops[2], tops[3])),

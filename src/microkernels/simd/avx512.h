@@ -28,6 +28,13 @@ struct Avx512 : SimdDefaults<Avx512, 16> {
   }
   static WEEBILL_INLINE void store_halves(Half* target, Float value) { store_unaligned(target, to_halves(value)); }
 
+  static WEEBILL_INLINE Float load_bfloats(const BFloat16* source) {
+    return bits_as<Float>(bits_as<Uint>(_mm512_cvtepu16_epi32(load_unaligned<__m256i>(source))) << 16);
+  }
+  static WEEBILL_INLINE Float look_up(const float* table, Int indices) {
+    return _mm512_permutexvar_ps(bits_as<__m512i>(indices), load(table));
+  }
+
   template <class T>
   static WEEBILL_INLINE auto load_partial(const T* source, size_t count) {
     if constexpr (std::is_same_v<T, Half>) {

@@ -160,6 +160,20 @@ struct SimdDefaults {
     for (size_t lane = 0; lane < Lanes; ++lane) target[lane] = to_half(values[lane]);
   }
 
+  static WEEBILL_INLINE Float load_bfloats(const BFloat16* source) {
+    return bits_as<Float>(convert_lanes<uint32_t, Lanes>(load_unaligned<Vector<uint16_t, Lanes>>(source)) << 16);
+  }
+
+  /// The entries of a table of 16 that the lowest four bits of each lane count to.
+  static WEEBILL_INLINE Float look_up(const float* table, Int indices) {
+    int32_t places[Lanes];
+    float values[Lanes];
+    store_unaligned(places, indices);
+    WEEBILL_UNROLL
+    for (size_t lane = 0; lane < Lanes; ++lane) values[lane] = table[places[lane] & 15];
+    return load_unaligned<Float>(values);
+  }
+
   /// a × b + c.
   static WEEBILL_INLINE Float fma(Float a, Float b, Float c) { return a * b + c; }
 

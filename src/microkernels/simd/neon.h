@@ -39,6 +39,11 @@ struct Neon : SimdDefaults<Neon, 4> {
   }
   static WEEBILL_INLINE void store_halves(Half* target, Float value) { store_unaligned(target, vcvt_f16_f32(value)); }
 
+  static WEEBILL_INLINE Float look_up(const float* table, Int indices) {
+    const Uint places = (bits_as<Uint>(indices) & 15) * 0x04040404 + 0x03020100;
+    return bits_as<Float>(vqtbl4q_u8(vld1q_u8_x4(at<uint8_t>(table)), bits_as<uint8x16_t>(places)));
+  }
+
   static WEEBILL_INLINE Float fma(Float a, Float b, Float c) { return vfmaq_f32(c, a, b); }
   /// a × b[Lane] + c. Like the other steps of a tile it is assembly: given intrinsics, GCC moves sums from register to
   /// register, and Clang sinks each load to its first use.

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "dispatch/families.h"
-#include "operators/split_range.h"
+#include "operators/attention/attention_rows.h"
 #include "operators/validation.h"
 
 namespace weebill {
@@ -22,45 +22,42 @@ Status AttentionShape::validate() const {
   WEEBILL_TRY(require_nonzero("key_value_tokens", key_value_tokens));
   WEEBILL_TRY(require_nonzero("query_key_channels", query_key_channels));
   WEEBILL_TRY(require_nonzero("value_channels", value_channels));
+  const size_t channels = std::max(query_key_channels, value_channels);
+  WEEBILL_TRY(require_addressable("the key or the value",
+                                  {batch_size, key_value_heads, key_value_tokens, channels, sizeof(float)}));
   WEEBILL_TRY(require_addressable("the mask", {query_tokens, key_value_tokens, sizeof(float)}));
-  return require_addressable("the query or the output", {batch_size, query_heads, query_tokens,
-                                                         std::max(query_key_channels, value_channels), sizeof(float)});
+  return require_addressable("the query or the output",
+                             {batch_size, query_heads, query_tokens, channels, sizeof(float)});
 }
 
-Status Attention::create(const GemmType* logits_type, const GemmType* output_type,
-                         xnn_attention_logits_cap_type cap_type, const void* cap_params) {
-  logits_type_ = logits_type;
-  output_type_ = output_type;
-  kernels_ = output_type->output == Element::kHalf ? families::kAttention.best().f16 : families::kAttention.best().f32;
+Status Attention::create(Element element, xnn_attention_logits_cap_type cap_type, const void* cap_params) {
+  problem_.element = element;
   if (cap_type != xnn_attention_logits_cap_type_tanh) return kSuccess;
   WEEBILL_TRY(require_pointer("cap_params", cap_params));
-  cap_ = static_cast<const xnn_attention_logits_cap_tanh_params*>(cap_params)->cap;
-  return require_scale("cap", cap_);
+  problem_.cap = static_cast<const xnn_attention_logits_cap_tanh_params*>(cap_params)->cap;
+  return require_scale("cap", problem_.cap);
 }
 
 Status Attention::reshape(const AttentionShape& shape) {
-  const AttentionLayout::Steps dense{shape.key_value_heads, 1};
-  return reshape(shape, {dense, dense, dense, {0, 0}, shape.query_tokens, false});
-}
-
-Status Attention::reshape(const AttentionShape& shape, const AttentionLayout& layout) {
-  using enum PackedMatrices::Order;
   WEEBILL_TRY(shape.validate());
-  shape_ = shape;
-  layout_ = layout;
-  if (is_empty()) return kSuccess;
-  const size_t tokens = shape.key_value_tokens;
-  WEEBILL_TRY(keys_.plan({logits_type_}, shape.groups(), shape.query_key_channels, tokens,
-                         layout.transposes_keys ? kDepthThenColumns : kColumnsThenDepth));
-  WEEBILL_TRY(values_.plan({output_type_}, shape.groups(), tokens, shape.value_channels, kDepthThenColumns));
-
-  const size_t tile_rows = keys_.gemm().panels.main.max_rows;
-  const size_t cached_tiles = l2_cache_bytes() / 4 / sizeof(float) / tokens / tile_rows;
-  block_rows_ = std::min(std::clamp<size_t>(cached_tiles, 4, 12) * tile_rows, shape.group_rows());
-  group_blocks_ = divide_up(shape.group_rows(), block_rows_);
-  max_tasks_ = std::min(shape.groups() * group_blocks_, kMaxTasks);
-  return scratch_.reserve(CheckedSize(tokens + shape.query_key_channels) * block_rows_ * max_tasks_ * sizeof(float),
-                          "the logits");
+  const auto dense = [](size_t heads, size_t tokens, size_t channels) {
+    return AttentionProblem::Strides{heads * tokens * channels, tokens * channels, channels, 1};
+  };
+  return plan({.element = problem_.element,
+               .cap = problem_.cap,
+               .images = shape.batch_size,
+               .key_heads = shape.key_value_heads,
+               .group = shape.query_heads / shape.key_value_heads,
+               .queries = shape.query_tokens,
+               .keys = shape.key_value_tokens,
+               .channels = shape.query_key_channels,
+               .value_channels = shape.value_channels,
+               .query = dense(shape.query_heads, shape.query_tokens, shape.query_key_channels),
+               .key = dense(shape.key_value_heads, shape.key_value_tokens, shape.query_key_channels),
+               .value = dense(shape.key_value_heads, shape.key_value_tokens, shape.value_channels),
+               .mask = {0, 0, shape.key_value_tokens, 1},
+               .output = dense(shape.query_heads, shape.query_tokens, shape.value_channels)},
+              nullptr);
 }
 
 Status Attention::setup(const void* query, const void* key, const void* value, const void* scale, const void* mask,
@@ -71,64 +68,76 @@ Status Attention::setup(const void* query, const void* key, const void* value, c
   WEEBILL_TRY(require_pointer("scale", scale));
   WEEBILL_TRY(require_pointer("mask", mask));
   WEEBILL_TRY(require_pointer("output", output));
-  query_ = at(query);
-  keys_.point_at(key);
-  values_.point_at(value);
-  scale_ = scale;
-  mask_ = at(mask);
-  output_ = at(output);
+  point_at({query, key, value, output, mask, scale});
   return kSuccess;
 }
 
-void Attention::run(const Threads& threads) const {
-  const size_t groups = shape_.groups();
-  const size_t row_cycles = shape_.key_value_tokens * (shape_.query_key_channels + shape_.value_channels) / 16;
-  const size_t tasks = std::min(threads.tasks_for(groups * shape_.group_rows() * row_cycles), max_tasks_);
-  if (groups % threads.count() == 0 || groups >= tasks) {
-    // Whole groups share the work out well enough, and their packed keys and values never leave one cache.
-    const size_t parts = std::min(tasks, groups);
-    threads.for_each(parts, [&](size_t task) {
-      const Range some = even_part(groups, parts, task);
-      for (size_t group = some.begin; group < some.end; ++group) {
-        pack(group, task);
-        attend(group, {0, group_blocks_}, task, task);
-      }
-    });
-    return;
-  }
-  threads.for_each(groups, [&](size_t group) { pack(group, group); });
+bool Attention::has_few_rows() const {
+  return 2 * problem_.rows() <= families::kAttention.best().lanes && problem_.key.channel == 1;
+}
+
+Status Attention::plan(const AttentionProblem& problem, Buffer* scratch) {
+  problem_ = problem;
+  scratch_ = scratch != nullptr ? scratch : &own_scratch_;
+  if (is_empty()) return kSuccess;
+  const size_t heads = problem.images * problem.key_heads;
+  parts_ = has_few_rows() ? divide_up(problem.keys, AttentionRows::kChunkKeys)
+                          : divide_up(problem.rows(), AttentionRows::kMostRows);
+  max_tasks_ = std::min(heads * std::max<size_t>(parts_, 1), kMaxTasks);
+  const CheckedSize task_floats = AttentionRows::scratch_floats(problem);
+  const CheckedSize partials =
+      CheckedSize(has_few_rows() ? heads : 0) * parts_ * problem.rows() * AttentionRows::partial_floats(problem);
+  WEEBILL_TRY(scratch_->reserve((task_floats * max_tasks_ + partials) * sizeof(float), "the logits"));
+  task_floats_ = task_floats.value();
+  return kSuccess;
+}
+
+size_t Attention::row_cycles() const { return problem_.keys * (problem_.channels + problem_.value_channels) / 16; }
+
+void Attention::run(const Threads& threads) const { has_few_rows() ? run_chunks(threads) : run_blocks(threads); }
+
+void Attention::run_blocks(const Threads& threads) const {
+  const size_t heads = problem_.images * problem_.key_heads;
+  const size_t lanes = families::kAttention.best().lanes;
+  const size_t tasks = std::min(threads.tasks_for(heads * problem_.rows() * row_cycles()), max_tasks_);
   threads.for_each(tasks, [&](size_t task) {
-    for_each_outer_index(even_part(groups * group_blocks_, tasks, task), group_blocks_,
-                         [&](size_t group, Range blocks) { attend(group, blocks, group, task); });
+    const Range blocks = even_part(heads * parts_, tasks, task);
+    for (size_t block = blocks.begin; block < blocks.end; ++block) {
+      const size_t head = block / parts_;
+      const Range vectors = even_part(divide_up(problem_.rows(), lanes), parts_, block % parts_);
+      AttentionRows(problem_, operands_, scratch_->data<float>() + task * task_floats_, head / problem_.key_heads,
+                    head % problem_.key_heads, {vectors.begin * lanes, std::min(vectors.end * lanes, problem_.rows())})
+          .attend();
+    }
   });
 }
 
-void Attention::pack(size_t group, size_t slot) const {
-  keys_.pack(matrix_of(group, layout_.key), keys_.all_panels(), slot);
-  values_.pack(matrix_of(group, layout_.value), values_.all_panels(), slot);
-}
-
-void Attention::attend(size_t group, Range blocks, size_t slot, size_t task) const {
-  const size_t element_bytes = output_type_->output_bytes();
-  const size_t channels = shape_.query_key_channels;
-  const size_t tokens = shape_.key_value_tokens;
-  float* logits = scratch_.data<float>() + task * scratch_floats();
-  float* queries = logits + block_rows_ * tokens;
-  for (size_t block = blocks.begin; block < blocks.end; ++block) {
-    const size_t first = group * shape_.group_rows() + block * block_rows_;
-    const size_t first_query = matrix_of(group, layout_.query) * shape_.group_rows() + block * block_rows_;
-    const size_t rows = std::min(block_rows_, shape_.group_rows() - block * block_rows_);
-    for (size_t r = 0; r < rows; ++r) {
-      kernels_.scale_query(channels, query_ + (first_query + r) * channels * element_bytes, scale_,
-                           queries + r * channels);
+void Attention::run_chunks(const Threads& threads) const {
+  // Reading a key and its value takes as long as several rows' arithmetic.
+  constexpr size_t kRowsOfReading = 4;
+  const size_t heads = problem_.images * problem_.key_heads;
+  const size_t chunk_floats = problem_.rows() * AttentionRows::partial_floats(problem_);
+  float* const partials = scratch_->data<float>() + max_tasks_ * task_floats_;
+  const auto rows_of = [&](size_t head, size_t task) {
+    return AttentionRows(problem_, operands_, scratch_->data<float>() + task * task_floats_, head / problem_.key_heads,
+                         head % problem_.key_heads, {0, problem_.rows()});
+  };
+  // The chunks go in the order of memory.
+  const bool has_heads_inside = problem_.key.head < problem_.key.token;
+  const size_t tasks =
+      std::min(threads.tasks_for(heads * (problem_.rows() + kRowsOfReading) * row_cycles()), max_tasks_);
+  threads.for_each(tasks, [&](size_t task) {
+    const Range some = even_part(heads * parts_, tasks, task);
+    for (size_t index = some.begin; index < some.end; ++index) {
+      const size_t head = has_heads_inside ? index % heads : index / parts_;
+      const size_t chunk = has_heads_inside ? index / heads : index % parts_;
+      rows_of(head, task).attend_chunk(chunk, partials + (head * parts_ + chunk) * chunk_floats);
     }
-    keys_.multiply_dense(queries, rows, slot, logits);
-    for (size_t r = 0; r < rows; ++r) {
-      const size_t mask_row = matrix_of(group, layout_.mask) * layout_.mask_rows + (first + r) % layout_.mask_rows;
-      kernels_.weigh(tokens, logits + r * tokens, mask_ + mask_row * tokens * element_bytes, cap_);
-    }
-    values_.multiply_dense(logits, rows, slot, output_ + first * shape_.value_channels * element_bytes);
-  }
+  });
+  threads.for_each(1, [&](size_t task) {
+    for (size_t head = 0; head < heads; ++head)
+      rows_of(head, task).merge_chunks(parts_, partials + head * parts_ * chunk_floats);
+  });
 }
 
 }  // namespace weebill

@@ -40,7 +40,8 @@ void Rope::run(const Threads& threads) const {
   threads.for_ranges(batch_size_ * tokens_, divide_up(heads_ * channels_, kElementsPerCycle), [&](Range rows) {
     for (size_t row = rows.begin; row < rows.end; ++row) {
       const size_t offset = row * heads_ * head_bytes;
-      kernel_(heads_, channels_ / 2, at(input_, offset), at(weights_, row % tokens_ * head_bytes), at(output_, offset));
+      kernel_(heads_, channels_ / 2, at(input_, offset),
+              joined_weights(at(weights_, row % tokens_ * head_bytes), head_bytes / 2), at(output_, offset));
     }
   });
 }

@@ -49,7 +49,7 @@ BinaryOperand widened(const TensorType& type, const BinaryOperand& operand, Rang
 Status Binary::create(xnn_binary_operator operation, xnn_datatype datatype,
                       const xnn_quantization_params* a_quantization, const xnn_quantization_params* b_quantization,
                       const xnn_quantization_params* output_quantization) {
-  if (static_cast<size_t>(operation) >= kBinaryOperators) {
+  if (static_cast<size_t>(operation) >= kBinaryOperators && (has_api_limits() || operation != kBinarySwiglu)) {
     return fail(xnn_status_unsupported_parameter, "type is %d, which is no binary operator", operation);
   }
   WEEBILL_TRY(a_type_.describe("input1", datatype, a_quantization));

@@ -13,6 +13,8 @@ namespace weebill {
 class DynamicQuantization final : public RowOperator {
  public:
   Status create(xnn_datatype input_datatype);
+  /// As ONNX's DynamicQuantizeLinear: dense FP32 rows all get the range of the whole, and are divided by its scale.
+  void share_range() { shares_range_ = true; }
   /// `quantizations` receives one entry per row.
   Status setup(const void* input, int8_t* output, xnn_quantization_params* quantizations);
 
@@ -20,7 +22,9 @@ class DynamicQuantization final : public RowOperator {
 
  private:
   void quantize_row(size_t row) const;
+  void quantize_together(const Threads& threads) const;
 
+  bool shares_range_ = false;
   TensorType input_type_;
   ExtremesKernel find_extremes_ = nullptr;
   ConvertKernel quantize_ = nullptr;

@@ -10,8 +10,8 @@
 
 namespace weebill {
 
-/// A packed matrix is up to four arrays with a value for each column, then the panels.
-enum class ColumnArray : uint8_t { kInitial, kScales, kOffsets, kSums };
+/// A packed matrix is up to five arrays with a value for each column, then the panels.
+enum class ColumnArray : uint8_t { kInitial, kScales, kOffsets, kSums, kZeroPoints };
 
 struct Gemm {
   const GemmType* type;
@@ -28,7 +28,10 @@ struct Gemm {
   size_t block_depth;
   /// Of a packed block's scale: BF16 stays as it is, and the others become FP32.
   size_t block_scale_bytes;
+  /// Whether each column or block has a zero point of its own, in place of the next.
+  bool has_zero_points;
   int32_t weight_zero_point;
+  const float* codebook;
   int32_t input_zero_point;
   uint8_t input_flip;
   OutputStage stage;

@@ -30,6 +30,18 @@ Status validate_nibbles(const GemmArguments& arguments, size_t depth) {
   return kSuccess;
 }
 
+uint32_t hash_bytes(uint32_t hash, const void* data, size_t count) {
+  size_t index = 0;
+  for (; index + 4 * sizeof(uint64_t) <= count; index += 4 * sizeof(uint64_t)) {
+    const auto word = [&](size_t place) {
+      return load_unaligned<uint64_t>(at(data, index + place * sizeof(uint64_t)));
+    };
+    hash = hash_values(hash, {word(0), word(1), word(2), word(3)});
+  }
+  for (; index < count; ++index) hash = hash_values(hash, {at<uint8_t>(data)[index]});
+  return hash;
+}
+
 }  // namespace
 
 Status GemmArguments::validate(size_t columns, size_t depth) const {
@@ -38,6 +50,11 @@ Status GemmArguments::validate(size_t columns, size_t depth) const {
   WEEBILL_TRY(require_output_range(output_min, output_max));
   WEEBILL_TRY(require_scale("input_scale", input.scale));
   WEEBILL_TRY(require_scale("output_scale", output.scale));
+  if (type->scales == WeightScales::kPerBlock && type->input == Element::kFloat) {
+    const size_t unit = type->rounds_blocks ? kRoundedBlockUnit : 2;
+    if (block_size != 0 && block_size % unit == 0 && depth % block_size == 0) return kSuccess;
+    return invalid("its blocks of %zu must be a multiple of %zu that divides its depth, %zu", block_size, unit, depth);
+  }
   if (type->weights == Element::kInt4) WEEBILL_TRY(validate_nibbles(*this, depth));
   if (type->is_exact()) {
     WEEBILL_TRY(require_zero_point("input_zero_point", input.zero_point, type->input));
@@ -89,8 +106,14 @@ int32_t GemmArguments::weight_zero_point() const {
   return type->weights == Element::kUint8 ? kernel_zero_point - 128 : kernel_zero_point + kernel_flip();
 }
 
+int32_t GemmArguments::weight_zero_point(size_t scale) const {
+  if (kernel_zero_points == nullptr) return weight_zero_point();
+  return static_cast<int8_t>(at<uint8_t>(kernel_zero_points)[scale] ^ kernel_flip());
+}
+
 float GemmArguments::float_bias(size_t column) const {
   if (bias == nullptr) return 0;
+  if (has_wide_bias) return at<float>(bias)[column];
   if (kernel_element() == Element::kHalf) return to_float(at<Half>(bias)[column]);
   const float value = at<float>(bias)[column];
   return type->weights == Element::kHalf && !type->narrows ? to_float(to_half(value)) : value;
@@ -138,10 +161,12 @@ uint32_t GemmArguments::fingerprint(size_t columns, size_t depth) const {
       0, {columns, depth, static_cast<uint64_t>(type->input), static_cast<uint64_t>(type->weights),
           static_cast<uint64_t>(type->output), static_cast<uint64_t>(kernel_element()), bits_as<uint64_t>(input),
           bits_as<uint32_t>(output.scale), static_cast<uint32_t>(kernel_zero_point), block_size,
-          static_cast<uint64_t>(block_scale_element)});
-  for (size_t index = 0, count = scale_count(columns, depth); index < count; ++index) {
-    hash = hash_values(hash, {bits_as<uint32_t>(scale_at(index))});
-  }
+          static_cast<uint64_t>(block_scale_element), uint64_t{type->rounds_blocks}, uint64_t{has_wide_bias}});
+  const size_t count = scale_count(columns, depth);
+  hash =
+      hash_bytes(hash, kernel_scale,
+                 count * (type->scales == WeightScales::kPerBlock ? bits_of(block_scale_element) / 8 : sizeof(float)));
+  if (kernel_zero_points != nullptr) hash = hash_bytes(hash, kernel_zero_points, count);
   return hash;
 }
 

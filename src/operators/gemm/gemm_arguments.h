@@ -13,6 +13,9 @@
 
 namespace weebill {
 
+/// Blocks that are rounded to bytes are a multiple of this.
+inline constexpr size_t kRoundedBlockUnit = 16;
+
 /// It points at the caller's memory, and so lasts only as long as the call. A column is an output channel.
 struct GemmArguments {
   const GemmType* type;
@@ -30,8 +33,14 @@ struct GemmArguments {
   xnn_weights_cache_t weights_cache = nullptr;
   /// With 8-bit inputs XNNPACK lets a pruned channel have a scale of 0, in every operator but one.
   bool allows_zero_scales = true;
-  /// BF16 scales must be positive, as in XNNPACK. FP32 and FP16 ones, which model files hold, need only be finite.
+  /// Beside an integer input, BF16 scales must be positive, as in XNNPACK. Others, from model files, may be anything.
   Element block_scale_element = Element::kBFloat16;
+  /// If not NULL, a byte for each scale, of the weights' signedness, in place of `kernel_zero_point`.
+  const void* kernel_zero_points = nullptr;
+  /// The 16 numbers of a type that is_coded.
+  const float* codebook = nullptr;
+  /// Whether FP16 weights come with an FP32 bias.
+  bool has_wide_bias = false;
 
   /// `columns` and `depth` are those of all the weights, and not 0.
   [[nodiscard]] Status validate(size_t columns, size_t depth) const;
@@ -41,6 +50,8 @@ struct GemmArguments {
 
   /// The zero point of integer weights as WeightMatrix::read_integers() gives them.
   int32_t weight_zero_point() const;
+  /// The same for the weights of one scale.
+  int32_t weight_zero_point(size_t scale) const;
 
   float float_bias(size_t column) const;
   int32_t integer_bias(size_t column) const;

@@ -20,8 +20,9 @@ constexpr size_t kPartialSlack = 16;
 
 size_t staged_row_bytes(const Gemm& gemm, size_t depth) {
   const size_t step = std::max(gemm.panels.main.step, gemm.panels.last.step);
-  const size_t corrections = gemm.block_depth == 0 ? 0 : depth / gemm.block_depth * sizeof(int32_t);
-  return round_up(depth, step) * gemm.kernels->input_bytes + corrections;
+  const size_t blocks = gemm.block_depth == 0 ? 0 : depth / gemm.block_depth;
+  return round_up(depth, step) * gemm.kernels->input_bytes +
+         blocks * (gemm.type->rounds_blocks ? sizeof(RoundedBlock) : sizeof(int32_t));
 }
 
 /// A packed input takes the room of whole tiles.

@@ -25,11 +25,13 @@ class GemmLoops {
         groups_(groups),
         is_matrix_(input_.is_matrix()),
         output_is_even_(operands.output_strides.are_even(input_.rows.output, input_.columns.output)),
-        is_corrected_(gemm.type->has_integer_input() && gemm.weight_zero_point != 0) {
+        is_corrected_(gemm.type->has_integer_input() && (gemm.weight_zero_point != 0 || gemm.has_zero_points)) {
     block_.inputs = table_;
     block_.panel_stride = gemm.panel_stride;
     block_.block_depth = gemm.block_depth;
     block_.has_float_scales = gemm.block_scale_bytes == sizeof(float);
+    block_.has_zero_points = gemm.has_zero_points;
+    block_.codebook = gemm.codebook;
     block_.weight_zero_point = static_cast<float>(gemm.weight_zero_point);
     block_.partial_stride = blocking_.partial_stride;
     block_.output_stride = operands.output_strides.pixel;
@@ -111,8 +113,8 @@ class GemmLoops {
   }
 
   void stage_rows() {
-    StageJob job{nullptr,      input_.strides.pixel, staged_,         blocking_.staged_stride,
-                 rows_.size(), depth_.size(),        gemm_.input_flip};
+    StageJob job{nullptr,      input_.strides.pixel, staged_,          blocking_.staged_stride,
+                 rows_.size(), depth_.size(),        gemm_.input_flip, gemm_.block_depth};
     if (is_matrix_) {
       job.source = matrix_row(rows_.begin);
       if (job.source_stride == job.count * input_.element_bytes &&
@@ -149,7 +151,8 @@ class GemmLoops {
   void find_corrections() {
     const size_t bytes = gemm_.kernels->input_bytes;
     const auto correction = [&](const std::byte* inputs, size_t count) {
-      return static_cast<uint32_t>(gemm_.kernels->sum_row(inputs, count)) * -gemm_.weight_zero_point;
+      return static_cast<uint32_t>(gemm_.kernels->sum_row(inputs, count)) *
+             -(gemm_.has_zero_points ? 1 : gemm_.weight_zero_point);
     };
     for (size_t r = 0; r < rows_.size(); ++r) {
       std::byte* row = staged_ + r * blocking_.staged_stride;
@@ -180,6 +183,7 @@ class GemmLoops {
     block_.scales = at<float>(column_array(ColumnArray::kScales));
     block_.offsets = at<float>(column_array(ColumnArray::kOffsets));
     block_.column_sums = column_array(ColumnArray::kSums);
+    if (gemm_.has_zero_points) block_.column_zero_points = at<uint32_t>(column_array(ColumnArray::kZeroPoints));
 
     // The rows are shared evenly among the fewest tiles, so some tiles may be one row taller than the others.
     const size_t tiles = divide_up(rows_.size(), shape_->max_rows);

@@ -22,8 +22,9 @@ TEST(RopeKernel, MatchesPlainLoopsOnEveryRemainder) {
         const Pixels apart(type, kHeads, channels, channels, random.edge());
         input.assign(values);
         for (const Pixels* output : {&apart, &input}) {
-          (type == PixelType::kF32 ? kernels.f32 : kernels.f16)(kHeads, channels / 2, input.data(), weights.data(),
-                                                                output->data());
+          (type == PixelType::kF32 ? kernels.f32 : kernels.f16)(
+              kHeads, channels / 2, input.data(),
+              joined_weights(weights.data(), channels * (type == PixelType::kF32 ? 2 : 1)), output->data());
           ASSERT_TRUE(output->holds(expected, rounding_of(type))) << channels << " channels";
         }
       });

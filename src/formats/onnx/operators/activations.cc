@@ -81,6 +81,7 @@ constexpr Translation kTranslations[] = {
     {"Softmax", over_axis<softmax>},
     {"Softplus", [](Call& c) -> Results { return softplus(c[0]); }},
     {"Softsign", [](Call& c) -> Results { return activate("Softsign", c[0], 0, 0); }},
+    {"Swish", [](Call& c) -> Results { return activate("Swish", c[0], c.real("alpha", 1), 0); }},
     {"Tanh", [](Call& c) -> Results { return activate("Tanh", c[0], 0, 0); }},
 };
 
@@ -97,6 +98,7 @@ Tensor activate(std::string_view type, Tensor x, float alpha, float beta) {
   if (type == "HardSigmoid") return clamp(x * alpha + beta, {0, 1});
   if (type == "Softsign") return x / (unary(xnn_unary_abs, x) + 1);
   if (type == "Softplus") return softplus(x);
+  if (type == "Swish") return x * unary(xnn_unary_sigmoid, alpha == 1 ? x : x * alpha);
   if (type == "Affine") return x * alpha + beta;
   if (type == "ScaledTanh") return unary(xnn_unary_tanh, x * beta) * alpha;
   if (type == "ThresholdedRelu") return where(less(x, alpha), 0, x);

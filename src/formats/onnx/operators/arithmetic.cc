@@ -1,6 +1,8 @@
 // Elementwise arithmetic, comparisons, logic and casts.
+#include "builder/quantized_weights.h"
 #include "formats/onnx/operators/operators.h"
 #include "formats/onnx/tensors.h"
+#include "graph/primitives/binary.h"
 
 namespace weebill::formats::onnx {
 namespace {
@@ -30,14 +32,16 @@ Results is_infinite(Call& c) {
 
 Tensor cast_to(Call& c, Element element) {
   c.ignore({"saturate", "round_mode"});  // They are for 8-bit floats.
-  return cast(c[0], element);
+  return element == Element::kFloat ? widen(whole_bytes(c[0])) : cast(whole_bytes(c[0]), element);
 }
 
 constexpr Translation kTranslations[] = {
     {"Abs", of_one<xnn_unary_abs>},
     {"Add", of_two<Elementwise::kAdd>},
     {"And", of_two<Elementwise::kMinimum>},
-    {"Cast", [](Call& c) -> Results { return cast_to(c, element_of(c.integer("to", 0))); }, {}, Halves::kKept},
+    {"Atan",
+     [](Call& c) -> Results { return apply(graph::kBinary, xnn_binary_atan2, {c[0], Operand(1).beside(c[0])}); }},
+    {"Cast", [](Call& c) -> Results { return cast_to(c, element_of(c.integer("to", 0))); }, {}, Halves::kKept, true},
     {"CastLike", [](Call& c) -> Results { return cast_to(c, c[1].element()); }, {}, Halves::kKept},
     {"Ceil", of_one<xnn_unary_ceiling>},
     {"Cos", of_one<xnn_unary_cosine>},

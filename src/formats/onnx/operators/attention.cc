@@ -1,134 +1,87 @@
-// Attention and RotaryEmbedding.
-#include "graph/primitives/attention.h"
+// Attention, RotaryEmbedding and TensorScatter.
+#include "builder/attention.h"
 
 #include "formats/onnx/operators/operators.h"
-#include "graph/primitives/assertions.h"
-#include "graph/primitives/gather.h"
-#include "graph/primitives/rope.h"
+#include "graph/primitives/update_cache.h"
 
 namespace weebill::formats::onnx {
 namespace {
 
-/// From [batch, tokens, heads × channels] to [batch, tokens, heads, channels].
-Tensor split_heads(Tensor x, int64_t heads) {
-  if (heads < 1) refuse("an input has three dimensions, and ", heads, " heads");
-  x = ensure_rank(x, 3);
-  const Tensor count = x.builder().list({heads});
-  return ensure_size(reshape(x, concatenate({size_of(x, 0), size_of(x, 1), count, size_of(x, 2) / count})), 2, count);
-}
-
-/// Between [batch, tokens, heads, channels] and [batch, heads, tokens, channels].
-Tensor swap_heads(Tensor x) { return transpose(x, {0, 2, 1, 3}); }
-
 /// Without a rank, it is known by its count of heads, which only that form needs.
 bool has_merged_heads(Tensor x, int64_t heads) { return x.shape().has_rank() ? x.rank() == 3 : heads != 0; }
 
-Results rotate(Call& c) {
-  const int64_t heads = c.integer("num_heads", 0);
-  const bool is_merged = has_merged_heads(c[0], heads);
-  const Tensor x = is_merged ? split_heads(c[0], heads) : swap_heads(c[0]);
-  const int64_t turned = c.integer("rotary_embedding_dim", 0);
-  if (turned < 0) refuse("its rotary_embedding_dim is ", turned);
-  const Tensor width = turned == 0 ? size_of(x, 3) : c.builder.list({turned});
-  const Tensor table_sizes = concatenate({size_of(x, 0), size_of(x, 1), width / 2});
-  const auto table = [&](Tensor cache) {
-    const Tensor rows = c[3] ? apply(graph::kGather, {0, 0}, {cache, c[3]}) : cache;
-    return ensure_shape(expand(ensure_size(rows, -1, width / 2), table_sizes), table_sizes);
-  };
-  // The op has one row of weights for each token, so the whole batch becomes one sequence.
-  const Tensor weights = flatten(concatenate({table(c[1]), table(c[2])}, -1), {2});
-  Tensor part = turned == 0 ? x : slice(x, 3, 0, turned);
-  const bool is_interleaved = c.flag("interleaved");
-  if (is_interleaved) part = concatenate({slice(part, 3, 0, INT64_MAX, 2), slice(part, 3, 1, INT64_MAX, 2)}, 3);
-  Tensor y = reshape(apply(graph::kRope, {}, {flatten(part, {0, 2, 3}), weights}), shape_of(part));
-  if (is_interleaved) {
-    const Tensors halves = split(expand_dims(y, {4}), 3, 2);
-    y = flatten(concatenate(halves, 4), {1, 2, 3});
-  }
-  if (turned != 0) y = concatenate({y, slice(x, 3, turned)}, 3);
-  return is_merged ? flatten(y, {1, 2}) : swap_heads(y);
+Results rotary_embedding(Call& c) {
+  const auto rows = [&](Tensor table) { return ensure_rank(c[3] ? gather(table, c[3]) : table, 3); };
+  return rotate_heads(c, c.integer("num_heads", 0), rows(c[1]), rows(c[2]));
 }
 
-/// What is added to the logits, or none. There are `earlier` keys before those of the queries' own tokens.
-Tensor mask_of(Call& c, Tensor queries, Tensor keys, Tensor earlier) {
-  const auto as_numbers = [&](Tensor allowed) {
-    return where(allowed, c.builder.scalar(0, Element::kFloat), -INFINITY);
-  };
-  Tensor mask = c[3] && c[3].element() == Element::kBool ? as_numbers(c[3]) : c[3];
-  // Since opset 24, the keys past a short mask are left out. Before it, a mask of one column broadcasts.
-  if (mask && c.opset >= 24) {
-    const Tensor amounts = concatenate({c.builder.list({0}), maximum(keys - size_of(mask, -1), 0)});
-    if (amounts.integers() != Integers{0, 0})
-      mask = pad(mask, amounts, Operand(-INFINITY).beside(mask), graph::Border::kConstant, c.builder.list({-1}));
-  }
-  if (!c.flag("is_causal")) return mask;
-  const Tensor causal =
-      as_numbers(binary(Elementwise::kLessOrEqual, count_to(keys), expand_dims(count_to(queries), {1}) + earlier));
-  return mask ? mask + causal : causal;
+/// How many keys a query sees on one side, its own among them, or 0 for all.
+uint32_t window_of(Call& c, std::string_view attribute) {
+  const int64_t others = c.integer(attribute, -1);
+  if (others < -1) refuse("its ", attribute, " is ", others);
+  return others >= INT32_MAX ? 0 : others + 1;
 }
 
-Results attend(Call& c) {
-  if (c[6]) unsupported("nonpad_kv_seqlen is not supported");
-  if (c.integer("left_window_size", -1) != -1 || c.integer("right_window_size", -1) != -1)
-    unsupported("a sliding window is not supported");
-  if (const int64_t precision = c.integer("softmax_precision", 0);
-      precision != 0 && precision != facts(Element::kFloat).onnx_code)
-    unsupported("a softmax_precision other than FLOAT is not supported");
-  if (c.wants(3)) unsupported("qk_matmul_output is not supported");
-  c.ignore({"qk_matmul_output_mode"});
-  const int64_t query_heads = c.integer("q_num_heads", 0);
-  const int64_t key_heads = c.integer("kv_num_heads", 0);
-  const bool is_merged = has_merged_heads(c[0], query_heads);
-  const auto by_heads = [&](Tensor x, int64_t heads) {
-    return is_merged ? swap_heads(split_heads(x, heads)) : ensure_rank(x, 4);
+Results attention(Call& c) {
+  c.ignore({"softmax_precision"});  // It is FP32, which no type of input exceeds.
+  const bool is_merged = has_merged_heads(c[0], c.integer("q_num_heads", 0));
+  const auto by_heads = [&](size_t input, std::string_view attribute) {
+    const int64_t heads = c.integer(attribute, 0);
+    return is_merged ? swap_heads(split_heads(c[input], heads)) : ensure_rank(c[input], 4);
   };
-  const Tensor query = by_heads(c[0], query_heads);
-  Tensor key = ensure_size(by_heads(c[1], key_heads), 0, size_of(query, 0));
-  Tensor value = by_heads(c[2], key_heads);
+  Attention a{by_heads(0, "q_num_heads"), by_heads(1, "kv_num_heads"), by_heads(2, "kv_num_heads"), c[3]};
   if (c[4] || c[5]) {
-    key = concatenate({c[4], key}, 2);
-    value = concatenate({c[5], value}, 2);
+    if (c[6]) refuse("it has both a past and nonpad_kv_seqlen");
+    a.key = concatenate({c[4], a.key}, 2);
+    a.value = concatenate({c[5], a.value}, 2);
   }
-  value = ensure_shape(value, concatenate({size_of(key, 0), size_of(key, 1), size_of(key, 2), c.builder.list({-1})}));
-  const Tensor tokens = size_of(query, 2);
-  Tensor mask = mask_of(c, tokens, size_of(key, 2), c[4] ? size_of(c[4], 2) : c.builder.list({0}));
-  const Tensor logit_sizes = concatenate({size_of(query, 0), size_of(query, 1), tokens, size_of(key, 2)});
-  if (mask) mask = apply(graph::kEnsureShape, {{}, 1}, {mask, logit_sizes});
-  // A row with no key to attend to gives zeros, where a softmax would give NaN.
-  const Tensor is_blind = c[3] ? equal(reduce(Reduction::kMaximum, mask, {-1}), -INFINITY) : Tensor();
+  if (c.find("scale") != nullptr) a.scale = c.real("scale", 1);
+  a.attributes.cap = std::max(c.real("softcap", 0), 0.0F);
+  a.attributes.keys_behind = window_of(c, "left_window_size");
+  a.attributes.keys_ahead = window_of(c, "right_window_size");
+  if (c.flag("is_causal")) a.attributes.keys_ahead = 1;
+  if (a.attributes.keys_behind != 0 || a.attributes.keys_ahead != 0)
+    a.positions = c[4] ? size_of(c[4], 2) : c[6] ? c[6] - size_of(a.query, 2) : c.builder.list({0});
+  if (a.mask && a.mask.element() == Element::kBool) a.mask = mask_where(a.mask);
+  // Since opset 24, the keys past a short mask are left out. Before it, a mask of one column broadcasts.
+  if (a.mask && c.opset >= 24) a.mask = widen_mask(a.mask, size_of(a.key, 2));
+  if (c[6] && a.attributes.keys_ahead != 1)
+    a.mask = add_masks(a.mask, mask_where(keys_before(c[6], size_of(a.key, 2))));
+  const int64_t stage = c.integer("qk_matmul_output_mode", 0);
+  if (stage < 0 || stage > static_cast<int64_t>(Attention::Stage::kWeights))
+    refuse("its qk_matmul_output_mode is ", stage);
+  const Tensor y = ensure_size(a.output(), 0, size_of(a.query, 0));
+  return Tensors{is_merged ? merge_heads(y) : y, a.key, a.value,
+                 c.wants(3) ? a.logits(static_cast<Attention::Stage>(stage)) : Tensor()};
+}
 
-  // The heads that share a key lie side by side, and are given an axis for it to broadcast along.
-  const Tensor groups = size_of(key, 1);
-  const bool is_grouped =
-      !groups.is_constant() || (groups.number() != 1 && groups.number() != size_of(query, 1).number());
-  const auto grouped = [&](Tensor x) {
-    if (!is_grouped || !x) return x;
-    const Tensor sizes = reshape(slice(at_full_rank(shape_of(x)), 0, -4), Integers{4});
-    const Tensor heads = slice(sizes, 0, 1, 2);
-    const Tensor count = minimum(groups, heads);
-    return reshape(x, concatenate({slice(sizes, 0, 0, 1), count, heads / count, slice(sizes, 0, 2)}));
-  };
-  const Tensor channels = size_of(query, 3);
-  const Tensor scales = c.find("scale") != nullptr
-                            ? Tensor()
-                            : expand(1 / unary(xnn_unary_square_root, cast(channels, Element::kFloat)), channels);
-  const graph::AttentionAttributes attributes{c.real("scale", 1), std::max(c.real("softcap", 0), 0.0F),
-                                              graph::AttentionAttributes::Keys::kRows};
-  const Tensor whole_groups = ensure_size(query, 1, size_of(query, 1) / groups * groups);
-  Tensor y = apply(graph::kAttention, attributes,
-                   {grouped(whole_groups), grouped(key), grouped(value), grouped(mask), scales});
-  if (is_grouped) y = flatten(y, {1, 3, 4});
-  if (is_blind) y = where(is_blind, 0, y);
-  return Tensors{is_merged ? flatten(swap_heads(y), {1, 2}) : y, key, value};
+Results tensor_scatter(Call& c) {
+  using enum graph::CacheAttributes::Mode;
+  size_t axis = 0;
+  require(graph::resolve_axis(c.integer("axis", -2), (c[0].shape().has_rank() ? c[0] : c[1]).rank(), axis));
+  return apply(graph::kUpdateCache,
+               {static_cast<uint8_t>(axis), 0, c.choice("mode", {"linear", "circular"}) == 0 ? kLinear : kCircular},
+               {c[0], c[1], c[2] ? c[2] : c.builder.list({0})});
 }
 
 constexpr Translation kTranslations[] = {
-    {"Attention", attend, since(23)},
-    {"RotaryEmbedding", rotate, since(23)},
+    {"Attention", attention, since(23)},
+    {"RotaryEmbedding", rotary_embedding, since(23)},
+    {"TensorScatter", tensor_scatter, since(24), Halves::kKept},
 };
 
 }  // namespace
 
 Translations attention_translations() { return kTranslations; }
+
+Tensor rotate_heads(Call& c, int64_t heads, Tensor cosines, Tensor sines) {
+  const bool is_merged = has_merged_heads(c[0], heads);
+  const Tensor x = is_merged ? split_heads(c[0], heads) : swap_heads(c[0]);
+  const int64_t turned = c.integer("rotary_embedding_dim", 0);
+  if (turned < 0 || turned % 2 != 0) refuse("its rotary_embedding_dim is ", turned);
+  cosines = ensure_size(cosines, 2, turned == 0 ? size_of(x, 3) / 2 : c.builder.list({turned / 2}));
+  const Tensor y = rotate(x, cosines, sines, c.flag("interleaved"));
+  return is_merged ? flatten(y, {1, 2}) : swap_heads(y);
+}
 
 }  // namespace weebill::formats::onnx

@@ -126,12 +126,14 @@ Sliding sliding_of(Call& c, const Integers& kernel) {
   return sliding;
 }
 
-Tensor convolution(Call& c, Tensor x, Tensor filter, Tensor bias) {
+Tensor convolution(Call& c, Tensor x, Tensor filter, Tensor bias, Tensor quantized) {
   return with_window(c, x, filter, [&](Tensor image, Tensor taps, const Sliding& sliding) {
     if (!taps.shape().is_known()) return add_bias(convolve_by_gathering(image, taps, sliding, groups_of(c)), bias);
     const size_t rank = taps.rank();
     return to_channels_first(
-        convolve(to_channels_last(image, rank), to_channels_last(taps, rank), bias, sliding, groups_of(c)), rank);
+        convolve(to_channels_last(image, rank), quantized ? quantized : to_channels_last(taps, rank), bias, sliding,
+                 groups_of(c)),
+        rank);
   });
 }
 

@@ -5,9 +5,12 @@ namespace weebill::formats::onnx {
 namespace {
 
 Results gemm(Call& c) {
-  // As in ONNX Runtime, a vector is one row.
-  const Tensor matrix = c[0].shape().has_rank(1) ? expand_dims(c[0], {0}) : ensure_rank(c[0], 2);
-  const Tensor a = !c.flag("transA") || c[0].shape().has_rank(1) ? matrix : transpose(matrix, {1, 0});
+  constexpr int64_t kFirstWithAnyRank = 29;
+  Tensor a = c[0];
+  const bool is_vector = a.shape().has_rank(1);
+  // Before that, a vector is one row, as in ONNX Runtime.
+  if (c.opset < kFirstWithAnyRank) a = is_vector ? expand_dims(a, {0}) : ensure_rank(a, 2);
+  if (c.flag("transA") && !is_vector) a = transpose_matrices(a);
   const Tensor b = ensure_rank(c[1], 2);
   const float alpha = c.real("alpha", 1);
   const float beta = c[2] ? c.real("beta", 1) : 0;

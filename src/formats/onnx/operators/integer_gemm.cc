@@ -1,6 +1,7 @@
-// ConvInteger and MatMulInteger, whose sums are exact.
+// ConvInteger and MatMulInteger, whose sums are exact, and their forms for a dynamically quantized input.
 #include <functional>
 
+#include "builder/quantized_weights.h"
 #include "formats/onnx/operators/operators.h"
 
 namespace weebill::formats::onnx {
@@ -40,8 +41,8 @@ Tensor multiply(const Factor& a, Tensor a_sizes, const Factor& b, Tensor b_sizes
   return b.rest ? times(b.bytes) - b.rest * times(b.ones(b_sizes)) : times(b.bytes);
 }
 
-Results integer_convolution(Call& c) {
-  Factor x(c[0], c[2]);
+Tensor convolve_integers(Call& c, Tensor input, Tensor zero_point) {
+  Factor x(input, zero_point);
   Factor filter(c[1], c[3]);
   x.rest = as_scalar(x.rest);
   if (filter.rest && filter.rest.shape().elements() != 1) {
@@ -51,34 +52,27 @@ Results integer_convolution(Call& c) {
   } else {
     filter.rest = as_scalar(filter.rest);
   }
-  return multiply(x, shape_of(c[0]), filter, shape_of(c[1]),
+  return multiply(x, shape_of(input), filter, shape_of(c[1]),
                   [&](Tensor image, Tensor taps) { return convolution(c, image, taps, {}); });
 }
 
+bool is_dynamic(const Call& c) { return c.node.fusion == NodeMessage::Fusion::kDynamicProduct; }
+
+Results integer_convolution(Call& c) {
+  if (!is_dynamic(c)) return convolve_integers(c, c[0], c[2]);
+  const size_t rank = c[1].shape().least_rank();
+  if (const Tensor filter = (rank == 3 || rank == 4) && c[4].shape().elements() == 1 && c[1].is_constant()
+                                ? with_channel_scales(to_channels_last(c[1], rank), c[4], c[3], 0)
+                                : Tensor()) {
+    return convolution(c, c[0], c[1], {}, filter);
+  }
+  const Tensors input = quantize_whole(c, c[0]);
+  return cast(convolve_integers(c, input[0], input[2]), Element::kFloat) * (input[1] * c[4]);
+}
+
 Results integer_matrix_multiply(Call& c) {
-  Factor a(c[0], c[2]);
-  Factor b(c[1], c[3]);
-  // The product lacks the axis that a vector has no second of.
-  const auto for_product = [&](Tensor rest, size_t side) {
-    rest = for_factor(rest, c[side], side == 0);
-    if (rest.shape().has_rank(0) || c[1 - side].shape().least_rank() >= 2) return rest;
-    const Tensor sizes = shape_of(rest);
-    const Tensor kept =
-        concatenate({slice(sizes, 0, 0, -2), side == 0 ? slice(sizes, 0, -2, -1) : slice(sizes, 0, -1)});
-    const Tensor is_vector = equal(rank_of(c[1 - side]), 1);
-    const Tensor first = where(is_vector, 0, shape_of(kept));
-    const Tensor end = first + where(is_vector, shape_of(kept), shape_of(sizes));
-    return reshape(rest, slice(concatenate({kept, sizes}), first, end));
-  };
-  // This refuses too many zero points, even if they are all the same.
-  for (const size_t side : {0, 1}) for_factor(c[2 + side], c[side], side == 0);
-  if (a.rest) a.rest = for_product(a.rest, 0);
-  if (b.rest) b.rest = for_product(b.rest, 1);
-  if (std::min(c[0].shape().least_rank(), c[1].shape().least_rank()) < 2)
-    return multiply(a, shape_of(c[0]), b, shape_of(c[1]), matrix_multiply);
-  const Tensor one = c.builder.list({1});
-  const Tensor depth = size_of(c[1], -2);
-  return multiply(a, concatenate({one, depth}), b, concatenate({depth, one}), matrix_multiply);
+  return is_dynamic(c) ? multiply_dynamically(c, c[0], c[1], c[4], c[3], {})
+                       : multiply_integers(c[0], c[1], c[2], c[3]);
 }
 
 constexpr Translation kTranslations[] = {
@@ -89,6 +83,45 @@ constexpr Translation kTranslations[] = {
 }  // namespace
 
 Translations integer_gemm_translations() { return kTranslations; }
+
+Tensor multiply_integers(Tensor left, Tensor right, Tensor a_zero_point, Tensor b_zero_point) {
+  const Tensor given[] = {left, right, a_zero_point, b_zero_point};
+  Factor a(given[0], given[2]);
+  Factor b(given[1], given[3]);
+  // The product lacks the axis that a vector has no second of.
+  const auto for_product = [&](Tensor rest, size_t side) {
+    rest = for_factor(rest, given[side], side == 0);
+    if (rest.shape().has_rank(0) || given[1 - side].shape().least_rank() >= 2) return rest;
+    const Tensor sizes = shape_of(rest);
+    const Tensor kept =
+        concatenate({slice(sizes, 0, 0, -2), side == 0 ? slice(sizes, 0, -2, -1) : slice(sizes, 0, -1)});
+    const Tensor is_vector = equal(rank_of(given[1 - side]), 1);
+    const Tensor first = where(is_vector, 0, shape_of(kept));
+    const Tensor end = first + where(is_vector, shape_of(kept), shape_of(sizes));
+    return reshape(rest, slice(concatenate({kept, sizes}), first, end));
+  };
+  // This refuses too many zero points, even if they are all the same.
+  for (const size_t side : {0, 1}) for_factor(given[2 + side], given[side], side == 0);
+  if (a.rest) a.rest = for_product(a.rest, 0);
+  if (b.rest) b.rest = for_product(b.rest, 1);
+  if (std::min(given[0].shape().least_rank(), given[1].shape().least_rank()) < 2)
+    return multiply(a, shape_of(given[0]), b, shape_of(given[1]), matrix_multiply);
+  const Tensor one = left.builder().list({1});
+  const Tensor depth = size_of(given[1], -2);
+  return multiply(a, concatenate({one, depth}), b, concatenate({depth, one}), matrix_multiply);
+}
+
+Tensor multiply_dynamically(Call& c, Tensor x, Tensor weights, Tensor scale, Tensor zero_point, Tensor bias) {
+  Tensor y;
+  if (const Tensor filter =
+          weights.shape().has_rank(2) ? with_channel_scales(weights, scale, zero_point, 1) : Tensor()) {
+    y = fully_connect(x, filter, {}, true);
+  } else {
+    const Tensors input = quantize_whole(c, x);
+    y = cast(multiply_integers(input[0], weights, input[2], zero_point), Element::kFloat) * (input[1] * scale);
+  }
+  return bias ? y + ensure_shape(bias, size_of(y, -1)) : y;
+}
 
 Tensor for_factor(Tensor numbers, Tensor factor, bool is_left) {
   if (!numbers || numbers.shape().elements() == 1) return as_scalar(numbers);

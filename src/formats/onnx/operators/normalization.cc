@@ -53,6 +53,8 @@ Results layer_normalization(Call& c) {
   return Tensors{y, mean, unary(xnn_unary_reciprocal_square_root, variance + c.real("epsilon", 1e-5F))};
 }
 
+Results rms_normalization(Call& c) { return normalize(c, c[0], c.integer("axis", -1), false, c[1]); }
+
 Results group_normalization(Call& c) {
   const int64_t count = c.integer("num_groups", 0);
   if (count < 1) refuse("it has ", count, " groups");
@@ -87,10 +89,9 @@ constexpr Translation kTranslations[] = {
     {"LayerNormalization", layer_normalization, {}, Halves::kOnlyFirstOutput},
     {"LpNormalization", lp_normalization},
     {"LRN", local_response},
-    {"RMSNormalization",
-     [](Call& c) -> Results { return normalize(c, c[0], c.integer("axis", -1), false, c[1]); },
-     {},
-     Halves::kLikeSecondInput},
+    {"RMSNormalization", rms_normalization, {}, Halves::kLikeSecondInput},
+    // ONNX Runtime's name for it.
+    {"SimplifiedLayerNormalization", rms_normalization, {}, Halves::kLikeSecondInput},
 };
 
 }  // namespace

@@ -22,13 +22,14 @@ Translations constant_translations();
 Translations control_flow_translations();
 Translations convolution_translations();
 Translations einsum_translations();
+Translations fourier_translations();
 Translations gather_translations();
 Translations gemm_translations();
 Translations integer_gemm_translations();
-Translations matmul_nbits_translations();
 Translations normalization_translations();
 Translations pooling_translations();
 Translations quantization_translations();
+Translations random_translations();
 Translations recurrent_translations();
 Translations reduce_translations();
 Translations reshape_translations();
@@ -40,8 +41,19 @@ Translations top_k_translations();
 
 /// The node's attributes for a window of `kernel` taps.
 Sliding sliding_of(Call& c, const Integers& kernel);
-/// With the node's attributes, on channels-first tensors.
-Tensor convolution(Call& c, Tensor x, Tensor filter, Tensor bias);
+/// With the node's attributes, on channels-first tensors. A `quantized` filter, with its channels last, stands in for
+/// the other.
+Tensor convolution(Call& c, Tensor x, Tensor filter, Tensor bias, Tensor quantized = {});
+/// DynamicQuantizeLinear's bytes, scale and zero point.
+Tensors quantize_whole(Call& c, Tensor x);
+/// MatMulInteger's exact sums.
+Tensor multiply_integers(Tensor a, Tensor b, Tensor a_zero_point, Tensor b_zero_point);
+/// DynamicQuantizeMatMul. The weights' zero point and the bias may be missing.
+Tensor multiply_dynamically(Call& c, Tensor x, Tensor weights, Tensor scale, Tensor zero_point, Tensor bias);
+/// DynamicQuantizeLSTM.
+Results quantized_lstm(Call& c);
+/// RotaryEmbedding of the first input, with the node's attributes and a row of each table for each token.
+Tensor rotate_heads(Call& c, int64_t heads, Tensor cosines, Tensor sines);
 /// The activation that an operator of that name applies, with those of the two numbers that it takes.
 Tensor activate(std::string_view type, Tensor x, float alpha, float beta);
 /// Scales or zero points of a factor of a matrix product, ready to broadcast against it. A vector has one for each row

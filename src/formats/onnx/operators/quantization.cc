@@ -1,101 +1,69 @@
 // The quantized operators. Each is written in real numbers, and the passes find the integer forms.
+#include "formats/onnx/operators/quantization.h"
+
 #include <algorithm>
 
+#include "builder/quantized_weights.h"
 #include "formats/onnx/importer.h"
 #include "formats/onnx/operators/operators.h"
-#include "graph/primitives/gather.h"
 #include "graph/primitives/unary.h"
 
 namespace weebill::formats::onnx {
 namespace {
 
-/// A tensor's scale and zero point, which may be missing.
-struct Scales {
-  Tensor scale;
-  Tensor zero_point;
-  int64_t axis = 1;
-  int64_t block_size = 0;
-  /// Whether `x` is a factor of a matrix product, or its result, and may have numbers for each matrix too.
-  bool is_for_matrices = false;
+/// One of the two, ready to broadcast against `x`.
+Tensor spread(Tensor numbers, const Scales& scales, Tensor x) {
+  const auto& [scale, zero_point, axis, block_size, is_for_matrices] = scales;
+  if (is_for_matrices) return for_factor(numbers, x, axis == -2);
+  if (block_size == 0) return along_axis(numbers, x, axis);
+  const auto size = static_cast<double>(block_size);
+  const Tensor blocks = ensure_size(numbers, axis, (size_of(x, axis) + (size - 1)) / size);
+  return ensure_shape(gather(blocks, count_to(size_of(x, axis)) / size, axis), shape_of(x));
+}
 
-  /// One of the two, ready to broadcast against `x`.
-  Tensor spread(Tensor numbers, Tensor x) const {
-    if (is_for_matrices) return for_factor(numbers, x, axis == -2);
-    if (block_size == 0) return along_axis(numbers, x, axis);
-    const auto size = static_cast<double>(block_size);
-    const Tensor blocks = ensure_size(numbers, axis, (size_of(x, axis) + (size - 1)) / size);
-    return ensure_shape(apply(graph::kGather, {axis, 0}, {blocks, count_to(size_of(x, axis)) / size}), shape_of(x));
+/// The type for kernels that work on the integers, if the numbers are constants that they take. uint8 is moved to
+/// int8, so that one family of kernels serves every mix of the two.
+std::optional<Type> signed_type(const Scales& given, Element element, Tensor x) {
+  const Tensor scale = given.scale;
+  const Tensor zero_point = given.zero_point;
+  const int64_t axis = given.axis;
+  const bool is_byte = element == Element::kInt8 || element == Element::kUint8;
+  if (given.block_size != 0 || !scale.is_constant() || scale.element() != Element::kFloat || scale.rank() > 1 ||
+      (zero_point && !zero_point.is_constant()) || !(is_byte || x.is_constant())) {
+    return {};
   }
-
-  /// The type for kernels that work on the integers, if the numbers are constants that they take. uint8 is moved to
-  /// int8, so that one family of kernels serves every mix of the two.
-  std::optional<Type> signed_type(Element element, Tensor x) const {
-    const bool is_byte = element == Element::kInt8 || element == Element::kUint8;
-    if (block_size != 0 || !scale.is_constant() || scale.element() != Element::kFloat || scale.rank() > 1 ||
-        (zero_point && !zero_point.is_constant()) || !(is_byte || x.is_constant())) {
-      return {};
-    }
-    const std::span scales(at<float>(scale.value().data), scale.shape().elements());
-    if (zero_point && zero_point.shape().elements() != 1 && zero_point.shape().elements() != scales.size()) return {};
-    const auto extreme = [&](Reduction which) {
-      return zero_point ? reduce(which, zero_point, {}, false, true).number() : 0;
-    };
-    const std::optional<double> zero = extreme(Reduction::kMaximum);
-    const double lowest = element == Element::kUint8 ? 0 : INT8_MIN;
-    if (!zero || zero != extreme(Reduction::kMinimum) || *zero < lowest || *zero > lowest + UINT8_MAX ||
-        scales.empty() ||
-        !std::ranges::all_of(scales, [](float number) { return number > 0 && std::isnormal(number); })) {
-      return {};
-    }
-    Type type{is_byte ? Element::kInt8 : element, Scaling::kPerTensor, 0,
-              static_cast<int32_t>(*zero) - (element == Element::kUint8 ? 128 : 0), scales[0]};
-    if (scales.size() == 1) return type;
-    if (!x.is_constant() || x.size(axis) != static_cast<int64_t>(scales.size())) return {};
-    x.builder().model().scales.push_back(scale.value().storage);
-    return Type{type.element,
-                Scaling::kPerChannel,
-                static_cast<uint8_t>(axis < 0 ? axis + x.rank() : axis),
-                type.zero_point,
-                1,
-                0,
-                scales.data()};
+  const std::span scales(at<float>(scale.value().data), scale.shape().elements());
+  if (zero_point && zero_point.shape().elements() != 1 && zero_point.shape().elements() != scales.size()) return {};
+  const auto extreme = [&](Reduction which) {
+    return zero_point ? reduce(which, zero_point, {}, false, true).number() : 0;
+  };
+  const std::optional<double> zero = extreme(Reduction::kMaximum);
+  const double lowest = element == Element::kUint8 ? 0 : INT8_MIN;
+  if (!zero || zero != extreme(Reduction::kMinimum) || *zero < lowest || *zero > lowest + UINT8_MAX || scales.empty() ||
+      !std::ranges::all_of(scales, [](float number) { return number > 0 && std::isnormal(number); })) {
+    return {};
   }
-};
+  Type type{is_byte ? Element::kInt8 : element, Scaling::kPerTensor, 0,
+            static_cast<int32_t>(*zero) - (element == Element::kUint8 ? 128 : 0), scales[0]};
+  if (scales.size() == 1) return type;
+  if (!x.is_constant() || x.size(axis) != static_cast<int64_t>(scales.size())) return {};
+  x.builder().model().scales.push_back(scale.value().storage);
+  return Type{type.element,
+              Scaling::kPerChannel,
+              static_cast<uint8_t>(axis < 0 ? axis + x.rank() : axis),
+              type.zero_point,
+              1,
+              0,
+              scales.data()};
+}
 
 /// Between uint8 and int8, by way of 128.
 Tensor flipped(Tensor x, const Type& type) { return reinterpret(reinterpret(x, {Element::kUint8}) + 128, type); }
 
-Tensor quantize(Call& c, Tensor x, const Scales& scales, Element element) {
-  if (element != Element::kInt8 && element != Element::kUint8 && element != Element::kInt16)
-    unsupported("it quantizes to ", Type{element}.text().c_str());
-  const bool is_plain = x.element() == Element::kFloat && !x.is_constant() && element != Element::kInt16;
-  if (const std::optional<Type> type = is_plain ? scales.signed_type(element, x) : std::nullopt) {
-    const Tensor twin = apply(graph::kUnary, graph::UnaryAttributes::quantizing_by_division(), {x}, type);
-    const Tensor result = element == Element::kUint8 ? flipped(twin, {element}) : reinterpret(twin, {element});
-    c.importer.signed_twins[result] = twin;
-    return result;
-  }
-  Tensor steps =
-      cast(unary(xnn_unary_bankers_rounding, cast(x, scales.scale.element()) / scales.spread(scales.scale, x)),
-           Element::kFloat);
-  if (scales.zero_point) steps = steps + scales.spread(cast(scales.zero_point, Element::kFloat), x);
-  return cast(clamp(steps, element == Element::kInt16 ? Clamp{INT16_MIN, INT16_MAX}
-                                                      : Type{element, Scaling::kPerTensor}.stored({})),
-              element);
-}
-
 /// x − its zero point, in FP32.
 Tensor centred(Tensor x, const Scales& scales) {
   const Tensor numbers = cast(x, Element::kFloat);
-  return scales.zero_point ? numbers - scales.spread(cast(scales.zero_point, Element::kFloat), x) : numbers;
-}
-
-Tensor dequantize(Call& c, Tensor x, const Scales& scales) {
-  if (x.type().is_float() || x.element() == Element::kBool) refuse("it dequantizes ", x.type().text().c_str());
-  const std::optional<Type> type = scales.signed_type(x.element(), x);
-  if (!type) return centred(x, scales) * scales.spread(cast(scales.scale, Element::kFloat), x);
-  if (c.importer.signed_twins.contains(x)) return real(reinterpret(c.importer.signed_twins[x], *type));
-  return real(x.element() == Element::kUint8 ? flipped(x, *type) : reinterpret(x, *type));
+  return scales.zero_point ? numbers - spread(cast(scales.zero_point, Element::kFloat), scales, x) : numbers;
 }
 
 Scales scales_of(Call& c) {
@@ -110,20 +78,18 @@ Results quantize_linear(Call& c) {
   if (const int64_t precision = c.integer("precision", 0); precision != 0)
     scales.scale = cast(scales.scale, element_of(precision));
   const int64_t type = c.integer("output_dtype", 0);
+  // Nibbles that a run computes take a byte each.
+  if (c[2] ? c[2].element() == Element::kInt4 : type == kInt4Code || type == kUint4Code) {
+    const bool is_signed = c[2] ? c[2].type().zero_point != 0 : type == kInt4Code;
+    return quantize(c, c[0], scales, is_signed ? Element::kInt8 : Element::kUint8,
+                    is_signed ? Clamp{-8, 7} : Clamp{0, 15});
+  }
   return quantize(c, c[0], scales, c[2] ? c[2].element() : type != 0 ? element_of(type) : Element::kUint8);
 }
 
 Results dequantize_linear(Call& c) {
   const int64_t type = c.integer("output_dtype", 0);
   return cast(dequantize(c, c[0], scales_of(c)), type != 0 ? element_of(type) : c[1].element());
-}
-
-Results quantize_dynamically(Call& c) {
-  const Tensor low = minimum(as_scalar(reduce(Reduction::kMinimum, c[0], {}, false, true)), 0);
-  const Tensor width = maximum(as_scalar(reduce(Reduction::kMaximum, c[0], {}, false, true)), 0) - low;
-  const Tensor scale = where(equal(width, 0), 1, width / UINT8_MAX);
-  const Tensor zero_point = quantize(c, 0 - low, {scale, {}}, Element::kUint8);
-  return Tensors{quantize(c, c[0], {scale, zero_point}, Element::kUint8), scale, zero_point};
 }
 
 Results quantized_convolution(Call& c) {
@@ -141,14 +107,59 @@ Results quantized_product(Call& c) {
 }
 
 constexpr Translation kTranslations[] = {
-    {"DequantizeLinear", dequantize_linear, {}, Halves::kKept},
-    {"DynamicQuantizeLinear", quantize_dynamically},
+    {"DequantizeLinear", dequantize_linear, {}, Halves::kKept, true},
+    {"DynamicQuantizeLinear", [](Call& c) -> Results { return quantize_whole(c, c[0]); }},
     {"QLinearConv", quantized_convolution},
     {"QLinearMatMul", quantized_product, {}, Halves::kKept},
-    {"QuantizeLinear", quantize_linear, {}, Halves::kKept},
+    {"QuantizeLinear", quantize_linear, {}, Halves::kKept, true},
 };
 
 }  // namespace
+
+Tensor quantize(Call& c, Tensor x, const Scales& scales, Element element, Clamp range) {
+  if (element != Element::kInt8 && element != Element::kUint8 && element != Element::kInt16)
+    unsupported("it quantizes to ", Type{element}.text().c_str());
+  const bool is_plain =
+      x.element() == Element::kFloat && !x.is_constant() && element != Element::kInt16 && range.is_open();
+  if (const std::optional<Type> type = is_plain ? signed_type(scales, element, x) : std::nullopt) {
+    const Tensor twin = apply(graph::kUnary, graph::UnaryAttributes::quantizing_by_division(), {x}, type);
+    const Tensor result = element == Element::kUint8 ? flipped(twin, {element}) : reinterpret(twin, {element});
+    c.importer.signed_twins[result] = twin;
+    return result;
+  }
+  Tensor steps =
+      cast(unary(xnn_unary_bankers_rounding, cast(x, scales.scale.element()) / spread(scales.scale, scales, x)),
+           Element::kFloat);
+  if (scales.zero_point) steps = steps + spread(cast(whole_bytes(scales.zero_point), Element::kFloat), scales, x);
+  return cast(clamp(clamp(steps, range), element == Element::kInt16 ? Clamp{INT16_MIN, INT16_MAX}
+                                                                    : Type{element, Scaling::kPerTensor}.stored({})),
+              element);
+}
+
+Tensor dequantize(Call& c, Tensor x, Scales scales) {
+  if (x.type().is_float() || x.element() == Element::kBool) refuse("it dequantizes ", x.type().text().c_str());
+  if (const Tensor weights = scales.block_size != 0
+                                 ? with_block_scales(x, scales.scale, scales.zero_point, scales.axis, scales.block_size)
+                             : x.element() == Element::kInt4 && x.rank() == 2
+                                 ? with_channel_scales(x, scales.scale, scales.zero_point,
+                                                       scales.scale.shape().elements() == 1 ? 1 : scales.axis)
+                                 : Tensor())
+    return real(weights);
+  x = whole_bytes(x);
+  scales.zero_point = whole_bytes(scales.zero_point);
+  const std::optional<Type> type = signed_type(scales, x.element(), x);
+  if (!type) return centred(x, scales) * spread(cast(scales.scale, Element::kFloat), scales, x);
+  if (c.importer.signed_twins.contains(x)) return real(reinterpret(c.importer.signed_twins[x], *type));
+  return real(x.element() == Element::kUint8 ? flipped(x, *type) : reinterpret(x, *type));
+}
+
+Tensors quantize_whole(Call& c, Tensor x) {
+  const Tensor low = minimum(as_scalar(reduce(Reduction::kMinimum, x, {}, false, true)), 0);
+  const Tensor width = maximum(as_scalar(reduce(Reduction::kMaximum, x, {}, false, true)), 0) - low;
+  const Tensor scale = where(equal(width, 0), 1, width / UINT8_MAX);
+  const Tensor zero_point = quantize(c, 0 - low, {scale, {}}, Element::kUint8);
+  return {quantize(c, x, {scale, zero_point}, Element::kUint8), scale, zero_point};
+}
 
 Translations quantization_translations() { return kTranslations; }
 

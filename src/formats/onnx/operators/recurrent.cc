@@ -1,5 +1,6 @@
 // LSTM, GRU and RNN.
 #include "builder/recurrent.h"
+#include "builder/quantized_weights.h"
 #include "formats/onnx/operators/operators.h"
 #include "graph/primitives/gates.h"
 
@@ -29,6 +30,16 @@ class Layer {
 
   /// Direction `index` of an input, if it is there.
   Tensor part(size_t input, int64_t index) const { return c_[input] ? pick(c_[input], 0, index) : Tensor(); }
+
+  /// Input 1 or 2. DynamicQuantizeLSTM has a scale and a zero point for each.
+  Tensor weights(size_t input, int64_t direction) const {
+    if (c_[input].type().is_real()) return part(input, direction);
+    const size_t scale = kFirstScale + 2 * (input - 1);
+    const Tensor filter =
+        with_channel_scales(part(input, direction), part(scale, direction), part(scale + 1, direction), 0);
+    if (!filter) unsupported("its weights must be constant bytes, with positive scales");
+    return filter;
+  }
 
   Activation activation(int64_t direction, size_t index) const {
     constexpr std::tuple<std::string_view, float, float> kNumbers[] = {
@@ -72,7 +83,7 @@ class Layer {
                                             concatenate({size_of(sequence, 1), size_of(c_[2], 2)})));
       }
       const auto [cell, bias] = make_cell(direction);
-      const Tensors results = recur(fully_connect(sequence, part(1, direction), bias), states, cell,
+      const Tensors results = recur(fully_connect(sequence, weights(1, direction), bias), states, cell,
                                     first_is_reversed_ || direction == 1, c_[4]);
       for (size_t index = 0; index < results.size(); ++index)
         outputs[index].push_back(expand_dims(results[index], {-3}));
@@ -88,10 +99,12 @@ class Layer {
   }
 
  private:
+  static constexpr size_t kFirstScale = 8;
+
   /// The cells would broadcast an operand that is too small.
   void ensure_shapes(int64_t gates) {
     Builder& builder = c_.builder;
-    c_.inputs.resize(8);
+    c_.inputs.resize(std::max(c_.inputs.size(), kFirstScale));
     c_.inputs[0] = ensure_rank(c_[0], 3);
     const bool is_batch_major = c_.flag("layout");
     const Tensor batch = size_of(c_[0], is_batch_major ? 0 : 1);
@@ -107,7 +120,7 @@ class Layer {
                               state,
                               state,
                               {directions, units * 3}};
-    for (size_t input = 1; input < c_.inputs.size(); ++input) {
+    for (size_t input = 1; input < kFirstScale; ++input) {
       if (c_[input]) c_.inputs[input] = ensure_shape(c_[input], concatenate(shapes[input - 1]));
     }
     if (!c_[4]) return;
@@ -131,7 +144,7 @@ Results lstm(Call& c) {
     LstmCell cell{{1, 2, 3, 0},
                   true,
                   c.flag("input_forget"),
-                  layer.part(2, direction),
+                  layer.weights(2, direction),
                   layer.activation(direction, 0),
                   layer.activation(direction, 1),
                   layer.activation(direction, 2),
@@ -199,5 +212,13 @@ constexpr Translation kTranslations[] = {
 }  // namespace
 
 Translations recurrent_translations() { return kTranslations; }
+
+Results quantized_lstm(Call& c) {
+  for (const size_t input : {1, 2}) {
+    const Tensor by_outputs = transpose(c[input], {0, 2, 1});
+    c.inputs[input] = by_outputs;
+  }
+  return lstm(c);
+}
 
 }  // namespace weebill::formats::onnx

@@ -1,21 +1,13 @@
-#include <flatbuffers/flexbuffers.h>
-
 #include "formats/tflite/call.h"
+#include "formats/tflite/flexible_options.h"
 #include "graph/primitives/non_max_suppression.h"
 
 namespace weebill::formats::tflite {
 namespace {
 
 Results detection(Call& c) {
-  // The copy is aligned, as the reader needs.
-  const std::span<const uint8_t> given = c.custom_options();
-  const std::vector<uint8_t> bytes(given.begin(), given.end());
-  std::vector<uint8_t> visited;
-  if (!flexbuffers::VerifyBuffer(bytes.data(), bytes.size(), &visited)) refuse("its options are damaged");
-  const flexbuffers::Map options = flexbuffers::GetRoot(bytes).AsMap();
-  const auto number = [&](const char* name) {
-    return options[name].IsNumeric() || options[name].IsBool() ? options[name].AsDouble() : 0;
-  };
+  const FlexibleOptions options(c.custom_options());
+  const auto number = [&](const char* name) { return options.number(name); };
   const auto count = [&](const char* name) {
     return static_cast<uint32_t>(number(name) >= 1 ? std::min<double>(number(name), INT32_MAX) : 0);
   };
@@ -29,7 +21,7 @@ Results detection(Call& c) {
   const Tensors anchors = split(ensure_shape(c[2], concatenate({size_of(c.stored(0), 1), c.builder.list({4})})), -1, 2);
   const Tensor centres = codes[0] / pair("y_scale", "x_scale") * anchors[1] + anchors[0];
   const Tensor halves = unary(xnn_unary_exp, codes[1] / pair("h_scale", "w_scale")) * anchors[1] * 0.5;
-  const uint32_t per_class = options["detections_per_class"].IsNull() ? 100 : count("detections_per_class");
+  const uint32_t per_class = options.has("detections_per_class") ? count("detections_per_class") : 100;
   return c.builder.add(graph::kDetect,
                        {count("num_classes"), count("max_detections"), number("use_regular_nms") != 0 ? per_class : 0,
                         count("max_classes_per_detection"), static_cast<float>(number("nms_score_threshold")),

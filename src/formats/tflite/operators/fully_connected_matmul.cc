@@ -1,13 +1,38 @@
+#include "builder/quantized_weights.h"
 #include "formats/tflite/call.h"
+#include "graph/primitives/dequantize.h"
 #include "graph/primitives/matrix_multiply.h"
+#include "graph/primitives/support/gemm_operands.h"
 
 namespace weebill::formats::tflite {
 namespace {
+
+/// As in LiteRT, an FP32 input is rounded to bytes for large integer weights. None for any other product.
+Tensor multiply_dynamically(Call& c, bool keeps_axes) {
+  const Tensor stored = as_stored(c.weights(1, 0));
+  const Type type = stored.type();
+  if (c.encoding(0).element != Element::kFloat || !stored.is_constant() || !stored.shape().has_rank(2) ||
+      stored.shape().elements() < graph::kFewestNarrowWeights || type.bits() > 8 || type.axis != 0 ||
+      type.zero_points != nullptr || type.zero_point != (type.bits() < 8 ? kNibbleMiddle : 0) ||
+      (type.bits() < 8 && stored.size(1) % 2 != 0) || (c.stored(2) && !c.stored(2).is_constant()))
+    return {};
+  const Tensor x = keeps_axes ? c[0] : reshape(c[0], {-1, stored.size(1)});
+  const Tensor bias = c.bias(2, 0, 1, true);
+  if (type.scaling == Scaling::kPerBlock) {
+    const bool can_round = type.bits() < 8 && type.block_size % kRoundedBlockUnit == 0;
+    return can_round ? fully_connect_quantized(x, stored, bias, false, true) : Tensor();
+  }
+  const Tensor filter = type.scaling == Scaling::kPerChannel
+                            ? stored
+                            : with_channel_scales(stored, c.builder.floats({&type.scale, 1}), {}, 0);
+  return filter ? fully_connect_quantized(quantize_dynamically(x, 1, false), filter, bias, false) : filter;
+}
 
 Results fully_connected(Call& c) {
   const auto& options = c.fused<schema::FullyConnected>();
   if (options.weights_format() != 0) unsupported("its weights are shuffled");
   if (count_of(options.quant_spec()) != 0) unsupported("it has a quant_spec");
+  if (const Tensor y = multiply_dynamically(c, options.keeps_dims())) return y;
   // Without a depth, the number of elements can't tell the number of rows.
   const bool is_empty = c.stored(1).shape().size(1) == 0;
   return apply(graph::kFullyConnected, {false, !options.keeps_dims() && !is_empty},

@@ -1,5 +1,5 @@
 #include "formats/tflite/call.h"
-#include "graph/primitives/gather.h"
+#include "graph/primitives/update_cache.h"
 
 namespace weebill::formats::tflite {
 namespace {
@@ -87,6 +87,35 @@ Results gather(Call& c) {
   return apply(graph::kGather, {options.axis(), batch}, {c.moved(0), c.stored(1)});
 }
 
+Results embedding_lookup(Call& c) {
+  const bool gives_reals = c.outputs[0].type().is_float();
+  return builder::gather(gives_reals ? c.weights(1, 0) : c.moved(1), ensure_rank(c.stored(0), 1));
+}
+
+/// Puts `update` into `x` at `starts`, which count only from `axis` on.
+Tensor update_slice(Tensor x, Tensor update, const Tensors& starts, int64_t axis) {
+  const auto is_whole = [&](int64_t index) {
+    return update.shape().size(index) != kUnknown && update.shape().size(index) == x.shape().size(index);
+  };
+  while (axis < std::ssize(starts) && is_whole(axis)) ++axis;
+  if (axis == std::ssize(starts)) return update;
+  const Tensor start = maximum(minimum(starts[axis], size_of(x, axis) - size_of(update, axis)), 0);
+  // Where the update is whole along the later axes, nothing reads this.
+  const Tensor slab = builder::gather(x, start + count_to(size_of(update, axis)), axis);
+  return apply(graph::kUpdateCache, {static_cast<uint8_t>(axis), axis == 0 ? uint8_t{1} : uint8_t{0}},
+               {x, update_slice(slab, update, starts, axis + 1), start});
+}
+
+Results dynamic_update_slice(Call& c) {
+  const size_t rank = c.stored(0).rank();
+  const Tensor update = ensure_rank(c.moved(1), rank);
+  if (rank == 0) return update;
+  const Tensors starts = c.elements(2, rank);
+  // The op needs an axis for a batch.
+  if (rank == 1) return squeeze(update_slice(expand_dims(c.moved(0), {1}), expand_dims(update, {1}), starts, 0), {1});
+  return update_slice(c.moved(0), update, starts, 0);
+}
+
 Results scatter(Call& c) {
   const Tensor updates = reinterpret(c.moved(1), {c.moved(1).element()});
   return apply(graph::kScatterNd, graph::Update::kAdd,
@@ -97,6 +126,8 @@ Results scatter(Call& c) {
 
 Translations slice_gather_and_scatter_operators() {
   static constexpr Translation kRows[] = {
+      {"DYNAMIC_UPDATE_SLICE", {1, 6}, dynamic_update_slice},
+      {"EMBEDDING_LOOKUP", {1, 6}, embedding_lookup},
       {"GATHER", {1, 8}, gather},
       {"GATHER_ND",
        {1, 6},

@@ -1,5 +1,6 @@
 #include "graph/primitives/support/gemm_operands.h"
 
+#include "graph/primitives/matrix_multiply.h"
 #include "graph/primitives/support/checks.h"
 #include "graph/primitives/support/numbers.h"
 #include "operators/gemm/weights_cache.h"
@@ -10,10 +11,12 @@ namespace {
 using namespace gemm_types;
 
 /// Those that all ops with weights have, then the exact ones, then those that only a fully connected node has.
-constexpr const GemmType* kTypes[] = {&kF32,        &kF16,        &kQs8,        &kQs8Qc8w,    &kQu8,       &kQd8F32Qc8w,
-                                      &kQd8F16Qc8w, &kS8S8ToS32,  &kS8U8ToS32,  &kU8S8ToS32,  &kU8U8ToS32, &kF32Qc8w,
-                                      &kF32Qc4w,    &kQd8F32Qc4w, &kQd8F16Qc4w, &kQd8F32Qb4w, &kQd8F16Qb4w};
-constexpr size_t kCommonTypes = 7;
+constexpr const GemmType* kTypes[] = {
+    &kF32,         &kF16,        &kQs8,        &kQs8Qc8w,    &kQu8,        &kQd8F32Qc8w, &kQd8F16Qc8w,
+    &kQd8F32Qcu8w, &kS8S8ToS32,  &kS8U8ToS32,  &kU8S8ToS32,  &kU8U8ToS32,  &kF32Qc8w,    &kF32Qc4w,
+    &kQd8F32Qc4w,  &kQd8F16Qc4w, &kQd8F32Qb4w, &kQd8F16Qb4w, &kF32F16,     &kF32Bf16,    &kF32Qs8w,
+    &kF32Qb8w,     &kF32Qbu8w,   &kF32Qb4w,    &kF32Coded,   &kRoundedQb4w};
+constexpr size_t kCommonTypes = 8;
 constexpr size_t kExactTypes = 4;
 
 /// An FP16 product may be given its weights in FP32.
@@ -21,7 +24,23 @@ bool has_wide_weights(NodeRef node) {
   return node.input().type.element == Element::kHalf && node.input(kFilter).type.element == Element::kFloat;
 }
 
+/// What the kernels can do about zero points, codebooks and rounding.
+bool has_form(NodeRef node, const GemmType& type) {
+  const Type& filter = node.input(kFilter).type;
+  const FullyConnectedAttributes* attributes = node.as(kFullyConnected);
+  if (type.rounds_blocks != (attributes != nullptr && attributes->rounds_input) ||
+      type.is_coded != (filter.codebook != Codebook::kNone))
+    return false;
+  if (type.input == Element::kFloat && type.scales == WeightScales::kPerBlock) {
+    return filter.block_size % (type.rounds_blocks ? kRoundedBlockUnit : 2) == 0 &&
+           (!type.rounds_blocks || filter.zero_points != nullptr || filter.zero_point == kNibbleMiddle);
+  }
+  if (filter.zero_points != nullptr) return type.is_dynamic() && filter.bits() == 8;
+  return type.input != Element::kFloat || type.weights != Element::kInt8 || filter.zero_point == 0;
+}
+
 bool has_type(NodeRef node, const GemmType& type) {
+  if (!has_form(node, type)) return false;
   constexpr Scaling kScalings[] = {Scaling::kNone, Scaling::kPerTensor, Scaling::kPerChannel, Scaling::kPerBlock};
   const auto is = [](const Value& value, Element element, Scaling scaling) {
     return value.type.element == element && value.type.scaling == scaling;
@@ -36,7 +55,9 @@ bool has_type(NodeRef node, const GemmType& type) {
   }
   const Scaling scaling = type.requantizes() ? Scaling::kPerTensor : Scaling::kNone;
   const Element weights = has_wide_weights(node) ? Element::kFloat : type.weights;
-  const Element bias = type.requantizes() ? Element::kInt32 : type.has_integer_weights() ? Element::kFloat : weights;
+  const Element bias = type.requantizes()                                            ? Element::kInt32
+                       : type.has_integer_weights() || type.input == Element::kFloat ? Element::kFloat
+                                                                                     : weights;
   return is(node.input(), type.input, type.is_dynamic() ? Scaling::kDynamic : scaling) &&
          is(node.input(kFilter), weights, kScalings[static_cast<size_t>(type.scales)]) &&
          is(node.output(), type.output, scaling) && (!node.has_input(kBias) || node.input(kBias).type.element == bias);
@@ -104,7 +125,10 @@ GemmArguments gemm_arguments(NodeRef node, uint32_t flags, const Settings& setti
           flags | (has_wide_weights(node) ? XNN_FLAG_FP32_STATIC_WEIGHTS : 0),
           can_cache(node, settings.cache) ? settings.cache : nullptr,
           /*allows_zero_scales=*/true,
-          filter.block_scale_element};
+          filter.block_scale_element,
+          filter.zero_points,
+          numbers_of(filter.codebook),
+          /*has_wide_bias=*/type == &kF32F16};
 }
 
 }  // namespace weebill::graph

@@ -15,6 +15,12 @@ inline constexpr size_t kBias = 2;
 /// Whether it is a convolution, a deconvolution or a fully connected node.
 inline bool has_weights(NodeRef node) { return node && node->op->packs(kFilter) && node->op->packs(kBias); }
 
+/// As in XNNPACK, whether an FP32 bias is in units of the filter's scales.
+inline bool has_scaled_bias(NodeRef node) {
+  const Scaling scaling = node.input(kFilter).type.scaling;
+  return node.input().type.is_real() && (scaling == Scaling::kPerTensor || scaling == Scaling::kPerChannel);
+}
+
 std::span<const GemmType* const> common_types();
 /// From quantized bytes with a scale of 1 to their sums in plain INT32, which wrap round and take no clamp.
 std::span<const GemmType* const> exact_types();

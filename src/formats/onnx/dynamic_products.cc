@@ -1,0 +1,127 @@
+#include "formats/onnx/dynamic_products.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace weebill::formats::onnx {
+namespace {
+
+using Fusion = NodeMessage::Fusion;
+
+class Fuser {
+ public:
+  explicit Fuser(GraphMessage& graph) {
+    for (NodeMessage& node : graph.nodes) {
+      for (const std::string_view name : node.outputs)
+        is_sound_ &= name.empty() || producers_.emplace(name, &node).second;
+      for (const std::string_view name : names_read(node)) ++readers_[name];
+    }
+    for (const ValueMessage& output : graph.outputs) ++readers_[output.port.name];
+  }
+
+  void visit(NodeMessage& node) {
+    if (!is_sound_ || node.fusion != Fusion::kNone) return;
+    if (node.domain == "com.microsoft" && node.type == "MatMulIntegerToFloat") take_reals(node, 2, 4);
+    if (node.domain == "com.microsoft" && node.type == "QAttention") take_reals(node, 3, 6);
+    for (size_t side = 0; side < 2 && is(&node, "Mul", 2); ++side) fuse(node, node.inputs[side], node.inputs[1 - side]);
+  }
+
+ private:
+  static bool is(const NodeMessage* node, std::string_view type, size_t fewest_inputs) {
+    return node != nullptr && node->domain.empty() && node->type == type && node->fusion == Fusion::kNone &&
+           node->inputs.size() >= fewest_inputs && !node->outputs.empty();
+  }
+
+  NodeMessage* producer(std::string_view name) const {
+    const auto found = producers_.find(name);
+    return found == producers_.end() ? nullptr : found->second;
+  }
+
+  NodeMessage* private_producer(std::string_view name) { return readers_[name] == 1 ? producer(name) : nullptr; }
+
+  /// The DynamicQuantizeLinear that gives all three, or NULL.
+  const NodeMessage* quantizer_of(std::string_view bytes, std::string_view scale, std::string_view zero_point) const {
+    const NodeMessage* node = producer(bytes);
+    return is(node, "DynamicQuantizeLinear", 1) && !scale.empty() && !zero_point.empty() &&
+                   node->outputs == std::vector{bytes, scale, zero_point}
+               ? node
+               : nullptr;
+  }
+
+  /// For a node that has its first input's scale and zero point at these places.
+  void take_reals(NodeMessage& node, size_t scale, size_t zero_point) {
+    std::vector<std::string_view> inputs = node.inputs;
+    const NodeMessage* const source =
+        zero_point < inputs.size() ? quantizer_of(inputs[0], inputs[scale], inputs[zero_point]) : nullptr;
+    if (source == nullptr) return;
+    inputs[0] = source->inputs[0];
+    inputs[scale] = inputs[zero_point] = "";
+    rewire(node, std::move(inputs));
+  }
+
+  void fuse(NodeMessage& scaling, std::string_view sums, std::string_view scales) {
+    NodeMessage* const cast = private_producer(sums);
+    const NodeMessage* const both = producer(scales);
+    const auto is_to_float = [](const AttributeMessage& attribute) {
+      return attribute.name == "to" && attribute.integers == Integers{facts(Element::kFloat).onnx_code};
+    };
+    if (!is(cast, "Cast", 1) || std::ranges::none_of(cast->attributes, is_to_float) || !is(both, "Mul", 2)) return;
+    NodeMessage* const product = private_producer(cast->inputs[0]);
+    if (!is(product, "MatMulInteger", 3) && !is(product, "ConvInteger", 3)) return;
+    const std::vector<std::string_view>& given = product->inputs;
+    for (size_t side = 0; side < 2; ++side) {
+      const NodeMessage* const source = quantizer_of(given[0], both->inputs[side], given[2]);
+      if (source == nullptr) continue;
+      rewire(*product, {source->inputs[0], given[1], "", given.size() > 3 ? given[3] : "", both->inputs[1 - side]});
+      product->outputs = {scaling.outputs[0]};
+      producers_[scaling.outputs[0]] = product;
+      absorb(scaling);
+      return;
+    }
+  }
+
+  void rewire(NodeMessage& node, std::vector<std::string_view> inputs) {
+    for (const std::string_view name : inputs) ++readers_[name];
+    node.fusion = Fusion::kDynamicProduct;
+    for (const std::string_view name : std::exchange(node.inputs, std::move(inputs))) release(name);
+  }
+
+  void absorb(NodeMessage& node) {
+    node.fusion = Fusion::kAbsorbed;
+    node.outputs.clear();
+    for (const std::string_view name : std::exchange(node.inputs, {})) release(name);
+  }
+
+  /// The pieces of the pattern go once nothing reads them. Those are few, which bounds the recursion.
+  void release(std::string_view name) {
+    --readers_[name];
+    NodeMessage* const node = producer(name);
+    if (node == nullptr ||
+        std::ranges::any_of(node->outputs, [&](std::string_view output) { return readers_[output] != 0; }))
+      return;
+    if (depth_ < 3 && (is(node, "DynamicQuantizeLinear", 1) || is(node, "Cast", 1) || is(node, "Mul", 2))) {
+      ++depth_;
+      absorb(*node);
+      --depth_;
+    }
+  }
+
+  std::unordered_map<std::string_view, NodeMessage*> producers_;
+  std::unordered_map<std::string_view, size_t> readers_;
+  /// False if two nodes write one name, which the importer will refuse.
+  bool is_sound_ = true;
+  size_t depth_ = 0;
+};
+
+}  // namespace
+
+void fuse_dynamic_products(GraphMessage& graph) {
+  for (NodeMessage& node : graph.nodes) {
+    for (AttributeMessage& attribute : node.attributes) std::ranges::for_each(attribute.graphs, fuse_dynamic_products);
+  }
+  if (std::ranges::count(graph.nodes, "DynamicQuantizeLinear", &NodeMessage::type) == 0) return;
+  Fuser fuser(graph);
+  for (NodeMessage& node : graph.nodes) fuser.visit(node);
+}
+
+}  // namespace weebill::formats::onnx
