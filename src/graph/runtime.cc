@@ -103,7 +103,7 @@ Status Runtime::lower() {
       value.data = nullptr;
     }
   }
-  return kSuccess;
+  return pool_.plan(graph_);
 }
 
 Status Runtime::require_external(ValueId id) const {
@@ -294,6 +294,7 @@ Status Runtime::invoke(const Threads& threads) {
   // Another runtime may have moved the workspace.
   WEEBILL_TRY(setup());
   std::ranges::fill(nanoseconds_, 0);
+  pool_.start_run();
   used_bytes_ = planned_bytes_;
   report_memory(used_bytes_);
   const FusedBlock* next_block = blocks_.begin();
@@ -321,10 +322,7 @@ Status Runtime::run_unit(const ExecutionUnit& unit, const FusedBlock* block, con
       return kSuccess;
     }));
   } else if (node.output().timing == Timing::kDataDependent) {
-    WEEBILL_TRY(node.named(evaluate(node, settings_, threads, steps_[first])));
-    const Status status = count_memory(node, used_bytes_);
-    report_memory(used_bytes_);
-    WEEBILL_TRY(status);
+    WEEBILL_TRY(node.named(run_data_dependent(first, threads)));
   } else if (!has_empty_outputs(node)) {
     WEEBILL_TRY(node.named(steps_[first]->run(ShapedNode(node), threads)));
   }
@@ -334,6 +332,22 @@ Status Runtime::run_unit(const ExecutionUnit& unit, const FusedBlock* block, con
       nanoseconds_[first + index] = static_cast<uint64_t>(elapsed * shares[index]);
   }
   return settings_.watcher == nullptr ? kSuccess : node.named(settings_.watcher->after(node));
+}
+
+Status Runtime::run_data_dependent(size_t index, const Threads& threads) {
+  const NodeRef node = graph_[index];
+  const bool has_rule = !node.has(kSizesOutputsInRun);
+  bool is_view = false;
+  if (has_rule) WEEBILL_TRY(node.infer());
+  WEEBILL_TRY(has_rule ? pool_.place_outputs(graph_, index, is_view) : compute(node, settings_, threads, steps_[index]));
+  for (const ValueId id : node.outputs()) {
+    if (!is_view && !pool_.lends_to(id)) used_bytes_ = used_bytes_ + value(id).bytes();
+  }
+  report_memory(used_bytes_ + pool_.lent_bytes());
+  WEEBILL_TRY(graph_.require_within_limit(used_bytes_ + pool_.lent_bytes()));
+  if (has_rule && !is_view) WEEBILL_TRY(compute(node, settings_, threads, steps_[index]));
+  pool_.take_back(graph_, index);
+  return kSuccess;
 }
 
 const char* Runtime::kernel(size_t index) const {

@@ -7,6 +7,7 @@
 #include "graph/fused_block.h"
 #include "graph/memory_plan.h"
 #include "graph/step.h"
+#include "graph/tensor_pool.h"
 #include "graph/workspace.h"
 
 namespace weebill::graph {
@@ -62,6 +63,7 @@ class Runtime {
   Status reserve_state();
   Status require_bound(NodeRef node) const;
   Status run_unit(const ExecutionUnit& unit, const FusedBlock* block, const Threads& threads);
+  Status run_data_dependent(size_t index, const Threads& threads);
   Status save_state();
   void report_memory(CheckedSize bytes) const;
 
@@ -88,7 +90,9 @@ class Runtime {
   /// One for each unit of several nodes.
   Array<FusedBlock> blocks_;
   MemoryPlan plan_;
-  /// What the tensors take: those that follow from shapes, all after a reshape, and with the late ones so far in a run.
+  TensorPool pool_;
+  /// What the tensors take: those that follow from shapes, all after a reshape, and with those that a run has so far
+  /// given storage of their own.
   CheckedSize settled_bytes_ = 0;
   CheckedSize planned_bytes_ = 0;
   CheckedSize used_bytes_ = 0;

@@ -39,12 +39,15 @@ bool packs_constants(NodeRef node) {
 }
 
 Status evaluate(NodeRef node, const Settings& settings, const Threads& threads, Owned<Step>& step) {
-  const bool has_rule = !node->op->has(kSizesOutputsInRun);
-  if (has_rule) {
+  if (!node->op->has(kSizesOutputsInRun)) {
     WEEBILL_TRY(node.infer());
     for (const ValueId id : node.outputs()) WEEBILL_TRY(node.graph().values[id].allocate());
-    if (has_empty_outputs(node)) return kSuccess;
   }
+  return compute(node, settings, threads, step);
+}
+
+Status compute(NodeRef node, const Settings& settings, const Threads& threads, Owned<Step>& step) {
+  if (!node->op->has(kSizesOutputsInRun) && has_empty_outputs(node)) return kSuccess;
   if (step == nullptr || waits_for_weights(node)) WEEBILL_TRY(create_step(node, settings.without_cache(), step));
   WEEBILL_TRY(step->reshape(ShapedNode(node)));
   WEEBILL_TRY(step->setup(ShapedNode(node)));

@@ -164,6 +164,8 @@ bool has_empty_outputs(NodeRef node);
 /// Takes a node all the way from its shape rule to its results, which go to the outputs' own storage. It makes the step
 /// if there is none, and anew if what it packs can change.
 [[nodiscard]] Status evaluate(NodeRef node, const Settings& settings, const Threads& threads, Owned<Step>& step);
+/// The same for outputs that have their shapes and addresses already.
+[[nodiscard]] Status compute(NodeRef node, const Settings& settings, const Threads& threads, Owned<Step>& step);
 
 /// Makes constants of the outputs of a node that reads only constants, if they fit in `budget` bytes, which they use
 /// up. The shape rule has been applied, and the caller removes the node.

@@ -66,18 +66,28 @@ class Fuser {
       return attribute.name == "to" && attribute.integers == Integers{facts(Element::kFloat).onnx_code};
     };
     if (!is(cast, "Cast", 1) || std::ranges::none_of(cast->attributes, is_to_float) || !is(both, "Mul", 2)) return;
-    NodeMessage* const product = private_producer(cast->inputs[0]);
+    NodeMessage* product = private_producer(cast->inputs[0]);
+    NodeMessage* const sum = is(product, "Add", 2) ? product : nullptr;
+    if (sum != nullptr) product = private_producer(sum->inputs[0]);
     if (!is(product, "MatMulInteger", 3) && !is(product, "ConvInteger", 3)) return;
     const std::vector<std::string_view>& given = product->inputs;
     for (size_t side = 0; side < 2; ++side) {
       const NodeMessage* const source = quantizer_of(given[0], both->inputs[side], given[2]);
       if (source == nullptr) continue;
       rewire(*product, {source->inputs[0], given[1], "", given.size() > 3 ? given[3] : "", both->inputs[1 - side]});
+      if (sum != nullptr) return add_last(*sum, *cast, scaling);
       product->outputs = {scaling.outputs[0]};
       producers_[scaling.outputs[0]] = product;
       absorb(scaling);
       return;
     }
+  }
+
+  /// Older quantizers add a bias in integers. (product + bias) × scale is product × scale + bias × scale.
+  void add_last(NodeMessage& sum, NodeMessage& cast, NodeMessage& scaling) {
+    std::swap(sum.inputs[1], cast.inputs[0]);
+    std::swap(sum.outputs[0], scaling.outputs[0]);
+    std::swap(producers_[sum.outputs[0]], producers_[scaling.outputs[0]]);
   }
 
   void rewire(NodeMessage& node, std::vector<std::string_view> inputs) {
