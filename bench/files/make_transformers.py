@@ -109,22 +109,10 @@ def static(form: Any) -> Maker:
                 else {"input_ids": words, "attention_mask": words * 0 + 1, "token_type_ids": words * 0}
             )
 
-    types = ["MatMul", "Add", "Mul", "Gather"]
+    # With its sums and its norms in bytes too, little is left of MiniLM's answer.
     return lambda path: quantization.quantize_static(
-        path.with_stem("minilm"),
-        path,
-        Sentences(),
-        form,
-        op_types_to_quantize=types,
-        nodes_to_exclude=masked_nodes(path),
+        path.with_stem("minilm"), path, Sentences(), form, op_types_to_quantize=["MatMul", "Gather"]
     )
-
-
-def masked_nodes(path: Path) -> list[str]:
-    """The mask's numbers are too far from the logits for one range."""
-    nodes = onnx.load(path.with_stem("minilm")).graph.node
-    logits = {node.input[0] for node in nodes if node.op_type == "Softmax"}
-    return [node.name for node in nodes if node.output[0] in logits or node.name.count("/") == 1]
 
 
 def rewrite(source: str, make_quantizer: Callable[[onnx.ModelProto], Any]) -> Maker:

@@ -34,11 +34,12 @@ def lap(engine: Engine, work: Workload) -> tuple[float, Array]:
 
 
 def agreement(path: Path, ours: Array, theirs: Array) -> float:
-    """The signal-to-noise ratio in decibels. Kokoro's phase is chaotic, so only its spectrum's magnitudes count."""
+    """The signal-to-noise ratio in decibels. Kokoro's phase is chaotic, so its spectrum's levels are compared."""
     if ours.shape != theirs.shape:
         return -np.inf
     if "kokoro" in path.stem:
-        ours, theirs = (np.abs(np.fft.rfft(x.reshape(-1, 600) * np.hanning(600))) for x in (ours, theirs))
+        spectra = (np.abs(np.fft.rfft(x.reshape(-1, 600) * np.hanning(600))) for x in (ours, theirs))
+        ours, theirs = (np.log(spectrum + 1e-3) for spectrum in spectra)
     return float(20 * np.log10(np.linalg.norm(theirs) / (np.linalg.norm(ours - theirs) + 1e-30)))
 
 
@@ -63,8 +64,9 @@ def start_alone(name: str, path: Path) -> tuple[float, float]:
 
 
 def race_loads(path: Path) -> list[tuple[float, float]]:
+    """The better of two starts. The first to touch memory that a virtual machine has given back pays for it."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        return [pool.submit(start_alone, name, path).result() for name in ENGINES]
+        return [min(pool.submit(start_alone, name, path).result() for _ in range(2)) for name in ENGINES]
 
 
 def race(path: Path, threads: int, rounds: int) -> dict[str, tuple[float, float, float]]:

@@ -108,11 +108,7 @@ Tensor Builder::constant(const Type& type, const Shape& shape, std::string_view 
   if (value.bytes().value() != bytes.size())
     refuse("a constant of the shape ", shape.text().c_str(), " has ", bytes.size(), " bytes");
   model_.folding_budget += kGrowth * bytes.size();
-  value.data = const_cast<char*>(bytes.data());
-  if (bytes.empty() || bits_as<uintptr_t>(bytes.data()) % std::max<size_t>(type.bytes(), 1) != 0) {
-    value.storage = model_.move_out(bytes);
-    value.data = value.storage->data();
-  }
+  model_.place(value, bytes);
   return tensor;
 }
 

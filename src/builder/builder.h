@@ -81,6 +81,8 @@ class Builder {
   Builder(const Builder&) = delete;
 
   Model& model() const { return model_; }
+  /// In all its graphs.
+  size_t value_count() const { return values_; }
 
   /// Calls translate() for a node of the file, and names that node in any refusal.
   template <class Translate>

@@ -249,12 +249,11 @@ Tensor transpose(Tensor x, const Integers& order) {
   std::ranges::transform(order, attributes.order,
                          [&](int64_t axis) { return static_cast<size_t>(axis) + (axis < 0 ? order.size() : 0); });
   if (order.empty()) return ensure_rank(x, 0);
-  constexpr size_t kFewestToShare = size_t{1} << 20;
   const Tensor integers = x.builder().integers_of(x);
   const bool is_compact = integers && (integers.type().bits() < 8 || integers.type().scaling == Scaling::kPerBlock ||
                                        integers.type().is_real());
   if (order == Integers{1, 0} && (x.is_constant() || integers) && x.type().is_float() &&
-      (is_compact || x.shape().elements() >= kFewestToShare))
+      (is_compact || x.shape().elements() >= graph::kFewestTiedWeights))
     return x.builder().transpose_weights(x);
   if (integers && !is_compact) {
     // Quantized weights stay integers, for the passes to find.

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "graph/primitives/gather.h"
+#include "graph/primitives/support/numbers.h"
 #include "graph/primitives/transpose.h"
 #include "microkernels/gemm/gemm.h"
 
@@ -32,12 +33,20 @@ Tensor with_zero_points(Tensor codes, Type type, Tensor zero_points, const auto&
     if (!zero_points.is_constant() || zero_points.type().bits() != 8 ||
         (!has_nibbles && zero_points.element() != codes.element()))
       return {};
-    if (has_nibbles) zero_points = cast(zero_points + type.zero_point, Element::kUint8);
+    if (has_nibbles && (type.zero_point != 0 || zero_points.element() != Element::kUint8)) {
+      zero_points = convert_bytes(zero_points, zero_points.shape().settled(),
+                                  [&](uint8_t byte) -> uint8_t { return byte + type.zero_point; });
+    }
     const Tensor arranged = arrange(zero_points);
-    const std::optional<double> highest = extreme(Reduction::kMaximum, zero_points);
-    if (!highest || (has_nibbles && highest > 15)) return {};
-    const bool is_uniform = highest == extreme(Reduction::kMinimum, zero_points);
-    type.zero_point = is_uniform ? static_cast<int32_t>(*highest) : 0;
+    uint8_t in_any = 0;
+    uint8_t in_all = UINT8_MAX;
+    for (const uint8_t byte : std::span(at<uint8_t>(zero_points.value().data), zero_points.shape().elements())) {
+      in_any |= byte;
+      in_all &= byte;
+    }
+    if (has_nibbles && in_any > 15) return {};
+    const bool is_uniform = in_any == in_all;
+    type.zero_point = is_uniform ? graph::number_at<int32_t>(zero_points.value()) : 0;
     if (!is_uniform) type.zero_points = keep(arranged);
     if (!is_uniform && type.zero_points == nullptr) return {};
   }

@@ -339,7 +339,8 @@ Status Runtime::run_data_dependent(size_t index, const Threads& threads) {
   const bool has_rule = !node.has(kSizesOutputsInRun);
   bool is_view = false;
   if (has_rule) WEEBILL_TRY(node.infer());
-  WEEBILL_TRY(has_rule ? pool_.place_outputs(graph_, index, is_view) : compute(node, settings_, threads, steps_[index]));
+  WEEBILL_TRY(has_rule ? pool_.place_outputs(graph_, index, is_view)
+                       : compute(node, settings_, threads, steps_[index]));
   for (const ValueId id : node.outputs()) {
     if (!is_view && !pool_.lends_to(id)) used_bytes_ = used_bytes_ + value(id).bytes();
   }

@@ -1,5 +1,6 @@
 #include "model/constants.h"
 
+#include "graph/primitives/dequantize.h"
 #include "model/refusal.h"
 
 namespace weebill {
@@ -10,11 +11,14 @@ using graph::NodeRef;
 using graph::Value;
 using graph::ValueId;
 
+/// A table may be tied to a product's weights.
+bool is_weights(NodeRef node, size_t input) { return node->op->packs(input) || node.is(graph::kDequantize); }
+
 /// Counts the uses of each constant, and frees it when none is left.
 class Constants {
  public:
-  explicit Constants(Model& model) : model_(model) {
-    list(model.graph);
+  explicit Constants(Model& model, const HeldValues& held = {}) : model_(model) {
+    list(model.graph, held);
     join_spans();
     for (auto& [graph, uses] : graphs_) {
       for (ValueId id = 0; id < uses.size(); ++id) {
@@ -45,7 +49,7 @@ class Constants {
         if (!pack_in_cache(node)) continue;
         // A runtime still reads a bias.
         for (size_t input = 0; input < node->input_count; ++input) {
-          if (node->op->packs(input) && !node->op->can_lack(input) && --uses[node.inputs()[input]] == 0)
+          if (is_weights(node, input) && !node->op->can_lack(input) && --uses[node.inputs()[input]] == 0)
             free(node.input(input));
         }
       }
@@ -64,19 +68,19 @@ class Constants {
     size_t users = 0;
   };
 
-  void list(Graph& graph) {
+  void list(Graph& graph, const HeldValues& held) {
     std::vector<size_t> uses(graph.values.size());
     for (size_t index = 0; index < graph.nodes.size(); ++index)
       graph[index].for_each_input([&](size_t, ValueId id) { ++uses[id]; });
     for (ValueId id = 0; id < uses.size(); ++id) {
       const Value& value = graph.values[id];
-      uses[id] += value.is_kept() ? 1 : 0;
+      uses[id] += value.is_kept() || held.contains(&value) ? 1 : 0;
       if (value.is_constant() &&
           std::ranges::any_of(model_.files, [&](const File& file) { return file.holds(value.data); }))
         spans_.push_back({at<char>(value.data), at<char>(value.data, value.bytes().value())});
     }
     graphs_.emplace_back(&graph, std::move(uses));
-    for (const Shared<Graph>& nested : graph.nested) list(*nested);
+    for (const Shared<Graph>& nested : graph.nested) list(*nested, held);
   }
 
   void join_spans() {
@@ -99,7 +103,7 @@ class Constants {
   /// False for a step that keeps its weights to itself, since each session makes its own.
   bool pack_in_cache(NodeRef node) {
     bool has_weights = false;
-    node.for_each_input([&](size_t input, ValueId) { has_weights |= node->op->packs(input); });
+    node.for_each_input([&](size_t input, ValueId) { has_weights |= is_weights(node, input); });
     if (!has_weights || !packs_constants(node)) return false;
     const size_t look_ups = model_.packed_weights.look_ups();
     Owned<graph::Step> step;
@@ -129,7 +133,7 @@ class Constants {
 
 }  // namespace
 
-void free_unread_constants(Model& model) { Constants(model).free_unread(); }
+void free_unread_constants(Model& model, const HeldValues& held) { Constants(model, held).free_unread(); }
 
 void keep_only_packed_weights(Model& model) {
   model.is_run_only = true;

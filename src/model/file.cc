@@ -83,6 +83,12 @@ void File::discard(std::string_view part) const {
   if (begin < end) os::discard_pages(pages_.get() + begin, end - begin);
 }
 
+bool File::shift_down(std::string_view part, size_t distance) const {
+  if (pages_ == nullptr || is_mapped_ || !holds(part.data())) return false;
+  std::ranges::copy(part, pages_.get() + (part.data() - pages_.get()) - distance);
+  return true;
+}
+
 void File::evict() const {
   if (is_mapped_) discard(bytes_);
 }

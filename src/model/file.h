@@ -32,6 +32,8 @@ class File {
 
   /// Frees the whole pages under `part`, which nothing may read again.
   void discard(std::string_view part) const;
+  /// Moves `part` of a private copy down by `distance`, over bytes that nothing reads again. False for other files.
+  bool shift_down(std::string_view part, size_t distance) const;
   /// If it is mapped, lets the system drop its pages, which are read again if they are needed.
   void evict() const;
 

@@ -46,21 +46,31 @@ void Model::discard(std::string_view part) const {
   for (const File& file : files) file.discard(part);
 }
 
-Shared<Buffer> Model::move_out(std::string_view bytes) {
+void Model::place(graph::Value& constant, std::string_view bytes) {
+  // The tag and the length of so long a field take at least kHeaderBytes.
   constexpr size_t kFewestBytes = size_t{16} << 10;
+  constexpr size_t kHeaderBytes = 4;
   constexpr size_t kPieceBytes = size_t{4} << 20;
+  const size_t excess = bits_as<uintptr_t>(bytes.data()) % std::max<size_t>(constant.type.bytes(), 1);
+  constant.data = const_cast<char*>(bytes.data());
+  if (excess == 0 && !bytes.empty()) return;
   // The fields of a protocol buffer never overlap, as the tensors of other files may.
   const bool frees = bytes.size() >= kFewestBytes && format == std::string_view("ONNX") && files[0].holds(bytes.data());
-  if (frees && moved.contains(bytes.data())) return moved[bytes.data()];
-  Shared<Buffer> copy;
-  require(copy.ensure("a tensor"));
-  require(copy->reserve(bytes.size(), "a tensor"));
-  for (size_t done = 0; done < bytes.size(); done += kPieceBytes) {
-    const std::string_view piece = bytes.substr(done, kPieceBytes);
-    piece.copy(copy->data<char>() + done, piece.size());
-    if (frees) discard(piece);
+  if (frees && moved.contains(bytes.data())) {
+    std::tie(constant.data, constant.storage) = moved[bytes.data()];
+    return;
   }
-  return frees ? moved[bytes.data()] = copy : copy;
+  if (frees && !keeps_files && excess <= kHeaderBytes && files[0].shift_down(bytes, excess)) {
+    constant.data = at<char>(constant.data) - excess;
+  } else {
+    require(constant.allocate());
+    for (size_t done = 0; done < bytes.size(); done += kPieceBytes) {
+      const std::string_view piece = bytes.substr(done, kPieceBytes);
+      piece.copy(at<char>(constant.data, done), piece.size());
+      if (frees) discard(piece);
+    }
+  }
+  if (frees) moved[bytes.data()] = {constant.data, constant.storage};
 }
 
 void Model::evict_files() const {

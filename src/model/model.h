@@ -89,8 +89,8 @@ struct Model {
   bool keeps_files = false;
   /// Whether some constants are left only in their packed form.
   bool is_run_only = false;
-  /// While it is imported: the copies that have taken the place of parts of a file.
-  std::map<const void*, Shared<Buffer>> moved;
+  /// While it is imported: where parts of a file have gone.
+  std::map<const void*, std::pair<void*, Shared<Buffer>>> moved;
 
   size_t folding_budget = 0;
   graph::Graph graph;
@@ -128,8 +128,9 @@ struct Model {
   const File& add_file(const std::string& path) { return files.emplace_back(open_file(path)); }
   /// Frees the memory under a part of a file that nothing will read again.
   void discard(std::string_view part) const;
-  /// An aligned copy of a constant. If that lies in the ONNX file, only this function may be given those bytes again.
-  Shared<Buffer> move_out(std::string_view bytes);
+  /// Points a constant at its bytes, aligned. If those lie in the ONNX file, only this function may be given them
+  /// again.
+  void place(graph::Value& constant, std::string_view bytes);
   /// Lets the system drop the pages of the files that are mapped.
   void evict_files() const;
   /// Refuses a model that is_run_only. `action` completes "it can't be ...".

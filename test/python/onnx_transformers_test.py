@@ -68,9 +68,10 @@ def test_tensor_scatter(mode):
     net.check(y)
     net.feed["x2"] = np.array([5, 0])
     if mode == "circular":
-        return net.check(y)
-    with pytest.raises(weebill.Error, match="can't go to position 5"):
-        net.run(y)
+        net.check(y)
+    else:
+        with pytest.raises(weebill.Error, match="can't go to position 5"):
+            net.run(y)
 
 
 @every("kind", ["INT4", "UINT4", "INT8"])

@@ -1,5 +1,7 @@
 """What converted language models have: 4-bit weights, tables, caches, composites and several signatures."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from ai_edge_litert import schema_py_generated as schema
@@ -108,8 +110,7 @@ def test_a_composite_that_calls_itself_is_refused():
 
 
 def resident_bytes():
-    with open("/proc/self/statm") as file:
-        return int(file.read().split()[1]) * 4096
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096
 
 
 def test_signatures_share_their_weights():

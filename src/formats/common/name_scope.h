@@ -25,6 +25,10 @@ class NameScope {
   /// These two refuse a name that it doesn't contain.
   void require(std::string_view name) const;
   builder::Tensor find(std::string_view name) const;
+  /// None for a name that it doesn't contain, or that is bound lazily.
+  builder::Tensor peek(std::string_view name) const {
+    return contains(name) ? binding_of(name)->tensor : builder::Tensor();
+  }
 
  private:
   struct Binding {

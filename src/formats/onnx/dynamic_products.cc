@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace weebill::formats::onnx {
 namespace {
@@ -123,11 +124,40 @@ class Fuser {
   size_t depth_ = 0;
 };
 
+using Quantizers = std::unordered_map<std::string_view, const NodeMessage*>;
+
+/// The branch then fuses it, and nothing quantizes for a branch that isn't taken.
+void copy_quantizers(const Quantizers& outer, GraphMessage& branch) {
+  std::unordered_set<std::string_view> own;
+  for (const ValueMessage& input : branch.inputs) own.insert(input.port.name);
+  for (const TensorMessage& initializer : branch.initializers) own.insert(initializer.name);
+  for (const NodeMessage& node : branch.nodes) own.insert(node.outputs.begin(), node.outputs.end());
+  const auto is_hidden = [&](std::string_view name) { return own.contains(name); };
+  for (size_t index = 0, count = branch.nodes.size(); index < count; ++index) {
+    const auto found = branch.nodes[index].inputs.empty() ? outer.end() : outer.find(branch.nodes[index].inputs[0]);
+    if (found == outer.end()) continue;
+    const NodeMessage& quantizer = *found->second;
+    if (std::ranges::any_of(quantizer.inputs, is_hidden) || std::ranges::any_of(quantizer.outputs, is_hidden)) continue;
+    own.insert(quantizer.outputs.begin(), quantizer.outputs.end());
+    branch.nodes.push_back(quantizer);
+  }
+}
+
 }  // namespace
 
 void fuse_dynamic_products(GraphMessage& graph) {
+  Quantizers quantizers;
+  for (const NodeMessage& node : graph.nodes) {
+    if (node.type == "DynamicQuantizeLinear" && node.domain.empty() && node.attributes.empty() && !node.outputs.empty())
+      quantizers[node.outputs[0]] = &node;
+  }
   for (NodeMessage& node : graph.nodes) {
-    for (AttributeMessage& attribute : node.attributes) std::ranges::for_each(attribute.graphs, fuse_dynamic_products);
+    for (AttributeMessage& attribute : node.attributes) {
+      for (GraphMessage& branch : attribute.graphs) {
+        if (!quantizers.empty()) copy_quantizers(quantizers, branch);
+        fuse_dynamic_products(branch);
+      }
+    }
   }
   if (std::ranges::count(graph.nodes, "DynamicQuantizeLinear", &NodeMessage::type) == 0) return;
   Fuser fuser(graph);

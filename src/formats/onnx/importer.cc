@@ -9,6 +9,8 @@
 #include "formats/onnx/functions.h"
 #include "formats/onnx/metadata.h"
 #include "formats/onnx/operators/operators.h"
+#include "graph/primitives/dequantize.h"
+#include "model/constants.h"
 
 namespace weebill::formats::onnx {
 namespace {
@@ -26,6 +28,7 @@ void Importer::import_main() {
   NameScope names;
   bind_initializers(graph, names);
   bind_inputs(names);
+  for (const ValueMessage& output : graph.outputs) ++reads_left_[output.port.name];
   for (size_t index = 0; const Tensor tensor : translate(graph, {&frame, &names})) {
     const ValueMessage& output = graph.outputs[index++];
     if (output.type != 0 && element_of(output.type) != tensor.element())
@@ -41,6 +44,14 @@ Tensors Importer::import_branch(const GraphMessage& graph) {
   NameScope names(place_.names);
   bind_initializers(graph, names);
   return translate(graph, {place_.frame, &names});
+}
+
+Tensor Importer::note_move(Tensor moved, MovedTable from) {
+  const Tensor table = from.table;
+  if (table.is_constant() && table.type().bits() == 8 && table.shape().has_rank(2) &&
+      table.shape().elements() >= graph::kFewestTiedWeights)
+    moved_tables[moved] = from;
+  return moved;
 }
 
 void Importer::bind_inputs(NameScope& names) {
@@ -90,6 +101,10 @@ Tensors Importer::translate(const GraphMessage& graph, Place place) {
   std::vector<NamedNode> nodes;
   nodes.reserve(graph.nodes.size());
   for (const NodeMessage& node : graph.nodes) nodes.push_back({node.name, names_read(node), node.outputs});
+  const bool is_main = &graph == &message_.graph;
+  for (size_t index = 0; is_main && index < nodes.size(); ++index) {
+    for (const std::string_view read : nodes[index].inputs) ++reads_left_[read];
+  }
   for (const size_t index : topological_order(nodes)) {
     const NodeMessage& node = graph.nodes[index];
     const std::string name = joined(place.frame->prefix, node.name);
@@ -100,10 +115,36 @@ Tensors Importer::translate(const GraphMessage& graph, Place place) {
       }
       if (node.fusion != NodeMessage::Fusion::kAbsorbed) translate(node, name);
     });
+    if (is_main) free_spent_constants(nodes[index].inputs);
   }
   Tensors outputs;
   for (const ValueMessage& output : graph.outputs) outputs.push_back(place.names->find(output.port.name));
   return outputs;
+}
+
+/// Folding may copy each weight several times. Those that it has done with go in batches, which keeps the time linear.
+void Importer::free_spent_constants(std::span<const std::string_view> just_read) {
+  constexpr size_t kBatchBytes = size_t{16} << 20;
+  constexpr size_t kBytesPerValue = 1024;
+  for (const std::string_view name : just_read) {
+    if (--reads_left_[name] == 0) reads_left_.erase(name);
+  }
+  const Array<graph::Value>& values = model_.graph.values;
+  for (; counted_values_ < values.size(); ++counted_values_)
+    folded_bytes_ += values[counted_values_].storage ? values[counted_values_].storage->capacity() : 0;
+  // A function's constants are read at each call, and those in other files may overlap.
+  if (folded_bytes_ < kBatchBytes + kBytesPerValue * (message_.graph.nodes.size() + builder_.value_count()) ||
+      !message_.functions.empty() || !message_.external_locations.empty())
+    return;
+  folded_bytes_ = 0;
+  HeldValues held;
+  const auto hold = [&](Tensor tensor) { held.insert(tensor ? &tensor.value() : nullptr); };
+  for (const auto& [name, count] : reads_left_) hold(place_.names->peek(name));
+  for (const auto& [message, tensor] : tensors_.constants())
+    hold(reads_left_.contains(message->name) ? tensor : Tensor());
+  for (const auto& [moved, from] : moved_tables) std::ranges::for_each(std::array{from.table, from.rows}, hold);
+  for (const auto& [narrow, wide] : unrounded_) hold(wide);
+  free_unread_constants(model_, held);
 }
 
 void Importer::translate(const NodeMessage& node, std::string_view name) {

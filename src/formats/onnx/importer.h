@@ -23,6 +23,16 @@ class Importer {
   /// For a uint8 tensor that QuantizeLinear made, the same numbers as quantized int8.
   std::map<Tensor, Tensor> signed_twins;
 
+  /// A quantizer leaves a tied table as bytes, and dequantizes its rows and its transpose.
+  struct MovedTable {
+    Tensor table;
+    /// None for the transpose.
+    Tensor rows = {};
+  };
+  std::map<Tensor, MovedTable> moved_tables;
+  /// Gives `moved` back.
+  Tensor note_move(Tensor moved, MovedTable from);
+
  private:
   /// The main graph, or one call of a function.
   struct Frame {
@@ -42,6 +52,7 @@ class Importer {
   void bind_initializers(const GraphMessage& graph, NameScope& names);
   Tensors translate(const GraphMessage& graph, Place place);
   void translate(const NodeMessage& node, std::string_view name);
+  void free_spent_constants(std::span<const std::string_view> just_read);
   Attributes attributes_of(const NodeMessage& node) const;
   Tensors call_function(const FunctionMessage& function, const NodeMessage& node, std::string_view name,
                         Tensors inputs);
@@ -54,6 +65,11 @@ class Importer {
   Place place_;
   /// For an FP16 tensor, the FP32 one that it was rounded from.
   std::map<Tensor, Tensor> unrounded_;
+  /// How often the main graph has yet to read each name.
+  std::unordered_map<std::string_view, size_t> reads_left_;
+  /// What its first so many values have been allocated, since constants were last freed.
+  size_t counted_values_ = 0;
+  size_t folded_bytes_ = 0;
 };
 
 }  // namespace weebill::formats::onnx

@@ -24,6 +24,8 @@ class TensorReader {
 
   /// A sparse tensor that is too large to fold is made at each reshape.
   Tensor read(const TensorMessage& message);
+  /// Those that it has read, and will give again.
+  const auto& constants() const { return constants_; }
   /// The model keeps it, and has it already if it is being imported again.
   std::string_view external_file(std::string_view location);
 

@@ -90,7 +90,17 @@ Status fold_scales_and_shifts(Graph& graph) {
       const Value& constant = node.input(1 - x);
       const Affine affine{*node.as(kBinary), x == 0, at<float>(constant.data),
                           constant.shape.elements() == 1 ? 0U : 1U};
-      if (affine.is_affine() && can_take(layer, constant, affine.scales())) return fold(editor, layer, node, affine);
+      if (!affine.is_affine() || !can_take(layer, constant, affine.scales())) continue;
+      // Layers that share their weights, as ALBERT's do, must go on sharing the packed form, which holds the bias.
+      if (affine.operation == xnn_binary_add && !layer.has_input(kBias) && constant.shape.has_rank(1) &&
+          constant.shape.elements() == FilterLayout(layer).channels) {
+        editor.set_input(layer, kBias, node.inputs()[1 - x]);
+        editor.absorb(layer, node);
+        return kSuccess;
+      }
+      constexpr size_t kFewestToShare = size_t{64} << 10;
+      if (editor.is_private(layer.inputs()[kFilter]) || layer.input(kFilter).shape.elements() < kFewestToShare)
+        return fold(editor, layer, node, affine);
     }
     return kSuccess;
   });

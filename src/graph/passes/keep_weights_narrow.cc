@@ -61,8 +61,9 @@ Status keep_weights_narrow(Graph& graph) {
   return Editor::rewrite(graph, [](Editor& editor, NodeRef node) {
     if (node.is(kFullyConnected)) return narrow_product(editor, node);
     const GatherAttributes* gather = node.as(kGather);
-    const ValueId table =
-        gather != nullptr && gather->axis == 0 && gather->batch_axes == 0 ? narrow_source(editor, node, 0) : kNoValue;
+    if (gather == nullptr || gather->axis != 0 || gather->batch_axes != 0) return kSuccess;
+    const bool is_tied = node.input().type == Type{Element::kFloat} && tied_product(node);
+    const ValueId table = is_tied ? node.inputs()[0] : narrow_source(editor, node, 0);
     return table == kNoValue ? kSuccess : editor.replace(node, kDequantize, {}, {table, node.inputs()[1]});
   });
 }

@@ -31,6 +31,11 @@ Complex root_of_unity(uint64_t numerator, uint64_t denominator) {
   return root;
 }
 
+/// For the first bin of a real signal, whose phase in PyTorch is 0 or π. Exporters write atan2 so that an imaginary
+/// part of 0 gives −π, and rounding errors would give either, which a vocoder hears. So the part gets the sign that
+/// gives π.
+void tilt(Complex& bin) { bin.imaginary = bin.real * -0x1p-44; }
+
 Status check(NodeRef node) { return require_one_type(node, {Element::kFloat}); }
 
 Status infer(RankedNode node) {
@@ -106,11 +111,19 @@ class FourierStep final : public Step {
       result = transform(lines, lines + size_);
       for (size_t index = 0; index < length_; ++index) result[index] = result[index].conjugate() * chirp_[index];
     }
+    if (!is_inverse && is_real(input)) tilt(result[0]);
     const double scale = is_inverse ? 1 / static_cast<double>(length_) : 1;
     for (size_t index = 0; index < length_; ++index) {
       output[2 * index] = static_cast<float>(result[index].real * scale);
       output[2 * index + 1] = static_cast<float>(result[index].imaginary * scale * sign);
     }
+  }
+
+  bool is_real(const float* signal) const {
+    for (size_t index = 0; index < length_; ++index) {
+      if (signal[2 * index + 1] != 0) return false;
+    }
+    return true;
   }
 
   size_t length_ = 0;

@@ -2,10 +2,12 @@
 
 #include <functional>
 
+#include "dispatch/families.h"
 #include "graph/primitives/support/axes.h"
 #include "graph/primitives/support/checks.h"
 #include "graph/primitives/support/numbers.h"
 #include "graph/step.h"
+#include "microkernels/elementwise/unary.h"
 #include "operators/strided_axes.h"
 
 namespace weebill::graph {
@@ -151,7 +153,13 @@ class ElementwiseStep final : public Step {
     const auto compute_in = [&]<class Number>(Number) {
       threads.for_ranges(axes_.positions(), 2, [&](Range elements) { compute<Number>(node, elements); });
     };
-    if (!is_selection(node.attributes<Elementwise>()) || last.element == Element::kInt64) {
+    if (node.attributes<Elementwise>() == Elementwise::kErf && type.element == Element::kFloat &&
+        node.output().type == type) {
+      threads.for_ranges(axes_.positions(), 1, [&](Range some) {
+        families::kUnary.best().erf(some.size(), at<float>(node.input().data) + some.begin,
+                                    at<float>(node.output().data) + some.begin);
+      });
+    } else if (!is_selection(node.attributes<Elementwise>()) || last.element == Element::kInt64) {
       with_wide_type(type, compute_in);
     } else if (type.is_real()) {
       compute_in(float{});

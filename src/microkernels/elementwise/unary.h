@@ -27,6 +27,7 @@ using UnaryKernel = void (*)(size_t count, const void* input, void* output, xnn_
 struct UnaryKernels {
   using ByOperator = UnaryKernel[kUnaryOperators];
   ByOperator f32, f16, i32;
+  void (*erf)(size_t count, const float* input, float* output);
 };
 
 }  // namespace weebill

@@ -101,8 +101,15 @@ constexpr void list_common_unary(UnaryKernels::ByOperator& kernels) {
 }
 
 template <class Simd>
+void erf_row(size_t count, const float* input, float* output) {
+  map_vectors<Simd, float, float, 1>(count, input, output,
+                                     [](auto x) WEEBILL_INLINE_LAMBDA { return VectorMath<Simd>::erf(x); });
+}
+
+template <class Simd>
 constexpr UnaryKernels unary_kernels() {
   UnaryKernels table{};
+  table.erf = erf_row<Simd>;
   list_common_unary<Simd, float>(table.f32);
   list_unary<Simd, float, FloatUnary, xnn_unary_convert, xnn_unary_exp, xnn_unary_log, xnn_unary_cube_root,
              xnn_unary_cosine, xnn_unary_sine, xnn_unary_sign, kUnarySilu, kUnaryTanhGelu>(table.f32);

@@ -78,6 +78,16 @@ class VectorMath {
     return x < 0.0F ? -a * ratio * bell : x * Simd::fma(-ratio, bell, all(1));
   }
 
+  /// 2.5 ULPs.
+  static WEEBILL_INLINE Float erf(Float x) {
+    const Float a = Simd::min(all(4), Simd::abs(x));
+    const Float excess = polynomial(a * a, 0.128379166F, -0.37612626F, 0.112835854F, -0.026853811F, 0.00518832542F,
+                                    -0.000801017333F, 7.85378797e-05F);
+    const Float log_of_rest = polynomial(a - 1.0F, -1.84960556F, -2.6389668F, -0.843117595F, -0.0415035076F,
+                                         0.00989547651F, -0.00182939344F, 0.000186381658F);
+    return Simd::copy_sign(a > 1.0F ? 1.0F - exp_nonpositive(log_of_rest) : a * (excess + 1.0F), x);
+  }
+
   /// x × clamp(x + 3, 0, 6) / 6. 3 ULPs.
   static WEEBILL_INLINE Float hardswish(Float x) {
     const Float bounded = Simd::max(all(-3), x);

@@ -12,6 +12,7 @@
 
 #include "microkernels/move/move.h"
 #include "microkernels/output_stage.h"
+#include "microkernels/prefetch.h"
 
 namespace weebill {
 
@@ -61,12 +62,6 @@ struct RoundedBlock {
 
 /// The zero point that such a row's correction takes off the weights.
 inline constexpr int32_t kNibbleMiddle = 8;
-
-/// Memory to fetch ahead: the inner loop touches `address` and moves it on by `step` each time round.
-struct Prefetch {
-  uintptr_t address;
-  size_t step;
-};
 
 /// A grid of tiles of one shape. Strides are in bytes.
 struct GemmBlock {

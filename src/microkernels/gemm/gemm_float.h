@@ -10,6 +10,8 @@ namespace {
 
 /// Two unsigned 4-bit weights.
 enum class NibblePair : uint8_t {};
+/// A signed weight that has a zero point.
+enum class OffsetByte : int8_t {};
 
 template <class Traits, class Weight, size_t Phases = 1>
 struct FloatMac : MacDefaults {
@@ -29,6 +31,8 @@ struct FloatMac : MacDefaults {
     if constexpr (kWeightBits == 4) {
       const auto pairs = Simd::load(at<uint8_t>(weights));
       return Simd::to_float(Phase % 2 == 0 ? pairs & 15 : pairs >> 4) - zero_point_;
+    } else if constexpr (std::is_same_v<Weight, OffsetByte>) {
+      return Simd::to_float(Simd::load(at<int8_t>(weights))) - zero_point_;
     } else if constexpr (kWeightBits == 8) {
       return Simd::to_float(Simd::load(at<int8_t>(weights)));
     } else if constexpr (std::is_same_v<Weight, BFloat16>) {

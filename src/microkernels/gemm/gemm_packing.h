@@ -22,6 +22,13 @@ inline size_t panel_bytes(const TileShape& shape, size_t weight_bits, size_t k) 
   return shape.columns * (k * weight_bits / 8);
 }
 
+/// Where a weight lies in a panel, counting elements, or for nibbles bytes.
+inline size_t place_in_panel(size_t width, size_t group, bool has_nibbles, size_t column, size_t k) {
+  const size_t line = has_nibbles ? (k & -(2 * group)) / 2 : k & -group;
+  return line * width + column * group + (k & (group - 1));
+}
+inline int nibble_shift(size_t group, size_t k) { return (k & group) != 0 ? 4 : 0; }
+
 /// Packs nibbles that lie in order of depth, a Unit of two groups at a time.
 template <class Unit>
 void interleave_nibbles(const std::byte* source, size_t stride, size_t columns, size_t units, uint8_t flip,
@@ -145,7 +152,7 @@ inline void pack_panel(const TileShape& shape, Element packed, const WeightMatri
   const Range rest{move_whole_groups(shape, weight_bits, weights, columns, depth, panel), depth};
   const size_t width = shape.columns;
   const size_t group = shape.group;
-  const auto index = [=](size_t c, size_t k) { return (k & -group) * width + c * group + (k & (group - 1)); };
+  const auto index = [=](size_t c, size_t k) { return place_in_panel(width, group, false, c, k); };
   if (weight_bits > 8) {
     weights.read_floats([&](auto read) {
       for_each_weight(columns, rest, [=](size_t c, size_t k) {
@@ -165,10 +172,29 @@ inline void pack_panel(const TileShape& shape, Element packed, const WeightMatri
       if (weight_bits == 8) {
         at<uint8_t>(panel)[index(c, k)] = read(c, k);
       } else {
-        const size_t pair = (k & -(2 * group)) / 2 + (k & (group - 1));
-        at<uint8_t>(panel)[index(c, pair)] |= read(c, k) << ((k & group) != 0 ? 4 : 0);
+        at<uint8_t>(panel)[place_in_panel(width, group, true, c, k)] |= read(c, k) << nibble_shift(group, k);
       }
     });
+  });
+}
+
+/// Gives the numbers that pack_panel() was given for one column, if it converted none.
+inline void unpack_column(const TileShape& shape, Element packed, uint8_t flip, const std::byte* panel, size_t column,
+                          size_t depth, float* numbers) {
+  const auto place = [&](size_t k) {
+    return place_in_panel(shape.columns, shape.group, packed == Element::kInt4, column, k);
+  };
+  if (packed == Element::kInt4) {
+    for (size_t k = 0; k < depth; ++k)
+      numbers[k] = static_cast<float>((at<uint8_t>(panel)[place(k)] >> nibble_shift(shape.group, k) & 15) ^ flip);
+    return;
+  }
+  with_stored_type(packed, [&]<class T>(T stored) {
+    for (size_t k = 0; k < depth; ++k) {
+      stored = at<T>(panel)[place(k)];
+      if constexpr (std::is_same_v<T, uint8_t>) stored ^= flip;
+      numbers[k] = convert_number<float>(stored);
+    }
   });
 }
 

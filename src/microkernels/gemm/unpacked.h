@@ -3,6 +3,8 @@
 
 #include <cstddef>
 
+#include "microkernels/prefetch.h"
+
 namespace weebill {
 
 /// output[row][column] = Σ a[row][k] × b[k][column]. Strides count elements, and any size may be 0. An output's bits
@@ -24,6 +26,9 @@ struct UnpackedProduct {
   /// For by_rows: whether each sum starts from the output, times its column's factor if there are any.
   bool accumulates = false;
   const float* factors = nullptr;
+
+  /// A step for each line of b.
+  Prefetch prefetch = {};
 };
 
 struct UnpackedKernels {

@@ -7,7 +7,7 @@ namespace weebill {
 namespace {
 
 /// A tile at the bottom edge repeats the last row.
-template <class Simd, size_t Rows, size_t Vectors, class Lanes>
+template <class Simd, size_t Rows, size_t Vectors, bool Fetches = false, class Lanes>
 WEEBILL_INLINE void multiply_unpacked_tile(const UnpackedProduct& p, size_t row, size_t column, Lanes lanes) {
   using Float = typename Simd::Float;
   Float sums[Rows][Vectors] = {};
@@ -29,7 +29,9 @@ WEEBILL_INLINE void multiply_unpacked_tile(const UnpackedProduct& p, size_t row,
   }
   const size_t a_stride = p.a_depth_stride;
   const size_t b_stride = p.b_stride;
+  Prefetch prefetch = p.prefetch;
   for (size_t left = p.depth, a = 0, b = column; left != 0; --left, a += a_stride, b += b_stride) {
+    if constexpr (Fetches) fetch_steps(prefetch, 1);
     Float line[Vectors];
     WEEBILL_UNROLL
     for (size_t v = 0; v < Vectors; ++v) line[v] = lanes.load(p.b + b + v * Simd::kLanes);
@@ -50,6 +52,10 @@ template <class Simd, size_t Vectors, class Lanes>
   constexpr size_t kRows = Simd::kMultipliesByLane ? 4 : 6;
   const UnpackedProduct p = shared;
   size_t row = 0;
+  if (p.prefetch.step != 0 && column == 0 && p.rows != 0) {
+    multiply_unpacked_tile<Simd, 4, Vectors, true>(p, row, column, lanes);
+    row = 4;
+  }
   for (; row + kRows <= p.rows; row += kRows) multiply_unpacked_tile<Simd, kRows, Vectors>(p, row, column, lanes);
   for (; row + 2 < p.rows; row += 4) multiply_unpacked_tile<Simd, 4, Vectors>(p, row, column, lanes);
   if (row < p.rows) multiply_unpacked_tile<Simd, 2, Vectors>(p, row, column, lanes);
@@ -77,7 +83,9 @@ void multiply_by_columns(const UnpackedProduct& shared) {
   using Float = typename Simd::Float;
   constexpr size_t kColumns = 4;
   const UnpackedProduct p = shared;
+  Prefetch prefetch = p.prefetch;
   for (size_t column = 0; column < p.columns; column += kColumns) {
+    fetch_steps(prefetch, kColumns);
     const float* lines[kColumns];
     WEEBILL_UNROLL
     for (size_t c = 0; c < kColumns; ++c) lines[c] = p.b + lesser(column + c, p.columns - 1) * p.b_stride;

@@ -131,7 +131,8 @@ void Attention::run_chunks(const Threads& threads) const {
     for (size_t index = some.begin; index < some.end; ++index) {
       const size_t head = has_heads_inside ? index % heads : index / parts_;
       const size_t chunk = has_heads_inside ? index / heads : index % parts_;
-      rows_of(head, task).attend_chunk(chunk, partials + (head * parts_ + chunk) * chunk_floats);
+      const bool follows = chunk != 0 && index - some.begin >= (has_heads_inside ? heads : 1);
+      rows_of(head, task).attend_chunk(chunk, follows, partials + (head * parts_ + chunk) * chunk_floats);
     }
   });
   threads.for_each(1, [&](size_t task) {

@@ -74,6 +74,17 @@ AttentionRows::Matrix AttentionRows::floats_of(const void* data, const Attention
   return {staged_, strides.token, keys.size()};
 }
 
+/// Memory serves one stream best. So where a token's heads lie together, each head takes one piece of them all.
+Prefetch AttentionRows::share_of_chunk(const void* data, const AttentionProblem::Strides& strides, size_t channels,
+                                       size_t chunk, size_t steps) const {
+  const size_t count = std::min(subtract_or_zero(visible_keys(rows_.size() - 1).end, chunk * kChunkKeys), kChunkKeys);
+  const bool has_heads_inside = strides.token == problem_.key_heads * channels && strides.head == channels;
+  if (strides.channel != 1 || !(has_heads_inside || strides.token == channels)) return {};
+  const size_t first = image_ * strides.image + chunk * kChunkKeys * strides.token +
+                       key_head_ * (has_heads_inside ? count * channels : strides.head);
+  return {bits_as<uintptr_t>(data) + first * element_bytes_, divide_up(count * channels * element_bytes_, steps)};
+}
+
 /// Leaves the scaled queries in `staged_`, as rows.
 void AttentionRows::start() {
   for (size_t row = 0; row < rows_.size(); ++row) {
@@ -163,7 +174,7 @@ void AttentionRows::attend() {
   for (size_t row = 0; row < rows_.size(); ++row) finish(row, staged_ + row * value_channels, totals_[row], tops_[row]);
 }
 
-void AttentionRows::attend_chunk(size_t chunk, float* partials) {
+void AttentionRows::attend_chunk(size_t chunk, bool follows, float* partials) {
   const size_t channels = problem_.channels;
   const size_t stride = partial_floats(problem_);
   const size_t end = std::min((chunk + 1) * kChunkKeys, visible_keys(rows_.size() - 1).end);
@@ -175,13 +186,19 @@ void AttentionRows::attend_chunk(size_t chunk, float* partials) {
     std::copy_n(staged_, rows_.size() * channels, queries_);
     stage_mask(keys);
     std::fill_n(logits_, keys.size() * columns_, 0);
+    const auto fetching = [&](const void* data, const AttentionProblem::Strides& strides, size_t width) {
+      Prefetch own = follows ? Prefetch() : share_of_chunk(data, strides, width, chunk, 1);
+      fetch_steps(own, 1);
+      return share_of_chunk(data, strides, width, chunk + 1, keys.size());
+    };
     const Matrix key = floats_of(operands_.key, problem_.key, channels, keys);
-    multiply_.by_columns(
-        {rows_.size(), channels, keys.size(), queries_, channels, 1, key.data, key.token_stride, logits_, 1, columns_});
+    multiply_.by_columns({rows_.size(), channels, keys.size(), queries_, channels, 1, key.data, key.token_stride,
+                          logits_, 1, columns_, false, nullptr, fetching(operands_.key, problem_.key, channels)});
     weigh(keys);
     const Matrix value = floats_of(operands_.value, problem_.value, problem_.value_channels, keys);
     multiply_.by_rows({rows_.size(), keys.size(), problem_.value_channels, logits_, 1, columns_, value.data,
-                       value.token_stride, partials, stride});
+                       value.token_stride, partials, stride, 1, false, nullptr,
+                       fetching(operands_.value, problem_.value, problem_.value_channels)});
   }
   for (size_t row = 0; row < rows_.size(); ++row) {
     partials[(row + 1) * stride - 2] = totals_[row];

@@ -29,7 +29,8 @@ class AttentionRows {
   void attend();
 
   // For rows too few to fill a vector, whose keys have adjacent channels. The chunks are independent.
-  void attend_chunk(size_t chunk, float* partials);
+  /// Each fetches its head's share of the next. Unless it `follows` one, it first fetches its own.
+  void attend_chunk(size_t chunk, bool follows, float* partials);
   void merge_chunks(size_t chunks, float* partials) const;
 
  private:
@@ -42,6 +43,8 @@ class AttentionRows {
   size_t offset_of(const AttentionProblem::Strides& strides, size_t row) const;
   Range visible_keys(size_t row) const;
   Matrix floats_of(const void* data, const AttentionProblem::Strides& strides, size_t channels, Range keys) const;
+  Prefetch share_of_chunk(const void* data, const AttentionProblem::Strides& strides, size_t channels, size_t chunk,
+                          size_t steps) const;
   void start();
   /// False if the keys can add nothing.
   bool stage_mask(Range keys);

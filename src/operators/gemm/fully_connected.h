@@ -33,6 +33,9 @@ class FullyConnected final : public Operator {
   bool is_empty() const override { return operands_.input.images == 0; }
   void run(const Threads& threads) const override;
 
+  /// After reshape: the weights of one output channel, as they were given.
+  void unpack_column(size_t column, float* numbers) const { gemm_.unpack_column(weights_.data(), column, numbers); }
+
  private:
   FullyConnectedShape shape_{};
   Gemm gemm_{};

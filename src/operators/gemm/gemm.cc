@@ -138,6 +138,7 @@ Gemm Gemm::plan(const GemmArguments& arguments, const GemmKernels& kernels, cons
   gemm.codebook = arguments.codebook;
   gemm.input_zero_point = arguments.input.zero_point;
   gemm.input_flip = arguments.input_flip(gemm.kernels->input_is_unsigned);
+  gemm.weight_flip = arguments.weights(0, 0).flip;
   gemm.stage = arguments.output_stage();
   gemm.epilogue_in_registers =
       type.epilogue() == Epilogue::kNative && arguments.scaled_sums_fit(matrices * panels.columns, gemm.depth);
@@ -195,6 +196,15 @@ void Gemm::pack(const GemmArguments& arguments, const WeightMatrix& weights, siz
       pack_blocks(*this, arguments, weights.from(columns.begin), first_column + columns.begin, columns.size(), shape,
                   target);
     }
+  }
+}
+
+void Gemm::unpack_column(const std::byte* packed, size_t column, float* numbers) const {
+  const size_t panel = column / panels.main.columns;
+  const size_t piece = block_depth == 0 ? depth : block_depth;
+  for (size_t k = 0; k < depth; k += piece) {
+    weebill::unpack_column(panels.shape(panel), type->weights, weight_flip, packed + weights_offset(panel, k),
+                           column % panels.main.columns, piece, numbers + k);
   }
 }
 

@@ -34,6 +34,7 @@ struct Gemm {
   const float* codebook;
   int32_t input_zero_point;
   uint8_t input_flip;
+  uint8_t weight_flip;
   OutputStage stage;
   bool epilogue_in_registers;
 
@@ -61,6 +62,9 @@ struct Gemm {
 
   /// Packs all the matrices, which lie side by side in `weights`.
   void pack_groups(const GemmArguments& arguments, const WeightMatrix& weights, std::byte* packed) const;
+
+  /// One column's weights, as they were given, of a type that doesn't convert them.
+  void unpack_column(const std::byte* packed, size_t column, float* numbers) const;
 
   size_t array_offset(ColumnArray array) const { return static_cast<size_t>(array) * array_bytes; }
 

@@ -61,7 +61,8 @@ inline constexpr GemmType kF32AsBf16{&families::kBf16Gemm, kFloat, kBFloat16, kF
 inline constexpr GemmType kF32AsF16{&families::kF16ArithmeticGemm, kFloat, kHalf, kFloat, WeightScales::kNone, true};
 inline constexpr GemmType kF32Qc8w{&families::kF32Qc8wGemm, kFloat, kInt8, kFloat, WeightScales::kPerChannel};
 inline constexpr GemmType kF32Qc4w{&families::kF32Qc4wGemm, kFloat, kInt4, kFloat, WeightScales::kPerChannel};
-inline constexpr GemmType kF32Qs8w{&families::kF32Qc8wGemm, kFloat, kInt8, kFloat, WeightScales::kPerTensor};
+inline constexpr GemmType kF32Qs8w{&families::kF32Q8wGemm, kFloat, kInt8, kFloat, WeightScales::kPerTensor};
+inline constexpr GemmType kF32Qu8w{&families::kF32Q8wGemm, kFloat, kUint8, kFloat, WeightScales::kPerTensor};
 inline constexpr GemmType kF32Qb8w{&families::kF32Qb8wGemm, kFloat, kInt8, kFloat, WeightScales::kPerBlock};
 inline constexpr GemmType kF32Qbu8w{&families::kF32Qb8wGemm, kFloat, kUint8, kFloat, WeightScales::kPerBlock};
 inline constexpr GemmType kF32Qb4w{&families::kF32Qb4wGemm, kFloat, kInt4, kFloat, WeightScales::kPerBlock};

@@ -88,6 +88,17 @@ TEST(VectorMath, KeepsItsStatedErrors) {
   }
 }
 
+TEST(VectorMath, ErfKeepsItsStatedError) {
+  const std::vector<float> inputs = samples();
+  std::vector<float> actual(inputs.size());
+  std::vector<double> exact(inputs.size());
+  for (size_t i = 0; i < inputs.size(); ++i) exact[i] = std::abs(inputs[i]) < FLT_MIN ? 0 : std::erf(double{inputs[i]});
+  for_each_variant(families::kUnary, [&](const UnaryKernels& kernels) {
+    kernels.erf(inputs.size(), inputs.data(), actual.data());
+    expect_within(2.5, "erf", inputs, actual, exact);
+  });
+}
+
 // Beside a 0, a value below −18 adds nothing to the sum, so its softmax is its exponential.
 TEST(VectorMath, ExpOfNonpositiveKeepsItsStatedError) {
   std::vector<float> inputs = samples();

@@ -29,7 +29,8 @@ void check_product(Random& random, const UnpackedKernels& kernels, size_t column
                           has_output_columns ? 1 : columns,
                           has_output_columns ? rows : 1,
                           by_rows && random.one_in(2),
-                          random.one_in(2) ? factors.data() : nullptr};
+                          random.one_in(2) ? factors.data() : nullptr,
+                          {bits_as<uintptr_t>(b.data()), random.pick<size_t>({0, 100})}};
   (by_rows ? kernels.by_rows : kernels.by_columns)(p);
   for (size_t row = 0; row < rows; ++row) {
     for (size_t column = 0; column < columns; ++column) {

@@ -1,4 +1,5 @@
 // The gathers, ScatterND and NonZero.
+#include "formats/onnx/importer.h"
 #include "formats/onnx/operators/operators.h"
 #include "graph/primitives/cumulative_sum.h"
 
@@ -38,7 +39,11 @@ Results non_zero(Call& c) {
 }
 
 constexpr Translation kTranslations[] = {
-    {"Gather", [](Call& c) -> Results { return apply(graph::kGather, {c.integer("axis", 0), 0}, {c[0], c[1]}); }},
+    {"Gather",
+     [](Call& c) -> Results {
+       const Tensor y = gather(c[0], c[1], c.integer("axis", 0));
+       return c.integer("axis", 0) == 0 ? c.importer.note_move(y, {c[0], c[1]}) : y;
+     }},
     {"GatherElements",
      [](Call& c) -> Results { return apply(graph::kGatherElements, {c.integer("axis", 0), 0}, {c[0], c[1]}); }},
     {"GatherND",

@@ -149,6 +149,13 @@ Tensor dequantize(Call& c, Tensor x, Scales scales) {
   scales.zero_point = whole_bytes(scales.zero_point);
   const std::optional<Type> type = signed_type(scales, x.element(), x);
   if (!type) return centred(x, scales) * spread(cast(scales.scale, Element::kFloat), scales, x);
+  if (const auto moved = c.importer.moved_tables.find(x);
+      moved != c.importer.moved_tables.end() && type->scaling == Scaling::kPerTensor) {
+    const auto [table, rows] = moved->second;
+    const int32_t zero_point = type->zero_point + (x.element() == Element::kUint8 ? 128 : 0);
+    const Tensor numbers = real(reinterpret(table, {x.element(), Scaling::kPerTensor, 0, zero_point, type->scale}));
+    return rows ? gather(numbers, rows) : transpose(numbers, {1, 0});
+  }
   if (c.importer.signed_twins.contains(x)) return real(reinterpret(c.importer.signed_twins[x], *type));
   return real(x.element() == Element::kUint8 ? flipped(x, *type) : reinterpret(x, *type));
 }

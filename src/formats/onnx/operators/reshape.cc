@@ -1,5 +1,6 @@
 // The operators that read or change a shape, or reorder axes.
 #include "graph/primitives/reshape.h"
+#include "formats/onnx/importer.h"
 #include "formats/onnx/operators/operators.h"
 
 namespace weebill::formats::onnx {
@@ -56,7 +57,8 @@ constexpr Translation kTranslations[] = {
     {"Squeeze", [](Call& c) -> Results { return with_axes(c, graph::kSqueeze); }},
     {"Transpose",
      [](Call& c) -> Results {
-       return c.find("perm") != nullptr ? transpose(c[0], c.integers("perm")) : reverse_axes(c[0]);
+       const Tensor y = c.find("perm") != nullptr ? transpose(c[0], c.integers("perm")) : reverse_axes(c[0]);
+       return c.integers("perm", {1, 0}) == Integers{1, 0} ? c.importer.note_move(y, {c[0]}) : y;
      }},
     {"Unsqueeze", [](Call& c) -> Results { return with_axes(c, graph::kExpandDims); }},
 };

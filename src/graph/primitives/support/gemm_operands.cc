@@ -12,10 +12,10 @@ using namespace gemm_types;
 
 /// Those that all ops with weights have, then the exact ones, then those that only a fully connected node has.
 constexpr const GemmType* kTypes[] = {
-    &kF32,         &kF16,        &kQs8,        &kQs8Qc8w,    &kQu8,        &kQd8F32Qc8w, &kQd8F16Qc8w,
-    &kQd8F32Qcu8w, &kS8S8ToS32,  &kS8U8ToS32,  &kU8S8ToS32,  &kU8U8ToS32,  &kF32Qc8w,    &kF32Qc4w,
-    &kQd8F32Qc4w,  &kQd8F16Qc4w, &kQd8F32Qb4w, &kQd8F16Qb4w, &kF32F16,     &kF32Bf16,    &kF32Qs8w,
-    &kF32Qb8w,     &kF32Qbu8w,   &kF32Qb4w,    &kF32Coded,   &kRoundedQb4w};
+    &kF32,         &kF16,        &kQs8,        &kQs8Qc8w,    &kQu8,       &kQd8F32Qc8w, &kQd8F16Qc8w,
+    &kQd8F32Qcu8w, &kS8S8ToS32,  &kS8U8ToS32,  &kU8S8ToS32,  &kU8U8ToS32, &kF32Qc8w,    &kF32Qc4w,
+    &kQd8F32Qc4w,  &kQd8F16Qc4w, &kQd8F32Qb4w, &kQd8F16Qb4w, &kF32F16,    &kF32Bf16,    &kF32Qs8w,
+    &kF32Qu8w,     &kF32Qb8w,    &kF32Qbu8w,   &kF32Qb4w,    &kF32Coded,  &kRoundedQb4w};
 constexpr size_t kCommonTypes = 8;
 constexpr size_t kExactTypes = 4;
 
@@ -36,7 +36,7 @@ bool has_form(NodeRef node, const GemmType& type) {
            (!type.rounds_blocks || filter.zero_points != nullptr || filter.zero_point == kNibbleMiddle);
   }
   if (filter.zero_points != nullptr) return type.is_dynamic() && filter.bits() == 8;
-  return type.input != Element::kFloat || type.weights != Element::kInt8 || filter.zero_point == 0;
+  return &type != &kF32Qc8w || filter.zero_point == 0;
 }
 
 bool has_type(NodeRef node, const GemmType& type) {
