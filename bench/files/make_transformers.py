@@ -37,17 +37,8 @@ def export(repository: str, task: str, file: str) -> Maker:
     def make(path: Path) -> None:
         folder = path.parent / repository.split("/")[1]
         if not (folder / file).exists():
-            command = [
-                Path(sys.executable).with_name("optimum-cli"),
-                "export",
-                "onnx",
-                "-m",
-                repository,
-                "--task",
-                task,
-                folder,
-            ]
-            subprocess.run(command, check=True)
+            program = Path(sys.executable).with_name("optimum-cli")
+            subprocess.run([program, "export", "onnx", "-m", repository, "--task", task, folder], check=True)
         path.symlink_to(Path(folder.name, file))
 
     return make
@@ -57,25 +48,9 @@ def build_with_genai(python: str) -> Maker:
     def make(path: Path) -> None:
         source = snapshot_download(SMOLLM2, allow_patterns=["*.json", "*.txt", "model.safetensors"])
         with tempfile.TemporaryDirectory() as folder:
-            options = [
-                "-i",
-                source,
-                "-o",
-                folder,
-                "-c",
-                folder,
-                "-p",
-                "int4",
-                "-e",
-                "cpu",
-                "--extra_options",
-                "hf_token=false",
-            ]
-            subprocess.run(
-                [python, "-m", "onnxruntime_genai.models.builder", *options],
-                check=True,
-                env=os.environ | {"USE_HUB_KERNELS": "0"},
-            )
+            command = [python, "-m", "onnxruntime_genai.models.builder", "-i", source, "-o", folder, "-c", folder]
+            command += ["-p", "int4", "-e", "cpu", "--extra_options", "hf_token=false"]
+            subprocess.run(command, check=True, env=os.environ | {"USE_HUB_KERNELS": "0"})
             onnx.save(onnx.load(Path(folder, "model.onnx")), path)
 
     return make

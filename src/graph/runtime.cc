@@ -6,12 +6,16 @@
 #include "common/system/process.h"
 #include "graph/passes/passes.h"
 #include "graph/schedule.h"
+#include "microkernels/prefetch.h"
 
 namespace weebill::graph {
 namespace {
 
 /// A run that writes less than this is over before a pool could wake.
 constexpr size_t kFewestParallelBytes = size_t{32} << 10;
+/// A large model's weights drive its steps and values out of the caches between runs, so those are fetched ahead.
+constexpr size_t kFewestColdUnits = 256;
+constexpr ptrdiff_t kUnitsAhead = 6;
 
 Timing timing_of(NodeRef node, Step* step) {
   const Op& op = *node->op;
@@ -302,11 +306,22 @@ Status Runtime::invoke(const Threads& threads) {
   for (const ExecutionUnit& unit : units_) {
     if (control != nullptr && control->should_stop != nullptr && control->should_stop(control->context))
       return fail(xnn_status_invalid_state, "the run was interrupted");
+    if (units_.size() >= kFewestColdUnits && units_.end() - &unit > kUnitsAhead) fetch((&unit)[kUnitsAhead]);
     if (!unit.is_free) WEEBILL_TRY(run_unit(unit, unit.nodes.size() > 1 ? next_block++ : nullptr, threads));
     if (unit.is_free && settings_.watcher != nullptr)
       WEEBILL_TRY(graph_[unit.nodes.begin].named(settings_.watcher->settled(graph_[unit.nodes.begin])));
   }
   return save_state();
+}
+
+/// GCC drops a call that only prefetches.
+WEEBILL_INLINE void Runtime::fetch(const ExecutionUnit& unit) {
+  constexpr size_t kStepBytes = 8 * kCacheLineBytes;
+  if (unit.is_free) return;
+  prefetch_to_read<kStepBytes>(steps_[unit.nodes.begin].get(), 0);
+  for (const ValueId id : graph_[unit.nodes.begin].operands()) {
+    if (id != kNoValue) prefetch_to_read<sizeof(Value)>(&graph_.values[id], 0);
+  }
 }
 
 Status Runtime::run_unit(const ExecutionUnit& unit, const FusedBlock* block, const Threads& threads) {

@@ -62,6 +62,7 @@ class Runtime {
   Status plan_units();
   Status reserve_state();
   Status require_bound(NodeRef node) const;
+  inline void fetch(const ExecutionUnit& unit);
   Status run_unit(const ExecutionUnit& unit, const FusedBlock* block, const Threads& threads);
   Status run_data_dependent(size_t index, const Threads& threads);
   Status save_state();

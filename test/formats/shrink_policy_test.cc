@@ -26,6 +26,13 @@ TEST(ShrinkPolicy, ShrinksOnceAfterEachRareHugeRun) {
   }
 }
 
+TEST(ShrinkPolicy, ADecoderKeepsItsPromptsMemoryThroughAnAnswer) {
+  ShrinkPolicy policy;
+  policy.expect_turns();
+  EXPECT_EQ(run(policy, 1, kHuge) + run(policy, 200, 1000), 0);
+  EXPECT_EQ(run(policy, 100, 1000), 1);
+}
+
 TEST(ShrinkPolicy, SizesThatTakeTurnsSoonCostNothing) {
   for (const bool shows_in_inputs : {true, false}) {
     for (size_t small_runs = 1; small_runs < 16; ++small_runs) {

@@ -106,6 +106,41 @@ TEST(If, RunsOneBranchWhateverItsShape) {
   });
 }
 
+TEST(Shapes, WhatDependsOnDataSharesMemoryAndOutlivesItsViews) {
+  Builder graph;
+  graph.memory_limit = 5 * 4000;
+  float zero = 0;
+  float one = 1;
+  const ValueId limit = graph.input(kFloat, {});
+  const ValueId range =
+      graph.node(kRange, {}, {graph.constant(kFloat, {}, &zero), limit, graph.constant(kFloat, {}, &one)});
+  const ValueId view = graph.node(kExpandDims, {1, {0}}, {range});
+  ValueId x = graph.node(kUnary, {xnn_unary_negate, {}}, {range});
+  for (size_t step = 0; step < 20; ++step)
+    x = graph.node(kTranspose, {2, {0, 1}}, {graph.node(kBinary, xnn_binary_add, {x, view})});
+  const ValueId y = graph.output(x);
+  float count = 1000;
+  const auto start = [&](Runtime& runtime) {
+    WEEBILL_TRY(runtime.create(graph, {.optimizes = false}));
+    runtime.bind(limit, &count);
+    return run(runtime);
+  };
+  Runtime runtime;
+  ASSERT_SUCCESS(start(runtime));
+  EXPECT_EQ(contents(runtime.value(y)).back(), 19 * 999);
+  count = 4000;
+  EXPECT_TRUE(refused(runtime.invoke(), "memory limit", xnn_status_out_of_memory));
+  const size_t allocations = allocation_count();
+  count = 900;
+  ASSERT_SUCCESS(runtime.invoke());
+  EXPECT_EQ(contents(runtime.value(y)).back(), 19 * 899);
+  EXPECT_EQ(allocation_count(), allocations);
+  fail_each_allocation([&] {
+    Runtime another;
+    return start(another);
+  });
+}
+
 TEST(Shapes, MayDependOnData) {
   Builder graph;
   int64_t start = 10;

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from onnx import numpy_helper
 from onnxruntime import quantization
 
 import weebill
@@ -15,17 +16,39 @@ from peers import OnnxRuntime, signal_to_noise
 every = pytest.mark.parametrize
 
 
-@every("scheme, share, decibels", [("dynamic", 0.3, 30), ("int4", 0.2, 14)])
-def test_a_decoder_shrinks_with_its_tied_table(scheme, share, decibels, tmp_path, random):
+def rounded_to_nibbles(weights):
+    """To the nearest, in blocks of 32 along the last axis, as llama.cpp's Q4_0 and onnxruntime-genai have them."""
+    blocks = weights.reshape(-1, 32)
+    scales = np.take_along_axis(blocks, np.abs(blocks).argmax(1)[:, None], 1) / -8
+    return (np.clip(np.round(blocks / scales), -8, 7) * scales).reshape(weights.shape)
+
+
+def quantized_by_peers(decoder, scheme, folder):
+    if scheme == "dynamic":
+        (folder / "m.onnx").write_bytes(decoder.typed_file("logits", *decoder.presents))
+        quantization.quantize_dynamic(folder / "m.onnx", folder / "q.onnx", weight_type=quantization.QuantType.QUInt8)
+        return folder / "q.onnx"
+    for tensor in decoder.initializers:
+        if len(tensor.dims) == 2 and min(tensor.dims) >= 32:
+            weights = numpy_helper.to_array(tensor)
+            is_table = len(weights) == VOCABULARY
+            tensor.raw_data = (rounded_to_nibbles(weights) if is_table else rounded_to_nibbles(weights.T).T).tobytes()
+    return decoder.contents()
+
+
+@every("scheme, share", [("dynamic", 0.3), ("int4", 0.2)])
+def test_a_decoder_shrinks_with_its_tied_table_and_errs_less_than_with_the_peers(scheme, share, tmp_path, random):
     decoder, path = Decoder(False), tmp_path / "q.weebill"
     layers = weebill.quantize(decoder.contents(), path, scheme=scheme)
     assert len(layers) == 16
     assert layers == sorted(layers, key=lambda layer: layer.snr_db)
     tables = 2 * 512 * 16 * 4
     assert path.stat().st_size - tables - 30000 < share * (len(decoder.contents()) - tables)
-    feed = feed_of(random.integers(0, VOCABULARY, (1, 20)))
+    feed = feed_of(random.integers(0, VOCABULARY, (1, 200)))
     exact = weebill.Session(decoder.contents(), state="auto").run(None, feed)[0]
-    assert signal_to_noise(weebill.Session(path, state="auto", check=True).run(None, feed)[0], exact) > decibels
+    ours = weebill.Session(path, state="auto", check=True).run(None, feed)[0]
+    theirs = OnnxRuntime(quantized_by_peers(decoder, scheme, tmp_path)).run(feed | decoder.empty_caches())[0]
+    assert signal_to_noise(ours, exact) > signal_to_noise(theirs, exact)
 
 
 def test_four_bits_beat_rounding_to_the_nearest(tmp_path):
@@ -34,9 +57,7 @@ def test_four_bits_beat_rounding_to_the_nearest(tmp_path):
     [layer] = weebill.quantize(
         net.file(net.MatMul(net.input((1, 256)), weights)), tmp_path / "q.weebill", scheme="int4"
     )
-    blocks = weights.T.reshape(-1, 32)
-    scales = np.take_along_axis(blocks, np.abs(blocks).argmax(1)[:, None], 1) / -8
-    assert layer.snr_db > signal_to_noise(np.clip(np.round(blocks / scales), -8, 7) * scales, blocks) + 0.5
+    assert layer.snr_db > signal_to_noise(rounded_to_nibbles(weights.T), weights.T) + 0.5
 
 
 @every("scheme", ["dynamic", "int4"])
@@ -84,3 +105,26 @@ def test_onnxruntimes_dynamic_form_is_one_integer_product(weight_type, per_chann
         1,
         0,
     ]
+
+
+def test_a_bias_in_integers_as_older_quantizers_add_it(ops_of):
+    net = Net()
+    integers, scale, zero_point = net.DynamicQuantizeLinear(net.input((1, 6, 30)), outputs=3)
+    both = net.Mul(scale, 0.01)
+    bias = net.Cast(net.Floor(net.Div(net.normal(5, 1), both)), to=6)
+    filters = net.random.integers(0, 256, (5, 6, 3)).astype(np.uint8)
+    y = net.Mul(net.Cast(net.Add(net.ConvInteger(integers, filters, zero_point, np.uint8(120)), bias), to=1), both)
+    net.check(y)
+    assert "quantize_dynamically" in ops_of(net, y)
+
+
+@every("condition", [False, True])
+def test_branches_that_read_a_quantized_input(condition, ops_of):
+    net, branch, other = Net(), Net(prefix="b"), Net(prefix="o")
+    x = net.input((3, 40))
+    integers, scale, zero_point = net.DynamicQuantizeLinear(x, outputs=3)
+    sums = branch.MatMulInteger(integers, branch.random.integers(-60, 60, (40, 40)).astype(np.int8), zero_point)
+    product = branch.graph(branch.Mul(branch.Cast(sums, to=1), branch.Mul(scale, 0.01)))
+    y = net.If(net.input(np.array(condition)), then_branch=product, else_branch=other.graph(other.Neg(x)))
+    net.check(y)
+    assert set(ops_of(net, y)) <= {"if", "copy"}

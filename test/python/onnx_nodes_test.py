@@ -24,6 +24,8 @@ REFUSED = {r"test_training_dropout(?!_zero)|training_mode": "training mode"}
 CONTRADICTORY = {
     r"small_log_probability_float32.*expanded": "it expects its FP32 ReduceSum to give 1 + 3e-8, which FP32 can't hold",
     r"averagepool_3d_dilations_large_count_include_pad_is_1_ceil_mode_is_True": "it counts the overhang as padding",
+    r"test_bernoulli": "it expects one draw of NumPy's, and any other is as right",
+    r"test_dft_inverse": "it expects its own rounding error of 2e-7 where the result is 0",
 }
 
 with warnings.catch_warnings():
@@ -108,7 +110,7 @@ def test_ours(case, change):
 def test_nearly_all_of_ours_pass():
     passing = [case for case in OURS if not lookup(REFUSED | CONTRADICTORY, case)]
     print(f"{len(passing)} of {len(OURS)} pass, and there are {len(OTHERS)} others")
-    assert len(OPERATORS) == 125
+    assert len(OPERATORS) == 138
     assert len(passing) >= 0.985 * len(OURS) > 900
 
 

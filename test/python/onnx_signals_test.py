@@ -88,3 +88,13 @@ def test_random_numbers_change_with_each_run_until_a_reset():
     session.reset()
     np.testing.assert_array_equal(session.run(None, {})[0], first)
     np.testing.assert_array_equal(weebill.Session(file, 1).run(None, {})[0], first)
+
+
+@pytest.mark.parametrize("length", [20, 32, 600])
+def test_a_negative_mean_has_a_phase_of_pi_however_atan2_is_written(length):
+    net = Net()
+    signal = net.input(net.normal(1, 4 * length, 1) / 8 - 1)
+    (spectra,) = net.run(net.STFT(signal, length // 4, np.hanning(length)))
+    real, imaginary = spectra[0, :, 0].T
+    assert (real < 0).all()
+    assert ((imaginary > 0) & (imaginary < -1e-12 * real)).all()

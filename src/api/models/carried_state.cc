@@ -14,11 +14,11 @@ size_t stored_token_axis(const StatePair& pair) {
   return pair.values.has_tokens_outermost ? 0 : pair.token_axis.value_or(0);
 }
 
-/// It keeps the first `kept` bytes. What has to grow once is likely to again.
-Status make_room(Buffer& buffer, size_t bytes, size_t kept) {
+/// It keeps the first `kept` bytes. A cache is likely to grow, and so is what has had to once.
+Status make_room(Buffer& buffer, size_t bytes, size_t kept, bool is_cache = false) {
   if (buffer.data() != nullptr && bytes <= buffer.capacity()) return kSuccess;
   Buffer grown;
-  WEEBILL_TRY(grown.reserve(CheckedSize(bytes) + (buffer.capacity() == 0 ? 0 : bytes / 2), "the state"));
+  WEEBILL_TRY(grown.reserve(CheckedSize(bytes) + (is_cache || buffer.capacity() != 0 ? bytes : 0), "the state"));
   std::copy_n(buffer.data(), kept, grown.data());
   const os::NoForks no_forks;
   std::swap(buffer, grown);
@@ -83,7 +83,7 @@ Status CarriedState::bind(graph::Runtime& runtime) {
     const size_t written = is_written_by_run(output) ? output.bytes().value() : 0;
     const size_t needed = is_in_place ? written : input.bytes().value();
     WEEBILL_TRY(model_->graph.require_within_limit(total = total + needed + (is_in_place ? 0 : written)));
-    WEEBILL_TRY(make_room(current, needed, bytes_of(index)));
+    WEEBILL_TRY(make_room(current, needed, bytes_of(index), values.has_tokens_outermost));
     if (!is_in_place) WEEBILL_TRY(make_room(next, written, 0));
     if (!shape) std::memset(current.data(), input.type.bits() == 8 ? input.type.zero_point : 0, input.bytes().value());
     runtime.bind(values.input, current.data());

@@ -15,6 +15,7 @@ Status weebill_session::create(const std::shared_ptr<DescribedModel>& of_model, 
   inputs.resize(original->input_tensors.size());
   outputs.resize(model->outputs.size());
   carried.start(*model);
+  if (!model->state_pairs.empty()) shrink_policy.expect_turns();
   settings.pool = pool;
   settings.control = &control;
   settings.profiles = (flags & XNN_FLAG_BASIC_PROFILING) != 0;

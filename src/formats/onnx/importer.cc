@@ -17,7 +17,7 @@ namespace {
 
 void require_port_type(const Port& port, Element element) {
   if (element == Element::kBFloat16 || element == Element::kInt4)
-    unsupported("\"", port.name, "\" is ", facts(element).name, ", which is supported only inside a model");
+    unsupported("\"", port.name, "\" is ", facts(element).name, ", which is not supported as an input or an output");
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ Wire widened(Sketch& sketch, const Shape& shape, const Type& type) {
 }
 
 TEST(KeepWeightsNarrow, ProductsAndGathersReadLargeWeightsAsTheyAre) {
-  for (const Type& type : {kBytes, Type{Element::kHalf}, Type{Element::kBFloat16}}) {
+  for (const Type& type : {kBytes, Type{Element::kUint8, graph::Scaling::kPerTensor, 0, 3, 0.01F}, Type{Element::kHalf},
+                           Type{Element::kBFloat16}}) {
     Sketch sketch(graph::keep_weights_narrow);
     const Wire weights = widened(sketch, {256, 64}, type);
     EXPECT_EQ(sketch.after_pass(sketch.add(graph::kFullyConnected, {},
@@ -30,8 +31,9 @@ TEST(KeepWeightsNarrow, ProductsAndGathersReadLargeWeightsAsTheyAre) {
 TEST(KeepWeightsNarrow, LeavesWhatHasNoKernel) {
   Sketch sketch(graph::keep_weights_narrow);
   const Wire x = sketch.input({2, 64});
-  Type offset = kBytes;
-  offset.zero_point = 3;
+  const std::vector<float> scales(256, 0.01F);
+  const Type offset{
+      .element = Element::kInt8, .scaling = graph::Scaling::kPerChannel, .zero_point = 3, .scales = scales.data()};
   EXPECT_TRUE(
       sketch.gives("dequantize", sketch.add(graph::kFullyConnected, {}, {x, widened(sketch, {256, 64}, offset)})));
   EXPECT_TRUE(sketch.gives("dequantize", sketch.add(graph::kFullyConnected, {},

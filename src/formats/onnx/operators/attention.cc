@@ -57,11 +57,17 @@ Results attention(Call& c) {
 
 Results tensor_scatter(Call& c) {
   using enum graph::CacheAttributes::Mode;
+  const auto update = [&](Tensor cache, Tensor tokens, size_t axis) {
+    return apply(graph::kUpdateCache,
+                 {static_cast<uint8_t>(axis), 0, c.choice("mode", {"linear", "circular"}) == 0 ? kLinear : kCircular},
+                 {cache, tokens, c[2] ? c[2] : c.builder.list({0})});
+  };
+  const int64_t given = c.integer("axis", -2);
   size_t axis = 0;
-  require(graph::resolve_axis(c.integer("axis", -2), (c[0].shape().has_rank() ? c[0] : c[1]).rank(), axis));
-  return apply(graph::kUpdateCache,
-               {static_cast<uint8_t>(axis), 0, c.choice("mode", {"linear", "circular"}) == 0 ? kLinear : kCircular},
-               {c[0], c[1], c[2] ? c[2] : c.builder.list({0})});
+  require(graph::resolve_axis(given, c[0].shape().has_rank() ? c[0].rank() : kMaxRank, axis));
+  if (c[0].shape().has_rank() || given >= 0) return update(c[0], c[1], axis);
+  const Integers cuts = given == -1 ? Integers{1, given} : Integers{1, given, given + 1};
+  return reshape(update(flatten(c[0], cuts), flatten(c[1], cuts), 2), shape_of(c[0]));
 }
 
 constexpr Translation kTranslations[] = {

@@ -44,23 +44,27 @@ Tensor mirrored(Tensor half, Tensor length) {
 Results discrete_fourier_transform(Call& c) {
   const bool is_inverse = c.flag("inverse");
   const bool is_one_sided = c.flag("onesided");
-  if (c[2] && !c[2].number()) unsupported("an axis that is not constant is not supported");
-  const int64_t given = c.opset < 20 ? c.integer("axis", 1) : c[2] ? c[2].integers()->front() : -2;
-  Integers order;
-  if (given != -2) {
-    size_t axis = 0;
-    require(graph::resolve_axis(given, c[0].rank(), axis));
-    if (axis + 1 == c[0].rank()) refuse("its axis is that of the real and imaginary parts");
-    order = *axes_from(c[0], 0).integers();
-    std::swap(order[axis], order[order.size() - 2]);
-  }
-  const auto swapped = [&](Tensor x) { return order.empty() ? x : transpose(x, order); };
-  const Tensor x = swapped(c[0]);
-  const bool gives_reals = is_inverse && is_one_sided;
-  Tensor length = c[1] ? as_list(c[1]) : gives_reals ? (size_of(x, -2) - 1) * 2 : size_of(x, -2);
-  length = length * cast(assertion(less(0, length), "its length is not positive"), Element::kInt64);
-  if (gives_reals) return swapped(slice(transform(mirrored(x, length), length, true), -1, 0, 1));
-  return swapped(transform(resized(x, -2, length), is_one_sided ? length / 2 + 1 : length, is_inverse));
+  const auto along_last = [&](Tensor x) {
+    const bool gives_reals = is_inverse && is_one_sided;
+    Tensor length = c[1] ? as_list(c[1]) : gives_reals ? (size_of(x, -2) - 1) * 2 : size_of(x, -2);
+    length = length * cast(assertion(less(0, length), "its length is not positive"), Element::kInt64);
+    if (gives_reals) return slice(transform(mirrored(x, length), length, true), -1, 0, 1);
+    return transform(resized(x, -2, length), is_one_sided ? length / 2 + 1 : length, is_inverse);
+  };
+  Tensor axis = c[2] ? as_list(c[2]) : c.builder.list({c.opset < 20 ? c.integer("axis", 1) : -2});
+  if (axis.integers() == Integers{-2}) return along_last(c[0]);
+  const Tensor last = rank_of(c[0]) - 1;
+  axis = where(less(axis, 0), axis + last + 1, axis);
+  axis = axis * cast(assertion(concatenate({less(-1, axis), less(axis, last)}), "its axis is none of the signal's"),
+                     Element::kInt64);
+  const Tensor sizes = shape_of(c[0]);
+  const Tensor before = slice(sizes, c.builder.list({0}), axis);
+  const Tensor after = slice(sizes, axis + 1, last);
+  const auto product = [](Tensor list) { return reduce(Reduction::kProduct, list, {0}); };
+  const Tensor x =
+      reshape(c[0], concatenate({product(before), gather(sizes, axis), product(after), size_of(c[0], -1)}));
+  const Tensor y = transpose(along_last(transpose(x, {0, 2, 1, 3})), {0, 2, 1, 3});
+  return reshape(y, concatenate({before, size_of(y, 1), after, size_of(y, 3)}));
 }
 
 Results short_time_fourier_transform(Call& c) {
