@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 import weebill
-from hub import find, find_weights, tokenizer_of
+from hub import find, find_weights, look_for, tokenizer_of
 
 FILES = ["model.weebill", "onnx/model_q4.onnx", "onnx/model.onnx", "model.onnx"]
 # A long prompt goes in pieces, which bounds the memory of its logits.
@@ -32,12 +32,17 @@ class Chat:
         self.tokenizer = tokenizer_of(model)
         settings = json.loads(find(model, "tokenizer_config.json").read_bytes())
         template = settings.get("chat_template") or find(model, "chat_template.jinja").read_text("utf-8")
-        self.template = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True).from_string(template)
+        jinja = ImmutableSandboxedEnvironment(
+            trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
+        )
+        self.template = jinja.from_string(template, {"raise_exception": sys.exit, "strftime_now": time.strftime})
         self.specials = {
             name: token["content"] if isinstance(token, dict) else token
             for name, token in settings.items()
             if name.endswith("_token")
         }
+        generation = look_for(model, "generation_config.json")
+        self.last_tokens = np.ravel(json.loads(generation.read_bytes()).get("eos_token_id", []) if generation else [])
         self.messages: list[dict[str, str]] = []
         self.cached: list[int] = []
 
@@ -65,7 +70,7 @@ class Chat:
         self.messages.append(reply)
         for _ in range(most_tokens):
             token = int(np.argmax(logits + temperature * random.gumbel(size=logits.shape) if temperature else logits))
-            if self.tokenizer.id_to_token(token) == self.specials.get("eos_token"):
+            if token in self.last_tokens or self.tokenizer.id_to_token(token) == self.specials.get("eos_token"):
                 break
             reply["content"] += (piece := stream.step(token) or "")
             yield piece

@@ -2,6 +2,9 @@
 
 #include <set>
 
+#include "graph/primitives/concatenate.h"
+#include "graph/primitives/reshape.h"
+#include "graph/primitives/unary.h"
 #include "model/refusal.h"
 
 namespace weebill {
@@ -11,19 +14,35 @@ std::string_view symbol_of(const Port& port, size_t axis) {
   return axis < port.symbols.size() ? port.symbols[axis] : std::string_view();
 }
 
-/// A cache of keys or values is [batch, heads, tokens, channels]. One that is given whole, as an encoder's is, keeps
-/// its length, and so its length's name.
-std::optional<size_t> find_token_axis(const StatePair& pair) {
-  constexpr size_t kAxis = 2;
-  if (pair.values.has_tokens_outermost) return kAxis;
-  if (pair.values.is_in_place)
-    return pair.input.shape.size(0) == graph::kUnknown && !pair.input.shape.has_rank(4) ? std::optional<size_t>(0)
-                                                                                        : std::nullopt;
-  const std::string_view symbol = symbol_of(pair.input, kAxis);
-  const bool grows = pair.input.shape.has_rank(4) && pair.input.shape.size(kAxis) == graph::kUnknown &&
-                     (symbol.empty() || symbol != symbol_of(pair.output, kAxis)) &&
+/// For each value that a concatenation writes, or a copy of that, its axis.
+std::map<graph::ValueId, int64_t> find_joined_axes(graph::Graph& graph) {
+  std::map<graph::ValueId, int64_t> axes;
+  for (size_t index = 0; index < graph.nodes.size(); ++index) {
+    const graph::NodeRef node = graph[index];
+    if (const graph::AxisAttributes* joined = node.as(graph::kConcatenate)) axes[node.outputs()[0]] = joined->axis;
+    if (node.is(graph::kCopy, graph::kUnary) && axes.contains(node.inputs()[0]))
+      axes[node.outputs()[0]] = axes[node.inputs()[0]];
+  }
+  return axes;
+}
+
+/// The free axis along which an output is joined. Failing that, a cache of keys or values is [batch, heads, tokens,
+/// channels], or a stack of those. One that is given whole, as an encoder's is, keeps its length and that length's
+/// name.
+std::optional<size_t> find_token_axis(const StatePair& pair, const std::map<graph::ValueId, int64_t>& joined_axes) {
+  if (pair.values.has_tokens_outermost) return 2;
+  const auto rank = static_cast<int64_t>(pair.input.shape.least_rank());
+  const auto is_free = [&](int64_t axis) {
+    return axis >= -rank && axis < rank && pair.input.shape.size(axis) == graph::kUnknown;
+  };
+  if (const auto joined = joined_axes.find(pair.output.id); joined != joined_axes.end() && is_free(joined->second))
+    return (joined->second + rank) % rank;
+  const bool is_stack = rank > 4 && pair.input.name.starts_with("past");
+  if (pair.values.is_in_place || (rank != 4 && !is_stack) || !is_free(-2)) return {};
+  const std::string_view symbol = symbol_of(pair.input, rank - 2);
+  const bool grows = (symbol.empty() || symbol != symbol_of(pair.output, rank - 2)) &&
                      pair.input.name.find("encoder") == std::string::npos;
-  return grows ? std::optional(kAxis) : std::nullopt;
+  return grows ? std::optional<size_t>(rank - 2) : std::nullopt;
 }
 
 }  // namespace
@@ -86,10 +105,11 @@ void keep_state(Model& model, const std::shared_ptr<Model>& source, std::span<co
   model.cache_state = source->cache_state;
   require(model.graph.copy_from(source->graph));
   require(graph::update_caches_in_place(model.graph, values));
+  const auto joined_axes = find_joined_axes(source->graph);
   for (size_t index = 0; index < pairs.size(); ++index) {
     StatePair& pair = model.state_pairs.emplace_back(
         StatePair{source->inputs[pairs[index].second], source->outputs[pairs[index].first], values[index]});
-    pair.token_axis = find_token_axis(pair);
+    pair.token_axis = find_token_axis(pair, joined_axes);
   }
   for (size_t index = 0; index < source->inputs.size(); ++index) {
     if (!inputs.contains(index)) model.inputs.push_back(source->inputs[index]);

@@ -89,8 +89,10 @@ class Decoder(Net):
             self.nodes.append(helper.make_node("Concat", [old, new], [name], name, axis=-2))
         is_earlier = self.LessOrEqual(self.Range(0, self.size("attention_mask", 1), 1), self.Unsqueeze(positions, [1]))
         is_seen = self.And(is_earlier, self.Unsqueeze(self.Cast("attention_mask", to=TensorProto.BOOL), [1, 2]))
-        logits = self.MatMul(rotate(query), self.Transpose(repeat(presents[0]), perm=[0, 1, 3, 2]))
-        weights = self.Softmax(self.Add(self.Mul(logits, CHANNELS**-0.5), self.Where(is_seen, 0.0, -3e38)), axis=-1)
+        keys = repeat(presents[0])
+        logits = self.MatMul(rotate(query), self.Transpose(keys, perm=[0, 1, 3, 2]))
+        mask = self.Expand(self.Where(is_seen, 0.0, -3e38), self.sizes(self.size(keys, -2)))
+        weights = self.Softmax(self.Add(self.Mul(logits, CHANNELS**-0.5), mask), axis=-1)
         y = self.Transpose(self.MatMul(weights, repeat(presents[1])), perm=[0, 2, 1, 3])
         return self.Reshape(y, self.sizes(batch, tokens, -1))
 

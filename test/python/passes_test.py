@@ -257,3 +257,28 @@ def test_winograd_agrees_and_can_be_turned_off(net, command, tmp_path):
     net.feed["x0"][0, 0, 9, 9] = np.nan
     (direct,) = weebill.Session(net.file(y), winograd=False).run(None, net.feed)
     assert np.isnan(direct).sum() == 48 * 9
+
+
+@pytest.mark.parametrize("other_reader", ["Shape", "Relu"])
+def test_a_move_between_two_quantizations_whose_first_has_other_readers(other_reader):
+    net = Net()
+
+    def rounded(x):
+        return net.DequantizeLinear(net.QuantizeLinear(x, 0.05, np.uint8(128)), 0.05, np.uint8(128))
+
+    x = rounded(net.input((2, 4, 6), free=(0,)))
+    net.check(rounded(net.Reshape(x, [0, 2, -1])), getattr(net, other_reader)(x))
+
+
+@pytest.mark.parametrize("form", ["cap", "bias", "negative cap"])
+def test_attention_with_a_soft_cap_or_a_bias(form, ops_of):
+    net = Net()
+    query, key, value = net.input((2, 3, 5, 8)), net.input((2, 3, 8, 6)), net.input((2, 3, 6, 8))
+    logits = net.Mul(net.MatMul(query, key), 0.5)
+    if form == "bias":
+        logits = net.Add(logits, net.input((1, 3, 5, 6)))
+    else:
+        logits = net.Mul(net.Tanh(net.Div(logits, 2.0)), 2.0 if form == "cap" else -2.0)
+    y = net.MatMul(net.Softmax(net.Add(logits, net.input((2, 1, 1, 6)))), value)
+    net.check(y)
+    assert ("attention" in ops_of(net, y)) == (form != "negative cap")

@@ -5,6 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
+from onnx import TensorProto, helper
 
 import weebill
 from decoders import CHANNELS, KEY_HEADS, VOCABULARY, Decoder, feed_of
@@ -58,7 +59,8 @@ def test_a_step_is_few_nodes_and_moves_no_cache(decoder, command, tmp_path):
     )
     nodes = json.loads(report.stdout)["profile"]
     ops = [node["op"] for node in nodes]
-    assert [ops.count(op) for op in ("attention", "rope", "normalize", "softmax", "expand")] == [2, 4, 5, 0, 0]
+    assert [ops.count(op) for op in ("attention", "rope", "normalize", "softmax")] == [2, 4, 5, 0]
+    assert max(len(node["shape"]) for node in nodes) == 4
     caches = [node for node in nodes if node["op"] in ("update_cache", "concatenate") and len(node["shape"]) == 4]
     assert [node["shape"] for node in caches] == [[5, 1, KEY_HEADS, CHANNELS]] * 4
     assert "copy" not in ops
@@ -102,3 +104,53 @@ def test_named_pairs_carry_any_tensor(command, tmp_path):
             weebill.Session(tmp_path / "m.onnx", state=state)
     with pytest.raises(weebill.Error, match="keeps no cache"):
         session.cut_cache(0)
+
+
+@every("shape, axis", [(["b", "t", 8], 1), (["b", "t", 2, 8], 1), (["t", "b", 2, 8], 0), (["b", 2, 8, "t"], -1)])
+def test_a_cache_of_any_layout_starts_empty(shape, axis):
+    net = Net()
+    x = net.input(tuple({"b": 1, "t": 3}.get(size, size) for size in shape))
+    net.inputs.append(helper.make_tensor_value_info("past.0", TensorProto.FLOAT, shape))
+    net.nodes.append(helper.make_node("Concat", ["past.0", x], ["present.0"], axis=axis))
+    session = weebill.Session(net.file(net.Neg("present.0"), "present.0"), state="auto")
+    assert [session.run(None, net.feed)[0].shape[axis] for _ in range(2)] == [3, 6]
+    session.cut_cache(1)
+    np.testing.assert_array_equal(session.run(None, net.feed)[0], -net.feed[x].take([0, 0, 1, 2], axis))
+
+
+def test_keys_and_values_in_one_stack():
+    net = Net()
+    x = net.input((1, 4, 32), free=(0, 1))
+    net.inputs.append(helper.make_tensor_value_info("past_0", TensorProto.FLOAT, [2, "x0_0", 2, "past", 16]))
+    attributes = {"num_heads": 2, "unidirectional": 1, "domain": "com.microsoft"}
+    y, _ = net.Attention(x, net.normal(32, 96) / 6, net.normal(96), "", "past_0", outputs=2, **attributes)
+    net.nodes[-1].output[1] = "present_0"
+    file = net.file(y, "present_0")
+    expected = OnnxRuntime(file).run(net.feed | {"past_0": np.zeros((2, 1, 2, 0, 16), np.float32)})[0]
+    session = weebill.Session(file, state="auto")
+    assert error_in_fp32(session.run(None, net.feed)[0], expected) <= 1
+    session.cut_cache(2)
+    assert error_in_fp32(session.run(None, {x: net.feed[x][:, 2:]})[0], expected[:, 2:]) <= 1
+
+
+def test_an_empty_cache_takes_another_batch(decoder):
+    session = weebill.Session(decoder.contents(), state="auto")
+    both = session.run(None, feed_of(np.array([[1, 2], [3, 4]])))[0]
+    session.cut_cache(0)
+    assert error_in_fp32(session.run(None, feed_of(np.array([[3, 4]])))[0], both[1:]) <= 1
+
+
+def test_an_fp16_cache_grows_in_place(command, tmp_path):
+    net = Net()
+    x = net.input(net.normal(1, 2, 3, 8).astype(np.float16))
+    net.inputs.append(helper.make_tensor_value_info("past.0", TensorProto.FLOAT16, [1, 2, "t", 8]))
+    net.nodes.append(helper.make_node("Concat", ["past.0", net.Neg(x)], ["present.0"], axis=2))
+    outputs = net.ReduceMax("present.0", [3]), net.Shape("past.0"), net.Shape("present.0")
+    (tmp_path / "m.onnx").write_bytes(net.file(*outputs, "present.0"))
+    session = weebill.Session(tmp_path / "m.onnx", state="auto")
+    session.run(None, net.feed)
+    maxima, past, present = session.run(None, net.feed)
+    np.testing.assert_array_equal(maxima, np.tile((-net.feed[x]).max(3, keepdims=True), (2, 1)))
+    assert (past[2], present[2]) == (3, 6)
+    nodes = json.loads(command("bench", "m.onnx", "--state=auto", "--runs=1", "--profile", "--json").stdout)["profile"]
+    assert [node["shape"] for node in nodes if node["op"] == "concatenate"] == [[3, 1, 2, 8]]

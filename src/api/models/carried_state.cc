@@ -51,11 +51,13 @@ Shape CarriedState::first_shape(const StatePair& pair, const graph::Runtime& run
     return kUnknown;
   };
   const graph::PartialShape& output = model_->source->graph.values[pair.output.id].shape;
-  const size_t batch = model_->inputs.empty() ? kUnknown : runtime.value(model_->inputs[0].id).shape.size(0);
+  const int64_t batch_axis = pair.token_axis == 0 ? 1 : 0;
+  const size_t batch = model_->inputs.empty() ? kUnknown : runtime.value(model_->inputs[0].id).shape.size(batch_axis);
   Shape shape = pair.input.shape.settled();
+  // An encoder's keys don't grow, and yet start with none.
+  const bool is_past = !pair.token_axis && pair.input.name.starts_with("past");
   for (size_t axis = 0; axis < shape.rank; ++axis) {
-    const bool has_tokens =
-        axis == pair.token_axis || (shape.rank == 4 && axis == 2 && pair.input.name.starts_with("past"));
+    const bool has_tokens = axis == pair.token_axis || (is_past && shape.rank >= 4 && axis + 2 == shape.rank);
     for (const size_t size :
          {has_tokens ? 0 : size_named(axis), output.size(static_cast<int64_t>(axis)), batch, size_t{1}})
       shape[axis] = shape[axis] == kUnknown ? size : shape[axis];
@@ -157,6 +159,8 @@ Status CarriedState::cut(size_t new_length) {
     const StatePair& pair = model_->state_pairs[index];
     const size_t axis = stored_token_axis(pair);
     auto& [shape, current, next] = tensors_[index];
+    // The next prompt may be of another batch.
+    if (pair.token_axis && new_length == 0) shape.reset();
     if (!shape || !pair.token_axis || (*shape)[axis] <= new_length) continue;
     const size_t lines = shape->product(0, axis);
     const size_t line_bytes = bytes_of(index) / lines;

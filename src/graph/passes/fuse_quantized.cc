@@ -4,6 +4,7 @@
 #include "graph/passes/filter_layout.h"
 #include "graph/passes/passes.h"
 #include "graph/primitives/dequantize.h"
+#include "graph/primitives/reshape.h"
 #include "graph/primitives/support/numbers.h"
 #include "graph/primitives/unary.h"
 
@@ -140,11 +141,13 @@ Status fuse_quantized(Graph& graph) {
     }
     if (!is_conversion(node) || !node.input().type.is_float() || !node.output().type.is_quantized_byte())
       return kSuccess;
+    const NodeRef last = node;
     WEEBILL_TRY(editor.hoist(node));
     const ValueId integers = integers_of(editor, node, 0);
+    // A bypass reaches only the nodes that have yet to be visited.
     if (integers != kNoValue && node.graph().values[integers].type == node.output().type &&
         survives_round_trip(node.output().type, node.input().type))
-      return editor.bypass(node, integers);
+      return &*node == &*last ? editor.bypass(node, integers) : editor.replace(node, kCopy, {}, {integers});
     const NodeRef producer = editor.private_producer(node);
     return producer ? fuse(editor, producer, node) : kSuccess;
   });

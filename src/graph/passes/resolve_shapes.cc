@@ -37,6 +37,10 @@ class Resolver {
     if (node.is(kExpand) && is_symbolic(node, 1)) WEEBILL_TRY(resolve_expansion(editor, node));
     WEEBILL_TRY(node.infer());
     symbols_.follow(node);
+    if (node.is(kReshapeTo) && node.as(kReshapeTo)->allows_zero && is_symbolic(node, 1)) {
+      for (size_t axis = 0; const int64_t size : list_of(node, 1))
+        symbols_.equate(node.outputs()[0], axis++, SizeSymbols::is_symbol(size) ? size : 0);
+    }
     // Larger constants have been folded already, or are meant to stay as they are.
     constexpr size_t kShortBytes = 1024;
     size_t budget = kShortBytes;
@@ -45,7 +49,21 @@ class Resolver {
       WEEBILL_TRY(try_to_fold(node, budget, is_folded));
     if (!is_folded && follows_symbols(node)) WEEBILL_TRY(evaluate_list(node, is_folded));
     if (is_folded) editor.remove(node);
-    return kSuccess;
+    return !is_folded && node.is(kGather) && is_symbolic_[node.outputs()[0]] ? read_at_origin(editor, node) : kSuccess;
+  }
+
+  /// For one size of a shape. A later tensor that has it too may then need no computing, or be laid out otherwise.
+  Status read_at_origin(Editor& editor, NodeRef node) {
+    const NodeRef shape = editor.private_producer(node);
+    if (!shape.is(kShapeOf) || shape.as(kShapeOf)->rank != 0 || node.output().shape.elements() != 1) return kSuccess;
+    const auto [origin, axis] = SizeSymbols::origin(*node.output().storage->data<int64_t>());
+    if (origin == shape.inputs()[0]) return kSuccess;
+    ValueId index = kNoValue;
+    WEEBILL_TRY(editor.add_constant(kList, node.input(1).shape.settled(), index));
+    set_number(graph_.values[index], 0, static_cast<int64_t>(axis));
+    editor.set_input(node, 1, index);
+    editor.set_input(shape, 0, origin);
+    return shape.infer();
   }
 
   bool is_symbolic(NodeRef node, size_t input) const {

@@ -3,12 +3,14 @@
 #include "graph/primitives/binary.h"
 #include "graph/primitives/concatenate.h"
 #include "graph/primitives/expand.h"
+#include "graph/primitives/gather.h"
 #include "graph/primitives/generic_elementwise.h"
 #include "graph/primitives/matrix_multiply.h"
 #include "graph/primitives/normalize.h"
 #include "graph/primitives/quantize_dynamically.h"
 #include "graph/primitives/reduce.h"
 #include "graph/primitives/reshape.h"
+#include "graph/primitives/slice.h"
 #include "graph/primitives/softmax.h"
 #include "graph/primitives/transpose.h"
 #include "graph/primitives/unary.h"
@@ -25,6 +27,11 @@ int64_t SizeSymbols::size(ValueId id, size_t axis) const {
   if (known != kUnknown) return static_cast<int64_t>(known);
   return inherited_[id][axis] != 0 ? inherited_[id][axis]
                                    : (kTag << kSymbolBits) + static_cast<int64_t>(uint64_t{id} * kMaxRank + axis);
+}
+
+std::pair<ValueId, size_t> SizeSymbols::origin(int64_t symbol) {
+  const uint64_t place = symbol - (kTag << kSymbolBits);
+  return {static_cast<ValueId>(place / kMaxRank), static_cast<size_t>(place % kMaxRank)};
 }
 
 int64_t SizeSymbols::broadcast_size(NodeRef node, size_t depth) const {
@@ -47,8 +54,14 @@ int64_t SizeSymbols::inherited_size(NodeRef node, size_t axis) const {
   if (node.is(kNormalize) || (node.is(kFullyConnected) && !node.as(kFullyConnected)->flattens))
     return depth == 0 ? 0 : size(input, axis);
   if (const TransposeAttributes* transpose = node.as(kTranspose)) return size(input, transpose->order[axis]);
-  if (const AxisAttributes* joined = node.as(kConcatenate))
-    return std::cmp_equal(joined->axis, axis) || std::cmp_equal(-1 - joined->axis, depth) ? 0 : size(input, axis);
+  const auto is_this = [&](int64_t other) { return std::cmp_equal(other, axis) || std::cmp_equal(-1 - other, depth); };
+  if (const AxisAttributes* joined = node.as(kConcatenate)) return is_this(joined->axis) ? 0 : size(input, axis);
+  if (const SliceAttributes* slice = node.as(kSlice); slice != nullptr && !node.has_input(3) && slice->axes.count != 0)
+    return std::ranges::any_of(std::span(slice->axes.axes, slice->axes.count), is_this) ? 0 : size(input, axis);
+  // The rows of a table.
+  if (const GatherAttributes* gather = node.as(kGather);
+      gather != nullptr && gather->axis == 0 && gather->batch_axes == 0)
+    return axis < node.input(1).shape.least_rank() ? size(node.inputs()[1], axis) : 0;
   if (const ReshapeAttributes* reshape = node.as(kReshape))
     return reshape->sizes[axis] < ReshapeAttributes::kRest
                ? size(input, ReshapeAttributes::axis_of(reshape->sizes[axis]))

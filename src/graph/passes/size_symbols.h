@@ -18,6 +18,10 @@ class SizeSymbols {
   void follow(NodeRef node);
   /// A number or a symbol, for an axis that the value has.
   int64_t size(ValueId id, size_t axis) const;
+  /// For what only the caller knows.
+  void equate(ValueId id, size_t axis, int64_t symbol) { inherited_[id][axis] = symbol; }
+  /// The first value that has the size, and its axis.
+  static std::pair<ValueId, size_t> origin(int64_t symbol);
 
  private:
   static constexpr int kSymbolBits = 40;

@@ -3,6 +3,7 @@
 #include "graph/primitives/reshape.h"
 #include "graph/primitives/shape_of.h"
 #include "graph/primitives/transpose.h"
+#include "graph/primitives/unary.h"
 #include "graph/primitives/update_cache.h"
 #include "graph/schedule.h"
 
@@ -25,10 +26,11 @@ class Arranger {
       node.for_each_input([&](size_t, ValueId id) { uses_[id].readers += node.has(kReadsOnlyShapes) ? 0 : 1; });
       node->joins_next = false;
     }
-    for (Feedback& pair : pairs) skip_copy(pair.output);
+    for (Feedback& pair : pairs) skip_conversions(pair);
     for (Feedback& pair : pairs) WEEBILL_TRY(arrange(pair));
     for (Node& stored : graph_.nodes) read_shape_in_place({graph_, stored});
     WEEBILL_TRY(sort_nodes(graph_));
+    WEEBILL_TRY(drop_dead_nodes(graph_));
     for (size_t index = 0; index < graph_.nodes.size(); ++index)
       WEEBILL_TRY(graph_[index].named(graph_[index].infer()));
     for (Status (*const pass)(Graph&) : {cancel_permutes, fold_attention_moves, drop_dead_nodes, fuse_blocks})
@@ -42,17 +44,39 @@ class Arranger {
     uint32_t readers = 0;
     /// The value with its tokens outermost, of which it is now a transpose.
     ValueId twin = kNoValue;
+    /// The input that it was converted from, which nodes now read in its place.
+    ValueId source = kNoValue;
   };
 
-  /// An output that other nodes read too is a copy of what they read.
-  void skip_copy(ValueId& output) {
-    if (uses_[output].producer == kNoNode || !graph_[uses_[output].producer].is(kCopy)) return;
-    const NodeRef copy = graph_[uses_[output].producer];
-    if (copy.input().source != Source::kNode || copy.input().is_kept() ||
-        !graph_[uses_[copy.inputs()[0]].producer].is(kUpdateCache, kConcatenate))
-      return;
-    std::swap(copy.input().is_output, copy.output().is_output);
-    output = copy.inputs()[0];
+  /// The node that writes a value, if that only copies or converts floats.
+  NodeRef conversion_to(ValueId id) const {
+    const NodeRef node = uses_[id].producer == kNoNode ? NodeRef() : graph_[uses_[id].producer];
+    const bool converts =
+        is_unary(node, xnn_unary_convert) && node.input().type.is_float() && node.output().type.is_float();
+    return converts || node.is(kCopy) ? node : NodeRef();
+  }
+
+  /// An output that other nodes read too is a copy of what they read. And since no caller sees state, a cache stays in
+  /// the type in which it is joined.
+  void skip_conversions(Feedback& pair) {
+    constexpr size_t kMostInARow = 4;
+    ValueId joined = pair.output;
+    for (size_t count = 0; count < kMostInARow && conversion_to(joined); ++count)
+      joined = conversion_to(joined).inputs()[0];
+    if (uses_[joined].producer == kNoNode || (joined != pair.output && graph_.values[joined].is_kept())) return;
+    const NodeRef node = graph_[uses_[joined].producer];
+    if (!node.is(kUpdateCache, kConcatenate)) return;
+    ValueId past = node.inputs()[0];
+    for (size_t count = 0;
+         count < kMostInARow && conversion_to(past) && uses_[past].readers == 1 && !graph_.values[past].is_kept();
+         ++count)
+      past = conversion_to(past).inputs()[0];
+    if (past != pair.input || (past != node.inputs()[0] && uses_[past].readers != 1)) return;
+    graph_.values[past].type = node.input().type;
+    for (ValueId id = std::exchange(node.inputs()[0], past); id != past; id = graph_[uses_[id].producer].inputs()[0])
+      uses_[id].source = past;
+    graph_.values[std::exchange(pair.output, joined)].is_output = false;
+    graph_.values[joined].is_output = true;
   }
 
   Status arrange(Feedback& pair) {
@@ -103,7 +127,9 @@ class Arranger {
 
   void read_shape_in_place(NodeRef node) const {
     TransposeAttributes* const order = node.as(kShapeOf);
-    if (order == nullptr || uses_[node.inputs()[0]].twin == kNoValue) return;
+    if (order == nullptr) return;
+    if (uses_[node.inputs()[0]].source != kNoValue) node.inputs()[0] = uses_[node.inputs()[0]].source;
+    if (uses_[node.inputs()[0]].twin == kNoValue) return;
     node.inputs()[0] = uses_[node.inputs()[0]].twin;
     for (size_t axis = 0; axis < 4; ++axis)
       order->order[axis] = kFromOutermost.order[order->rank == 0 ? axis : order->order[axis]];

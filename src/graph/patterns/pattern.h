@@ -27,6 +27,14 @@ class Match {
     return editor_.replace(root_, with, attributes, inputs);
   }
 
+  /// The same for the node that gives an unshared part.
+  template <class Attributes>
+  [[nodiscard]] Status replace(Symbol part, const OpWith<Attributes>& with,
+                               const std::type_identity_t<Attributes>& attributes, Operands inputs) const {
+    WEEBILL_TRY(editor_.replace(producer(part), with, attributes, inputs));
+    return producer(part).infer();
+  }
+
  protected:
   /// They form a list on the matcher's stack.
   struct Binding {

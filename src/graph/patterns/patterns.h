@@ -5,8 +5,8 @@
 
 namespace weebill::graph::patterns {
 
-extern const Pattern kDotProductAttention, kGelu, kHardSwish, kLayerNorm, kNormScaleAndShift, kRmsNorm,
-    kRotaryEmbedding, kSilu, kSwiglu, kTanhGelu;
+extern const Pattern kAdjustedAttention, kDotProductAttention, kGelu, kHardSwish, kLayerNorm, kNormScaleAndShift,
+    kRmsNorm, kRotaryEmbedding, kSilu, kSwiglu, kTanhGelu;
 
 /// Each node is offered to them in this order. A formula sees the nodes that others have made before it.
 inline constexpr const Pattern* kPatterns[] = {
@@ -20,6 +20,7 @@ inline constexpr const Pattern* kPatterns[] = {
     &kNormScaleAndShift,
     &kRotaryEmbedding,
     &kDotProductAttention,
+    &kAdjustedAttention,
 };
 
 }  // namespace weebill::graph::patterns
