@@ -44,6 +44,8 @@ struct MacDefaults {
 
 /// How far ahead a tile that spans panels fetches each of them.
 constexpr size_t kStreamAhead = 512;
+/// Streams that end so soon never get up to speed, so the tile also fetches the next one's panels, as one stream.
+constexpr size_t kShortStreamsBytes = size_t{160} << 10;
 
 template <class Mac>
 constexpr size_t kColumnsPerSum = Mac::Simd::kLanes / Mac::kLanesPerColumn;
@@ -134,11 +136,14 @@ template <class Mac, class Sum, size_t Rows, size_t SumRows, size_t Vectors, siz
 WEEBILL_INLINE void multiply_steps(const Mac& mac, Sum (&sums)[SumRows][Vectors], const std::byte* const (&rows)[Rows],
                                    Cursor<PanelVectors>& cursor, size_t end) {
   using Element = typename Mac::Element;
+  constexpr size_t kStepBytes = divide_up(Mac::kPhases, kPhasesPerLoad<Mac>) * PanelVectors * kWeightVectorBytes<Mac>;
   do {
-    if constexpr (Vectors == PanelVectors) {
-      __builtin_prefetch(bits_as<const void*>(cursor.prefetch.address), 0, 2);
-      cursor.prefetch.address += cursor.prefetch.step;
-    } else {
+    // A single row waits on memory, and has the time to ask for every line.
+    WEEBILL_UNROLL
+    for (size_t line = 0; line < (Rows == 1 ? kStepBytes * Vectors / PanelVectors : 1); line += kCacheLineBytes)
+      __builtin_prefetch(bits_as<const void*>(cursor.prefetch.address + line), 0, 2);
+    cursor.prefetch.address += cursor.prefetch.step;
+    if constexpr (Vectors != PanelVectors) {
       WEEBILL_UNROLL
       for (size_t v = 0; v < Vectors; v += PanelVectors) prefetch_to_read(cursor.vector(0, v, 0), kStreamAhead);
     }
@@ -157,7 +162,7 @@ WEEBILL_INLINE void multiply_steps(const Mac& mac, Sum (&sums)[SumRows][Vectors]
     } else {
       multiply_phases(mac, sums, rows, cursor);
     }
-    cursor.weights += divide_up(Mac::kPhases, kPhasesPerLoad<Mac>) * PanelVectors * kWeightVectorBytes<Mac>;
+    cursor.weights += kStepBytes;
     cursor.offset += Mac::kPhases * Mac::kGroup * sizeof(Element);
   } while (cursor.offset < end);
   if constexpr (!std::is_same_v<Sum, typename Mac::Simd::Float>) pin_all(sums);
@@ -268,8 +273,7 @@ WEEBILL_INLINE void multiply_tile(const GemmBlock& block, size_t row, size_t col
 template <class Mac, size_t Rows, size_t Vectors>
 void multiply_block(const GemmBlock& block) {
   constexpr size_t kColumns = Vectors * kColumnsPerSum<Mac>;
-  // One row takes several panels abreast: its few sums would wait on each other, and memory serves several streams
-  // faster than one.
+  // One row takes several panels abreast: its few sums would wait on each other.
   constexpr bool kCanSpan = Rows == 1 && Mac::kLanesPerColumn == 1 && Mac::Simd::kLanes > 1 && Vectors > 1;
   constexpr size_t kMostVectors = 8 / kPhasesPerLoad<Mac>;
   constexpr size_t kAbreast = kCanSpan ? lesser(kMaxTileColumns / kColumns, kMostVectors / Vectors) : 1;
@@ -279,9 +283,12 @@ void multiply_block(const GemmBlock& block) {
     size_t column = 0;
     if constexpr (kAbreast > 1) {
       for (; column + kAbreast * kColumns <= block.columns; column += kAbreast * kColumns) {
-        cursor.weights = panel;
-        multiply_tile<Mac, Rows, kAbreast * Vectors>(block, row, column, cursor);
-        panel += kAbreast * block.panel_stride;
+        const size_t bytes = kAbreast * block.panel_stride;
+        Cursor<Vectors> spanning{0, panel, block.panel_stride, {bits_as<uintptr_t>(panel), 0}};
+        if (bytes <= kShortStreamsBytes)
+          spanning.prefetch = {bits_as<uintptr_t>(panel) + bytes, kAbreast * block.prefetch.step};
+        multiply_tile<Mac, Rows, kAbreast * Vectors>(block, row, column, spanning);
+        panel += bytes;
       }
     }
     for (; column < block.columns; column += kColumns, panel += block.panel_stride) {

@@ -205,7 +205,7 @@ class GemmLoops {
     };
     const size_t pass_bytes =
         gemm_.weights_offset(pass.end - 1, depth_.end) - gemm_.weights_offset(pass.begin, depth_.begin);
-    if (tiles == 1) return {bits_as<uintptr_t>(block_.weights) + kFetchAhead, pass_bytes / tile_steps_};
+    if (tiles == 1) return {bits_as<uintptr_t>(block_.weights) + 2 * kFetchAhead, pass_bytes / tile_steps_};
     if (depth_.size() < gemm_.depth) {
       const size_t next = pass.end < band_.end ? gemm_.weights_offset(pass.end, depth_.begin)
                                                : gemm_.weights_offset(band_.begin, depth_.end % gemm_.depth);
