@@ -1,7 +1,6 @@
 #include "microkernels/attention/rope.h"
 
 #include "bench/microkernels/kernels.h"
-#include "common/element.h"
 #include "dispatch/families.h"
 
 namespace weebill::bench {
@@ -15,8 +14,8 @@ void time_rope(const char* name, RopeKernel RopeKernels::* kernel, Element eleme
     const void* weights = w.input(element, kChannels);
     void* output = w.output(element, kHeads * kChannels);
     w.run = [=] {
-      (kernels.*kernel)(kHeads, kChannels / 2, input, joined_weights(weights, kChannels * facts(element).bits / 16),
-                        output);
+      (kernels.*kernel)(kHeads, kChannels / 2, input,
+                        joined_weights(weights, kChannels / 2 * (element == Element::kHalf ? 2 : 4)), output);
     };
   });
 }
