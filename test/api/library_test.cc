@@ -11,6 +11,7 @@
 #include <thread>
 #include <vector>
 
+#include "dispatch/cpu.h"
 #include "test/support/allocator.h"
 #include "test/support/operator.h"
 #include "test/support/process.h"
@@ -19,11 +20,11 @@ namespace weebill::test {
 namespace {
 
 #if defined(__x86_64__)
-constexpr const char* kBaseline = "sse2";
+constexpr Isa kBaseline = Isa::kSse2;
 #elif defined(__aarch64__)
-constexpr const char* kBaseline = "neon";
+constexpr Isa kBaseline = Isa::kNeon;
 #else
-constexpr const char* kBaseline = "scalar";
+constexpr Isa kBaseline = Isa::kScalar;
 #endif
 
 xnn_status create_add(ScopedOperator& op) {
@@ -111,17 +112,18 @@ TEST(Initialize, RefusesAnIncompleteAllocatorAndCanBeTriedAgain) {
 }
 
 TEST(Initialize, ObeysTheCapInTheEnvironment) {
-  for (const char* cap : {"scalar", kBaseline}) {
+  for (const Isa cap : {Isa::kScalar, kBaseline}) {
+    const char* const best = isa_name(is_built(cap) ? cap : Isa::kScalar);
     in_child_process([&] {
-      setenv("WEEBILL_ISA", cap, 1);
+      setenv("WEEBILL_ISA", isa_name(cap), 1);
       ASSERT_SUCCESS(xnn_initialize(nullptr));
-      EXPECT_STREQ(weebill_isa(), cap);
+      EXPECT_STREQ(weebill_isa(), best);
       expect_a_working_library();
 
       // Live operators have their kernels, so only the first call reads it.
       unsetenv("WEEBILL_ISA");
       ASSERT_SUCCESS(xnn_initialize(nullptr));
-      EXPECT_STREQ(weebill_isa(), cap);
+      EXPECT_STREQ(weebill_isa(), best);
     });
   }
 }
