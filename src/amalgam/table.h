@@ -47,7 +47,7 @@
   X(F32CodedGemm,      GemmKernels,      kRest, float_blockwise_gemm<Simd, CodePair, Set::kF32BlockTiles>()) \
   X(Unpacked,          UnpackedKernels,  kRest, unpacked_kernels<Simd>()) \
   X(F32Qc8wGemm,       GemmKernels,      kRest, float_gemm<Simd, int8_t, Set::kF32Qc8wTiles>()) \
-  X(F32Q8wGemm,        GemmKernels,      kRest, float_gemm<Simd, OffsetByte, Set::kF32Qc8wTiles>()) \
+  X(F32Q8wGemm,        GemmKernels,      kRest, float_gemm<Simd, OffsetByte, Set::kF32Qc4wTiles>()) \
   X(F32Qc4wGemm,       GemmKernels,      kRest, float_gemm<Simd, NibblePair, Set::kF32Qc4wTiles>()) \
   X(Attention,         AttentionKernels, kRest, attention_kernels<Simd>()) \
   X(Convert,           ConvertKernels,   kRest, convert_kernels<Simd>()) \

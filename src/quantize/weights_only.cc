@@ -79,7 +79,7 @@ class WeightQuantizer {
     if (node.output().type != Type{Element::kFloat} ||
         !(is_table || (is_product && packs_constants(node) && node.input().type == Type{Element::kFloat})))
       return;
-    const Value weights = node.input(is_table ? 0 : kFilter);
+    const Value& weights = node.input(is_table ? 0 : kFilter);
     if (!weights.is_constant() || !weights.type.is_real() || weights.shape.elements() < kFewestWeights ||
         (is_table && !weights.shape.has_rank(2)))
       return;

@@ -38,9 +38,10 @@ tools::Model decoder() {
 /// The last token's output, for the second head. A token's numbers follow from its position.
 Floats run(const tools::Session& session, size_t first, size_t count) {
   Floats x;
-  for (size_t index = 0; index < kHeads * count * kChannels; ++index)
-    x.push_back(std::sin(static_cast<float>((first + index / kChannels % count) * 131 + index / kChannels / count * 17 +
-                                            index % kChannels)));
+  for (size_t index = 0; index < kHeads * count * kChannels; ++index) {
+    const size_t angle = (first + index / kChannels % count) * 131 + index / kChannels / count * 17 + index % kChannels;
+    x.push_back(std::sin(static_cast<float>(angle)));
+  }
   session.set_input(0, weebill_type_float32, std::vector<int64_t>{1, kHeads, static_cast<int64_t>(count), kChannels},
                     x.data());
   if (session.model.inputs().size() == 2)

@@ -375,8 +375,9 @@ def test_detection(net, is_regular):
     )
 
 
-def test_every_operator_in_the_docs_is_tested_here():
+def test_every_operator_in_the_docs_is_tested():
     page = (Path(__file__).parents[2] / "docs/operators.md").read_text()
     listed = set(re.search(r"## TFLite.*?```\n(.*?)```", page, re.DOTALL)[1].split())
     assert len(listed) > 90
-    assert listed <= set(re.findall(r"\w+", Path(__file__).read_text()))
+    tests = "".join(file.read_text() for file in Path(__file__).parent.glob("tflite_*_test.py"))
+    assert listed <= set(re.findall(r"\w+", tests))

@@ -101,7 +101,7 @@ Status CarriedState::commit(const graph::Runtime& runtime) {
     const Value& output = runtime.value(pair.values.output);
     if (output.shape.elements() == 0) continue;
     if (graph::shapes_differ(output.shape, runtime.value(pair.values.input).allowed_shape())) {
-      return invalid("the output \"%s\" has the shape %s, and can't be fed to \"%s\", which must have %s",
+      return invalid(R"(the output "%s" has the shape %s, and can't be fed to "%s", which must have %s)",
                      pair.output.name.c_str(), output.shape.text().c_str(), pair.input.name.c_str(),
                      pair.input.shape.text().c_str());
     }

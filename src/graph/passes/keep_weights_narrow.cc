@@ -23,7 +23,7 @@ ValueId narrow_source(Editor& editor, NodeRef node, size_t input) {
 Status scale_bias(Editor& editor, NodeRef node, ValueId& bias) {
   const size_t channels = node.has_input(kBias) ? node.input(kBias).shape.elements() : 0;
   WEEBILL_TRY(editor.add_constant({Element::kFloat}, {channels}, bias));
-  float* const scaled = at<float>(node.graph().values[bias].data);
+  auto* const scaled = at<float>(node.graph().values[bias].data);
   const Type& filter = node.input(kFilter).type;
   for (size_t channel = 0; channel < node.input(kFilter).scale_count() || channel == 0; ++channel) {
     if (!std::isnormal(filter.scales == nullptr ? filter.scale : at<float>(filter.scales)[channel])) bias = kNoValue;

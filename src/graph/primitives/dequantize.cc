@@ -83,7 +83,7 @@ class DequantizeStep final : public Step {
 
   Status run(ShapedNode node, const Threads& threads) override {
     const RankedValue input = node.input();
-    float* const output = at<float>(node.output().data);
+    auto* const output = at<float>(node.output().data);
     if (!node.has_input(1)) {
       dequantize(input, 0, {output, input.shape.elements()});
       return kSuccess;

@@ -51,7 +51,7 @@ class FourierStep final : public Step {
 
   Status reshape(ShapedNode node) override {
     const size_t length = node.input().shape.from_end(1);
-    const size_t size = std::has_single_bit(length) ? length : std::bit_ceil(2 * length - 1);
+    const size_t size = std::bit_ceil(length) == length ? length : std::bit_ceil(2 * length - 1);
     tasks_ = std::min(node.input().shape.batch().elements(), kMostTasks);
     WEEBILL_TRY(node.graph().require_within_limit(CheckedSize(size) * (2 * tasks_ + 3) * sizeof(Complex)));
     WEEBILL_TRY(lines_.resize(2 * size * tasks_));

@@ -126,12 +126,12 @@ Results group_query_attention(Call& c) {
   enum Input : uint8_t {
     kPastKey = 3,
     kLastKeys = 5,
-    kLength,
-    kCosines,
-    kSines,
-    kPositions,
-    kBias,
-    kSinks,
+    kLength = 6,
+    kCosines = 7,
+    kSines = 8,
+    kPositions = 9,
+    kBias = 10,
+    kSinks = 11,
     kNorms = 14,
     kQueryCounts = 16
   };
