@@ -17,6 +17,8 @@ struct ExecutionUnit {
   size_t scratch_offset = 0;
   /// Whether it is a view whose output was given its input's place, which leaves nothing to do.
   bool is_free = false;
+  /// The runtime sets this where all there is to do is to run it.
+  Step* plain_step = nullptr;
 };
 
 /// Where the values lie that nodes write with Timing::kRun. Values whose lives don't overlap share memory, elementwise

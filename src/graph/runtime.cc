@@ -258,7 +258,8 @@ Status Runtime::setup() {
   state_ = State::kNeedsSetup;
   const bool sets_up_all = std::exchange(sets_up_all_, true) || workspace_generation_ != workspace_->generation();
   for (size_t index = 0; index < states_.size(); ++index) graph_.values[states_[index]].data = workspace_->state(index);
-  for (const ExecutionUnit& unit : units_) {
+  const bool is_observed = settings_.watcher != nullptr || settings_.profiles;
+  for (ExecutionUnit& unit : units_) {
     for (size_t index = unit.nodes.begin; index < unit.nodes.end; ++index) {
       const NodeRef node = graph_[index];
       const auto has_moved = [&](ValueId id) {
@@ -272,8 +273,10 @@ Status Runtime::setup() {
         graph_.values[id].data = host == kNoValue ? workspace_->arena() + offset : value(host).data;
       }
       WEEBILL_TRY(node.named(require_bound(node)));
+      unit.plain_step = nullptr;
       if (unit.is_free || node.output().timing == Timing::kDataDependent || has_empty_outputs(node)) continue;
       WEEBILL_TRY(node.named(steps_[index]->setup(ShapedNode(node))));
+      if (unit.nodes.size() == 1 && !is_observed) unit.plain_step = steps_[index].get();
     }
   }
   std::ranges::fill(has_moved_, false);
@@ -302,14 +305,22 @@ Status Runtime::invoke(const Threads& threads) {
   used_bytes_ = planned_bytes_;
   report_memory(used_bytes_);
   const FusedBlock* next_block = blocks_.begin();
-  const RunControl* const control = settings_.control;
+  const auto should_stop = [control = settings_.control] {
+    return control != nullptr && control->should_stop != nullptr && control->should_stop(control->context);
+  };
+  const auto interrupted = [] { return fail(xnn_status_invalid_state, "the run was interrupted"); };
+  // A loop's body may have nothing to run.
+  if (should_stop()) return interrupted();
   for (const ExecutionUnit& unit : units_) {
-    if (control != nullptr && control->should_stop != nullptr && control->should_stop(control->context))
-      return fail(xnn_status_invalid_state, "the run was interrupted");
     if (units_.size() >= kFewestColdUnits && units_.end() - &unit > kUnitsAhead) fetch((&unit)[kUnitsAhead]);
-    if (!unit.is_free) WEEBILL_TRY(run_unit(unit, unit.nodes.size() > 1 ? next_block++ : nullptr, threads));
-    if (unit.is_free && settings_.watcher != nullptr)
-      WEEBILL_TRY(graph_[unit.nodes.begin].named(settings_.watcher->settled(graph_[unit.nodes.begin])));
+    const NodeRef node = graph_[unit.nodes.begin];
+    if (unit.is_free) {
+      if (settings_.watcher != nullptr) WEEBILL_TRY(node.named(settings_.watcher->settled(node)));
+      continue;
+    }
+    if (&unit != units_.begin() && should_stop()) return interrupted();
+    WEEBILL_TRY(unit.plain_step != nullptr ? node.named(unit.plain_step->run(ShapedNode(node), threads))
+                                           : run_unit(unit, unit.nodes.size() > 1 ? next_block++ : nullptr, threads));
   }
   return save_state();
 }

@@ -60,6 +60,7 @@ class PartsStep final : public Step {
 
   Status create(NodeRef node, const Settings& /*settings*/) override {
     WEEBILL_TRY(copies_.resize(kJoins ? node->input_count : node->output_count));
+    WEEBILL_TRY(is_needed_.resize(copies_.size()));
     for (Owned<Copy>& copy : copies_) {
       copy = make_owned<Copy>("a node's operator");
       WEEBILL_TRY(copy == nullptr ? xnn_status_out_of_memory : copy->create(1));
@@ -81,23 +82,24 @@ class PartsStep final : public Step {
   Status setup(ShapedNode node) override {
     std::byte* place = at(whole(node).data);
     for (size_t index = 0; index < copies_.size(); place += row_bytes(part(node, index++))) {
-      if (copies_[index]->is_empty()) continue;
       void* data = part(node, index).data;
+      is_needed_[index] = !copies_[index]->is_empty() && data != place;
+      if (!is_needed_[index]) continue;
       WEEBILL_TRY(kJoins ? copies_[index]->setup(data, place) : copies_[index]->setup(place, data));
     }
     return kSuccess;
   }
 
-  Status run(ShapedNode node, const Threads& threads) override {
-    const std::byte* place = at(whole(node).data);
-    for (size_t index = 0; index < copies_.size(); place += row_bytes(part(node, index++))) {
-      if (!copies_[index]->is_empty() && part(node, index).data != place) copies_[index]->run(threads);
+  Status run(ShapedNode /*node*/, const Threads& threads) override {
+    for (size_t index = 0; index < copies_.size(); ++index) {
+      if (is_needed_[index]) copies_[index]->run(threads);
     }
     return kSuccess;
   }
 
   size_t axis_ = 0;
   Array<Owned<Copy>> copies_;
+  Array<bool> is_needed_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "operators/move/strided_move.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/checked_size.h"
 #include "dispatch/families.h"
@@ -121,6 +122,9 @@ void StridedMove::move(const Axes& axes, const std::byte* input, std::byte* outp
 
 void StridedMove::run(const Threads& threads) const {
   const size_t wanted = threads.tasks_for(bytes_ / kBytesPerCycle);
+  // No move computes, so none needs the kernels' floating-point mode.
+  if (wanted == 1 && axes_[kElement].count == bytes_) return static_cast<void>(std::memmove(output_, input_, bytes_));
+  if (wanted == 1) return move(axes_, input_, output_);
   // Cut the outermost axis that gives enough parts, or else the one that gives most.
   size_t cut = 0;
   size_t grains = 1;
@@ -132,7 +136,6 @@ void StridedMove::run(const Threads& threads) const {
   }
   const size_t tasks = std::min(wanted, grains);
   threads.for_each(tasks, [&](size_t task) {
-    if (tasks == 1) return move(axes_, input_, output_);
     const MoveAxis& axis = axes_[cut];
     const Range part = even_part(grains, tasks, task);
     const size_t begin = part.begin * grain(axis);
