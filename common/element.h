@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <limits>
 #include <type_traits>
 
@@ -18,25 +19,33 @@ enum class Boolean : uint8_t {};
 /// Stands for the types that share their bytes.
 struct Packed {};
 
-enum class NumberKind : uint8_t { kFloat, kSigned, kUnsigned, kBool };
+enum class NumberKind : uint8_t { kFloat, kSigned, kUnsigned, kBool, kComplex };
 
 /// For a type that a format's importer doesn't read.
 inline constexpr int kUnread = -1;
 
-// A type's weebill_type is also its number in .weebill files.
+// A type's weebill_type is also its number in .weebill files, and the rows are in that order. A complex element is
+// two of its C++ type.
 // clang-format off
 #define WEEBILL_ELEMENTS(X)                                                                                            \
-  /* Element  NumPy's name  C++ type  bits  kind       in messages  ONNX     TFLite   xnn_datatype_: plain, quantized */ \
-  X(kFloat,    float32,     float,    32,   kFloat,    "FP32",      1,       0,       fp32,    invalid)                \
-  X(kHalf,     float16,     Half,     16,   kFloat,    "FP16",      10,      1,       fp16,    invalid)                \
-  X(kBFloat16, bfloat16,    BFloat16, 16,   kFloat,    "BF16",      16,      kUnread, bf16,    invalid)                \
-  X(kInt4,     int4,        Packed,   4,    kSigned,   "INT4",      kUnread, kUnread, invalid, invalid)                \
-  X(kInt8,     int8,        int8_t,   8,    kSigned,   "INT8",      3,       9,       invalid, qint8)                  \
-  X(kUint8,    uint8,       uint8_t,  8,    kUnsigned, "UINT8",     2,       3,       invalid, quint8)                 \
-  X(kInt16,    int16,       int16_t,  16,   kSigned,   "INT16",     5,       7,       invalid, invalid)                \
-  X(kInt32,    int32,       int32_t,  32,   kSigned,   "INT32",     6,       2,       int32,   invalid)                \
-  X(kInt64,    int64,       int64_t,  64,   kSigned,   "INT64",     7,       4,       invalid, invalid)                \
-  X(kBool,     bool,        Boolean,  8,    kBool,     "bool",      9,       6,       invalid, invalid)
+  /* Element    NumPy's name  C++ type  bits kind       in messages   ONNX     TFLite   xnn_datatype_: plain, scaled */ \
+  X(kFloat,      float32,     float,    32,  kFloat,    "FP32",       1,       0,       fp32,    invalid)              \
+  X(kHalf,       float16,     Half,     16,  kFloat,    "FP16",       10,      1,       fp16,    invalid)              \
+  X(kInt8,       int8,        int8_t,   8,   kSigned,   "INT8",       3,       9,       invalid, qint8)                \
+  X(kUint8,      uint8,       uint8_t,  8,   kUnsigned, "UINT8",      2,       3,       invalid, quint8)               \
+  X(kInt16,      int16,       int16_t,  16,  kSigned,   "INT16",      5,       7,       invalid, invalid)              \
+  X(kInt32,      int32,       int32_t,  32,  kSigned,   "INT32",      6,       2,       int32,   invalid)              \
+  X(kInt64,      int64,       int64_t,  64,  kSigned,   "INT64",      7,       4,       invalid, invalid)              \
+  X(kBool,       bool,        Boolean,  8,   kBool,     "bool",       9,       6,       invalid, invalid)              \
+  X(kBFloat16,   bfloat16,    BFloat16, 16,  kFloat,    "BF16",       16,      18,      bf16,    invalid)              \
+  X(kInt4,       int4,        Packed,   4,   kSigned,   "INT4",       22,      kUnread, invalid, invalid)              \
+  X(kUint4,      uint4,       Packed,   4,   kUnsigned, "UINT4",      21,      kUnread, invalid, invalid)              \
+  X(kUint16,     uint16,      uint16_t, 16,  kUnsigned, "UINT16",     4,       16,      invalid, invalid)              \
+  X(kUint32,     uint32,      uint32_t, 32,  kUnsigned, "UINT32",     12,      15,      invalid, invalid)              \
+  X(kUint64,     uint64,      uint64_t, 64,  kUnsigned, "UINT64",     13,      12,      invalid, invalid)              \
+  X(kDouble,     float64,     double,   64,  kFloat,    "FP64",       11,      10,      invalid, invalid)              \
+  X(kComplex64,  complex64,   float,    64,  kComplex,  "COMPLEX64",  kUnread, 8,       invalid, invalid)              \
+  X(kComplex128, complex128,  double,   128, kComplex,  "COMPLEX128", kUnread, 11,      invalid, invalid)
 // clang-format on
 
 enum class Element : uint8_t {
@@ -60,6 +69,9 @@ struct ElementFacts {
 
   constexpr weebill_type public_type() const { return static_cast<weebill_type>(element); }
   constexpr bool is_integer() const { return kind == NumberKind::kSigned || kind == NumberKind::kUnsigned; }
+  constexpr size_t parts() const { return kind == NumberKind::kComplex ? 2 : 1; }
+  /// What so many elements take.
+  constexpr size_t bytes_for(size_t count) const { return bits == 4 ? count / 2 + count % 2 : count * (bits / 8); }
 };
 
 inline constexpr ElementFacts kElements[] = {
@@ -82,13 +94,35 @@ constexpr const ElementFacts& find_element(Matches matches) {
   return kNoElement;
 }
 
-constexpr const ElementFacts& facts(Element element) {
-  return find_element([&](const ElementFacts& row) { return row.element == element; });
-}
-
 /// For a weebill_type, or a number from a file.
 constexpr const ElementFacts& facts_of_number(int64_t number) {
-  return find_element([&](const ElementFacts& row) { return static_cast<int64_t>(row.element) == number; });
+  return number >= 1 && number <= std::ssize(kElements) ? kElements[number - 1] : kNoElement;
+}
+
+constexpr const ElementFacts& facts(Element element) { return facts_of_number(static_cast<int64_t>(element)); }
+
+static_assert(&find_element([](const ElementFacts& row) { return &facts(row.element) != &row; }) == &kNoElement);
+
+/// The type that holds a 4-bit element in a byte. Any other stays as it is.
+constexpr Element in_whole_bytes(Element element) {
+  return element == Element::kInt4 ? Element::kInt8 : element == Element::kUint4 ? Element::kUint8 : element;
+}
+
+/// Keeps the low half of each of `count` bytes. The last half of an odd count is 0.
+inline void pack_nibbles(size_t count, const void* bytes, void* packed) {
+  const auto low_half = [&](size_t index) {
+    return index < count ? static_cast<const uint8_t*>(bytes)[index] & 15 : 0;
+  };
+  for (size_t index = 0; index < count; index += 2)
+    static_cast<uint8_t*>(packed)[index / 2] = static_cast<uint8_t>(low_half(index) | low_half(index + 1) << 4);
+}
+
+inline void unpack_nibbles(Element element, size_t count, const void* packed, void* bytes) {
+  const int sign = element == Element::kInt4 ? 8 : 0;
+  for (size_t index = 0; index < count; ++index) {
+    const int nibble = static_cast<const uint8_t*>(packed)[index / 2] >> (index % 2 * 4) & 15;
+    static_cast<uint8_t*>(bytes)[index] = static_cast<uint8_t>((nibble ^ sign) - sign);
+  }
 }
 
 /// Calls visit(T()) with the type that stores one element. The caller has refused types of fewer than 8 bits.
@@ -127,6 +161,7 @@ To convert_number(From from) {
   } else if constexpr (std::is_same_v<To, Boolean>) {
     return static_cast<Boolean>(from != 0);
   } else if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
+    if (std::is_same_v<To, uint64_t> && from >= 0x1p63 && from < 0x1p64) return static_cast<To>(from);
     if (from >= 0x1p63 || from <= -0x1p63)
       return from > 0 ? std::numeric_limits<To>::max() : std::numeric_limits<To>::min();
     return std::isnan(from) ? 0 : static_cast<To>(static_cast<int64_t>(from));

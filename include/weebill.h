@@ -65,9 +65,15 @@ enum weebill_type {
   weebill_type_int32,
   weebill_type_int64,
   weebill_type_bool,  ///< A byte that is 0 or 1.
-  // These lie only inside a model. No input or output has them.
   weebill_type_bfloat16,
-  weebill_type_int4,  ///< Two in a byte, the first in its low half.
+  weebill_type_int4,   ///< Two in a byte, the first in its low half. Rows are not padded.
+  weebill_type_uint4,  ///< The same.
+  weebill_type_uint16,
+  weebill_type_uint32,
+  weebill_type_uint64,
+  weebill_type_float64,
+  weebill_type_complex64,  ///< The real part, then the imaginary one.
+  weebill_type_complex128,
 };
 
 /// A dense tensor's description. Its strings last as long as the model.
@@ -110,9 +116,9 @@ enum xnn_status weebill_load_tflite(const struct weebill_source* source, weebill
 enum xnn_status weebill_load_native(const struct weebill_source* source, weebill_model_t* model_out);
 /// Writes a .weebill file, which appears whole or not at all. It takes WEEBILL_FLAG_FP16.
 enum xnn_status weebill_save_model(weebill_model_t model, const char* path, uint32_t flags);
-/// Its sessions keep what they need of it. NULL is accepted, here and by the other functions that delete.
 /// Another signature of a TFLite model's file, as a model that shares its weights. Either may be deleted first.
 enum xnn_status weebill_open_signature(weebill_model_t model, const char* key, weebill_model_t* model_out);
+/// Its sessions keep what they need of it. NULL is accepted, here and by the other functions that delete.
 void weebill_delete_model(weebill_model_t model);
 
 /// A node of the file.
@@ -149,14 +155,19 @@ enum xnn_status weebill_find_output(weebill_model_t model, const char* name, siz
 /// Something that a model's file says about it. The value has `size` bytes, and a zero after them.
 ///
 /// Keys that start with "weebill." mean the same for every format. N is a place in the list of inputs or outputs.
+/// - weebill.name, .description, .version, .author, .license, .domain: of the model.
+/// - weebill.graph_description: ONNX's second description.
+/// - weebill.producer, .producer_version: the program that wrote the file.
+/// - weebill.file.NAME: the contents of a file that is packed with the model, such as a vocabulary.
+/// - weebill.input.N.name, .description, and the same for outputs.
 /// - weebill.input.N.mean, .std: the input is (level − mean) / std, for a picture's levels from 0 to 255, before any
 ///   quantization. Each is one decimal number, or one for each channel with commas between.
 /// - weebill.input.N.channels: "rgb", "bgr" or "grey".
 /// - weebill.input.N.size: "height,width", for an input that leaves them free.
 /// - weebill.output.N.labels: the names of the classes, one to a line.
-/// - weebill.error, weebill.input.N.error, weebill.output.N.error: why what the file says can't be used.
+/// - weebill.error, .input.N.error, .output.N.error, .file_error.NAME: why what the file says can't be used.
 ///
-/// Other keys are the file's own, such as ONNX's metadata_props.
+/// Other keys are the file's own: ONNX's metadata_props, or TFLite's named buffers, some of which are not text.
 struct weebill_metadata {
   const char* key;
   const char* value;
@@ -207,7 +218,7 @@ enum xnn_status weebill_run_session(weebill_session_t session);
 /// run. Those last until the session's next call that is not this one. Either pointer may be NULL.
 enum xnn_status weebill_get_output(weebill_session_t session, size_t index, struct weebill_tensor* tensor_out,
                                    const void** data_out);
-/// Puts the state back to zeros, and empties the caches.
+/// Puts the state back to how it started, and empties the caches.
 enum xnn_status weebill_reset_session(weebill_session_t session);
 /// How many tokens the caches of a model from weebill_keep_state have, and a call that drops all but the first
 /// `length`. Other state stays as it is.

@@ -1,4 +1,4 @@
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
@@ -7,7 +7,7 @@ find_program(PATCHELF patchelf REQUIRED)
 nanobind_add_module(_native NB_STATIC NB_SUPPRESS_WARNINGS native.cc)
 target_compile_options(nanobind-static PRIVATE -w)
 target_include_directories(_native PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(_native PRIVATE weebill::models_shared weebill_system)
+target_link_libraries(_native PRIVATE weebill::models_shared weebill_system Python::NumPy)
 add_custom_target(weebill_package DEPENDS _native weebill_package_command)
 
 install(CODE "

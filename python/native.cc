@@ -1,13 +1,14 @@
 // The part of the Python package that holds a session. weebill/__init__.py gives it its public form.
 #include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 
 #include "common/element.h"
+#include "python/arrays.h"
 #include "python/gil.h"
 #include "python/shared_session.h"
 #include "tools/handles.h"
@@ -15,27 +16,7 @@
 namespace weebill::python {
 namespace {
 
-namespace nb = nanobind;
 using namespace tools;
-
-nb::dlpack::dtype dtype_of(weebill_type type) {
-  using nb::dlpack::dtype_code;
-  const ElementFacts& element = facts_of_number(type);
-  const auto with = [&](dtype_code code) { return nb::dlpack::dtype{static_cast<uint8_t>(code), element.bits, 1}; };
-  switch (element.kind) {
-    case NumberKind::kFloat:
-      return with(element.element == Element::kBFloat16 ? dtype_code::Bfloat : dtype_code::Float);
-    case NumberKind::kSigned:
-      return with(dtype_code::Int);
-    case NumberKind::kUnsigned:
-      return with(dtype_code::UInt);
-    case NumberKind::kBool:
-      return with(dtype_code::Bool);
-  }
-  return {};
-}
-
-using Input = nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>;
 
 /// A name from a model need not be UTF-8.
 nb::str to_str(std::string_view text, const char* on_error = "surrogateescape") {
@@ -52,41 +33,11 @@ nb::list describe(std::span<const weebill_tensor> tensors) {
                                                    : nb::none());
     }
     descriptions.append(nb::make_tuple(
-        to_str(tensor.name), to_str(tensor.alias), facts_of_number(tensor.type).numpy_name,
+        to_str(tensor.name), to_str(tensor.alias), nb::handle(reinterpret_cast<PyObject*>(dtype_of(tensor.type))),
         tensor.rank < 0 ? nb::none() : nb::object(shape), tensor.quantization.scale, tensor.quantization.zero_point));
   }
   return descriptions;
 }
-
-/// SIZE_MAX if its shape isn't known.
-size_t bytes_of(const weebill_tensor& tensor) {
-  size_t bytes = facts_of_number(tensor.type).bits / 8;
-  for (int32_t axis = 0; axis < tensor.rank; ++axis) {
-    if (tensor.shape[axis] < 0) return SIZE_MAX;
-    bytes *= tensor.shape[axis];
-  }
-  return tensor.rank < 0 ? SIZE_MAX : bytes;
-}
-
-/// An output, in memory of its own, since another thread may run the session next.
-struct Output {
-  weebill_type type;
-  std::vector<size_t> shape;
-  size_t size;
-  std::unique_ptr<char[]> bytes;
-
-  explicit Output(const weebill_tensor& tensor)
-      : type(tensor.type),
-        shape(tensor.shape, tensor.shape + tensor.rank),
-        size(bytes_of(tensor)),
-        bytes(std::make_unique_for_overwrite<char[]>(size)) {}
-
-  nb::object release() {
-    char* const data = bytes.release();
-    const nb::capsule owner(data, [](void* block) noexcept { delete[] static_cast<char*>(block); });
-    return nb::ndarray<nb::numpy>(data, shape.size(), shape.data(), owner, nullptr, dtype_of(type)).cast();
-  }
-};
 
 /// A model, and the bytes that it points into.
 struct LoadedModel {
@@ -106,33 +57,15 @@ struct LoadedModel {
   }
 };
 
-/// Arrays that can be read where they lie, or none.
-struct Sample {
-  std::vector<Input> owners;
-  std::vector<weebill_array> arrays;
-
-  /// The arrays are for all of the model's inputs, and then for the `optional` ones.
-  bool take(const nb::list& given, const Model& model, const std::vector<size_t>& optional = {}) {
-    owners.resize(given.size());
-    const size_t count = model.inputs().size();
-    for (size_t index = 0; index < owners.size(); ++index) {
-      Input& input = owners[index];
-      const weebill_type type = model.input(index < count ? index : optional.at(index - count)).type;
-      if (given[index].is_none() || !nb::try_cast(given[index], input, false) || input.dtype() != dtype_of(type) ||
-          reinterpret_cast<uintptr_t>(input.data()) % input.itemsize() != 0)
-        return false;
-      arrays.push_back({type, input.ndim(), input.shape_ptr(), input.data()});
-    }
-    return true;
-  }
-};
-
 class Runner {
  public:
   Runner(const LoadedModel& loaded, size_t threads, const Backends& backends, bool checks)
       : session_(loaded.model, threads, checks ? WEEBILL_FLAG_CHECK : 0, backends),
         memory_limit_(loaded.memory_limit),
-        has_large_outputs_(std::ranges::any_of(loaded.model.outputs(), may_be_large)) {}
+        has_large_outputs_(std::ranges::any_of(loaded.model.outputs(), may_be_large)),
+        all_outputs_(loaded.model.outputs().size()) {
+    std::iota(all_outputs_.begin(), all_outputs_.end(), 0);
+  }
 
   /// None if an input is not an array that can be read where it lies.
   nb::object run(const std::vector<size_t>& wanted, const nb::list& arrays, const std::vector<size_t>& optional) {
@@ -152,12 +85,24 @@ class Runner {
         const auto [tensor, data] = session.output(wanted[place]);
         const Output& output = place < bound.size() && bound[place] ? outputs.emplace_back(std::move(*bound[place]))
                                                                     : outputs.emplace_back(tensor);
-        if (data != output.bytes.get()) std::copy_n(static_cast<const char*>(data), output.size, output.bytes.get());
+        output.fill(data);
       }
     });
     nb::list results;
     for (Output& output : outputs) results.append(output.release());
     return results;
+  }
+
+  /// The same for all outputs, and a dictionary that has just those names.
+  nb::object run_all(nb::handle feed, const nb::tuple& names) {
+    if (!PyDict_CheckExact(feed.ptr()) || nb::len(feed) != names.size()) return nb::none();
+    nb::list arrays;
+    for (const nb::handle name : names) {
+      PyObject* const array = PyDict_GetItem(feed.ptr(), name.ptr());
+      if (array == nullptr) return nb::none();
+      arrays.append(nb::handle(array));
+    }
+    return run(all_outputs_, arrays, {});
   }
 
   void reset() {
@@ -189,7 +134,9 @@ class Runner {
  private:
   static constexpr size_t kLargeBytes = size_t{256} << 10;
 
-  static bool may_be_large(const weebill_tensor& tensor) { return bytes_of(tensor) >= kLargeBytes; }
+  static bool may_be_large(const weebill_tensor& tensor) {
+    return bytes_of(tensor) >= kLargeBytes && !has_nibbles(tensor.type);
+  }
 
   /// Has the run write them where the caller will get them. Those past the memory limit are left for it to refuse.
   std::vector<std::optional<Output>> bind_large_outputs(const Session& session,
@@ -214,6 +161,7 @@ class Runner {
   SharedSession session_;
   size_t memory_limit_;
   bool has_large_outputs_;
+  std::vector<size_t> all_outputs_;
 };
 
 /// Names and paths come as bytes, since they need not be UTF-8.
@@ -252,6 +200,7 @@ class Calibration {
 
 NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's.
   using namespace weebill::python;
+  if (PyArray_ImportNumPyAPI() != 0) throw nb::python_error();
   NoGil::find_main_thread();
   PyObject* const error_type =
       PyErr_NewExceptionWithDoc("weebill.Error", "A model or an input was refused.", PyExc_RuntimeError, nullptr);
@@ -297,6 +246,13 @@ NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's.
              const auto find = is_input ? weebill_find_input : weebill_find_output;
              return find(loaded.model.get(), name.c_str(), &place) == xnn_status_success ? nb::cast(place) : nb::none();
            })
+      .def("metadata",
+           [](const LoadedModel& loaded) {
+             nb::list entries;
+             for (const auto& [key, value, size] : loaded.model.metadata())
+               entries.append(nb::make_tuple(to_str(key), nb::bytes(value, size)));
+             return entries;
+           })
       .def("inputs", [](const LoadedModel& loaded) { return describe(loaded.model.inputs()); })
       .def("optional_inputs", [](const LoadedModel& loaded) { return describe(loaded.model.optional_inputs()); })
       .def("outputs", [](const LoadedModel& loaded) { return describe(loaded.model.outputs()); });
@@ -312,6 +268,7 @@ NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's.
   nb::class_<Runner>(module, "Runner")
       .def(nb::init<const LoadedModel&, size_t, const Backends&, bool>(), nb::keep_alive<1, 2>())
       .def("run", &Runner::run)
+      .def("run_all", &Runner::run_all)
       .def("unchecked", &Runner::unchecked)
       .def("cache_length", &Runner::cache_length)
       .def("cut_cache", &Runner::cut_cache)

@@ -100,6 +100,12 @@ class Model {
   }
   std::span<const weebill_tensor> outputs() const { return {info().outputs, info().output_count}; }
 
+  std::span<const weebill_metadata> metadata() const {
+    size_t count = 0;
+    const weebill_metadata* const list = weebill_list_metadata(get(), &count);
+    return {list, count};
+  }
+
   size_t find_input(const std::string& name) const { return find(weebill_find_input, name); }
   size_t find_output(const std::string& name) const { return find(weebill_find_output, name); }
 

@@ -36,11 +36,14 @@ class Tensor:
             array = np.asarray(value)
         except (TypeError, ValueError) as error:
             raise Error(f'the input "{self.name}" is no array: {error}') from error
-        if hasattr(value, "dtype"):
-            fits = array.dtype.newbyteorder("=") == self.dtype
+        if hasattr(value, "dtype") or array.dtype == self.dtype:
+            fits = self.dtype in (array.dtype, array.dtype.newbyteorder("="))
         else:
-            is_numeric = array.dtype.kind in "biuf"
-            fits = is_numeric and (self.dtype.kind == "f" or np.array_equal(array.astype(self.dtype), array))
+            is_numeric = array.dtype.kind in "biuf" + self.dtype.kind.replace("V", "")
+            fits = is_numeric and (
+                self.dtype.name.startswith(("float", "bfloat", "complex"))
+                or np.array_equal(array.astype(self.dtype), array)
+            )
         if not fits:
             raise Error(f'the input "{self.name}" must be {self.dtype.name}, not {array.dtype.name}')
         return np.array(array, self.dtype, order="C")
@@ -51,8 +54,8 @@ class Ports:
         self.kind = kind
         self._model = model
         self.tensors = [
-            Tensor(name, shape, np.dtype(element), (scale, zero_point) if scale else None, alias or None)
-            for name, alias, element, shape, scale, zero_point in descriptions
+            Tensor(name, shape, dtype, (scale, zero_point) if scale else None, alias or None)
+            for name, alias, dtype, shape, scale, zero_point in descriptions
         ]
         self.all = list(range(len(self.tensors)))
         self._places = {tensor.alias: place for place, tensor in enumerate(self.tensors) if tensor.alias}

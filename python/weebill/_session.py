@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from numpy.typing import ArrayLike, NDArray
 
 from weebill._arguments import FilePath, Source, encoded, thread_count
+from weebill._metadata import ModelMetadata, read_metadata
 from weebill._native import Backends, Error, Model, Runner
 from weebill._ports import Ports, Tensor
 from weebill._recipe import Recipe, absolute
@@ -92,6 +93,7 @@ class Session:
         self._inputs = Ports("input", self._model.inputs(), self._model)
         self._optional = Ports("input", self._model.optional_inputs(), self._model)
         self._outputs = Ports("output", self._model.outputs(), self._model)
+        self._names = tuple(tensor.name for tensor in self._inputs.tensors)
 
     def __getstate__(self) -> dict[str, Any]:
         if self._recipe.path is None:
@@ -113,6 +115,15 @@ class Session:
         """The one that runs, which is "fp32" if the CPU lacks the one that was asked for."""
         return self._model.precision()
 
+    @property
+    def metadata(self) -> dict[str, str | bytes]:
+        """What the file says about the model. What is not text is bytes."""
+        return read_metadata(self._model)
+
+    def get_modelmeta(self) -> ModelMetadata:
+        """The same in ONNX Runtime's form."""
+        return ModelMetadata.of(self.metadata)
+
     def get_inputs(self) -> list[Tensor]:
         return list(self._inputs.tensors)
 
@@ -128,6 +139,8 @@ class Session:
 
         It releases the GIL while the model runs. Ctrl-C ends it between nodes, and leaves the state as it was.
         """
+        if not output_names and (outputs := self._runner.run_all(input_feed, self._names)):
+            return outputs
         wanted = [self._outputs.find(name) for name in output_names] if output_names else self._outputs.all
         places: list[int] = []
         overrides: list[NDArray[Any]] = []
@@ -150,7 +163,7 @@ class Session:
         return [UncheckedNode(*node) for node in self._runner.unchecked()]
 
     def reset(self) -> None:
-        """Puts the state back to zeros, and empties the caches."""
+        """Puts the state back to how it started, and empties the caches."""
         self._runner.reset()
 
     @property

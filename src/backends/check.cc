@@ -27,8 +27,16 @@ std::string text_of(double number) {
 }
 
 Status compare_exactly(const Value& actual, const Value& expected, const std::string& output) {
-  const auto ours = reference::stored_numbers<int64_t>(actual);
-  const auto theirs = reference::stored_numbers<int64_t>(expected);
+  // Nibbles and complex numbers are compared by their bytes.
+  const auto numbers = [](Value value) {
+    if (!graph::has_numbers(value.type) && value.type.scaling == graph::Scaling::kNone) {
+      value.shape = {value.bytes().value()};
+      value.type = {Element::kUint8};
+    }
+    return reference::stored_numbers<int64_t>(value);
+  };
+  const auto ours = numbers(actual);
+  const auto theirs = numbers(expected);
   const auto [our, their] = std::ranges::mismatch(ours, theirs);
   if (our == ours.end()) return kSuccess;
   return stray("element ", our - ours.begin(), " of ", output, " is ", *our, ", not ", *their);
@@ -62,7 +70,7 @@ void Checker::expect(NodeRef node, Element precision, Expectation& expectation) 
     expectation.bounds = evaluate_reference(expectation.excerpt.graph[0], settings_, precision);
   } catch (const Refusal& refusal) {
     // The node itself is about to say why, in its own words.
-    if (refusal.status == xnn_status_out_of_memory) throw;
+    if (refusal.status == xnn_status_out_of_memory || refusal.status == xnn_status_invalid_state) throw;
     expectation.refusal = refusal;
   }
 }

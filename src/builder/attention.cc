@@ -7,9 +7,13 @@
 namespace weebill::builder {
 namespace {
 
-Tensor usual_scale(Tensor query) { return 1 / unary(xnn_unary_square_root, cast(size_of(query, 3), Element::kFloat)); }
+Tensor usual_scale(Tensor query) { return 1 / unary(xnn_unary_square_root, cast(size_of(query, 3), query.element())); }
 
 Tensor for_each_of_batch(Tensor numbers) { return reshape(cast(numbers, Element::kInt64), {-1, 1, 1, 1}); }
+
+Tensor for_each_head(Tensor shared, Tensor query) {
+  return gather(shared, count_to(size_of(query, 1)) / (size_of(query, 1) / size_of(shared, 1)), 1);
+}
 
 }  // namespace
 
@@ -53,6 +57,7 @@ Tensor widen_mask(Tensor mask, Tensor keys) {
 Tensor keys_before(Tensor ends, Tensor keys) { return less(count_to(keys), for_each_of_batch(ends)); }
 
 Tensor Attention::output() const {
+  if (query.element() == Element::kDouble) return matrix_multiply(logits(Stage::kWeights), for_each_head(value, query));
   graph::AttentionAttributes own = attributes;
   own.keys = graph::AttentionAttributes::Keys::kRows;
   own.groups_heads = true;
@@ -66,8 +71,7 @@ Tensor Attention::output() const {
 }
 
 Tensor Attention::logits(Stage stage) const {
-  const Tensor heads = count_to(size_of(query, 1)) / (size_of(query, 1) / size_of(key, 1));
-  Tensor y = matrix_multiply(query, transpose_matrices(apply(graph::kGather, {1, 0}, {key, heads})));
+  Tensor y = matrix_multiply(query, transpose_matrices(for_each_head(key, query)));
   y = scale ? y * *scale : y * usual_scale(query);
   if (stage >= Stage::kCapped && attributes.cap != 0) y = unary(xnn_unary_tanh, y / attributes.cap) * attributes.cap;
   if (stage < Stage::kMasked) return y;
@@ -75,8 +79,8 @@ Tensor Attention::logits(Stage stage) const {
   if (attributes.keys_behind != 0 || attributes.keys_ahead != 0) {
     const Tensor ahead =
         count_to(size_of(key, 2)) - (expand_dims(count_to(size_of(query, 2)), {1}) + for_each_of_batch(positions));
-    if (attributes.keys_ahead != 0) y = y + mask_where(less(ahead, attributes.keys_ahead));
-    if (attributes.keys_behind != 0) y = y + mask_where(less(0 - ahead, attributes.keys_behind));
+    if (attributes.keys_ahead != 0) y = add_masks(y, mask_where(less(ahead, attributes.keys_ahead)));
+    if (attributes.keys_behind != 0) y = add_masks(y, mask_where(less(0 - ahead, attributes.keys_behind)));
   }
   return stage == Stage::kMasked ? y : where(equal(reduce(Reduction::kMaximum, y, {-1}), -INFINITY), 0, softmax(y, -1));
 }

@@ -20,7 +20,7 @@ Tensor rotate(Tensor x, Tensor cosines, Tensor sines, bool is_interleaved);
 /// 0 where `is_allowed`, and elsewhere `fill`.
 Tensor mask_where(Tensor is_allowed, float fill = -INFINITY);
 /// Either may be none.
-inline Tensor add_masks(Tensor a, Tensor b) { return a && b ? a + b : a ? a : b; }
+inline Tensor add_masks(Tensor a, Tensor b) { return a && b ? a + cast(b, a.element()) : a ? a : b; }
 /// Fills up a mask to so many keys, and hides the new ones.
 Tensor widen_mask(Tensor mask, Tensor keys);
 /// Which of `keys` lie before each of the batch's ends, as [batch, 1, 1, keys].

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "graph/primitives/dequantize.h"
+#include "graph/primitives/repack.h"
 #include "graph/primitives/reshape.h"
 #include "graph/primitives/support/numbers.h"
 #include "graph/primitives/transpose.h"
@@ -19,6 +20,12 @@ using graph::ValueId;
 constexpr size_t kFreeFoldingBytes = size_t{64} << 20;
 constexpr size_t kGrowth = 16;
 constexpr size_t kLongestList = 1024;
+
+void remove_nodes(graph::Graph& graph) {
+  graph.nodes.truncate(0);
+  for (Value& value : graph.values) value.is_output = false;
+  for (const Shared<graph::Graph>& nested : graph.nested) remove_nodes(*nested);
+}
 
 }  // namespace
 
@@ -96,9 +103,14 @@ void Builder::save(Tensor value, Tensor state) {
 }
 
 Tensor Builder::output(Tensor value) {
-  const auto [inputs, outputs] = prepare({value}, {value.type()});
+  const Type type = value.type();
+  const bool has_nibbles = type.bits() == 4;
+  if (has_nibbles) value = add(graph::kNibbles, {}, {value}, {{in_whole_bytes(type.element)}})[0];
+  const auto [inputs, outputs] = prepare({value}, {type});
   scope_->graph.values[outputs[0]].is_output = true;
-  require(scope_->graph.add_node(graph::kCopy, {}, inputs, outputs), true);
+  require(has_nibbles ? scope_->graph.add_node(graph::kNibbles, {}, inputs, outputs)
+                      : scope_->graph.add_node(graph::kCopy, {}, inputs, outputs),
+          true);
   return complete()[0];
 }
 
@@ -159,31 +171,32 @@ Tensor Builder::floats(std::span<const float> numbers) {
   return tensor;
 }
 
-Builder::Nesting::Nesting(Builder& builder)
-    : scope(builder.enter()),
-      index(builder.scope_->graph.nested.size() - 1),
-      builder_(builder),
-      outer_(std::exchange(builder.scope_, &scope)) {}
-
-void Builder::Nesting::abandon() const {
-  scope.graph.nodes.truncate(0);
-  for (Value& value : scope.graph.values) value.is_output = false;
+Builder::Nesting::Nesting(Builder& builder, Scope& begun)
+    : scope(begun), outer_(std::exchange(builder.scope_, &begun)), first_operator_(builder.model_.operators.size()) {
+  ++builder.depth_;
 }
 
-Scope& Builder::enter() {
+Builder::Nesting::~Nesting() {
+  scope.builder.scope_ = outer_;
+  --scope.builder.depth_;
+}
+
+void Builder::Nesting::abandon() const {
+  remove_nodes(scope.graph);
+  // The work still counts towards the limit.
+  std::vector<graph::Origin>& operators = scope.builder.model_.operators;
+  scope.builder.values_ += operators.size() - first_operator_;
+  operators.resize(first_operator_);
+}
+
+Scope& Builder::add_scope() {
   if (depth_ > kMaxNesting) unsupported("graphs are nested deeper than the limit of ", kMaxNesting);
   Shared<graph::Graph> nested;
   require(nested.ensure("a nested graph"));
   require(scope_->graph.nested.push(nested));
   nested->memory_limit = scope_->graph.memory_limit;
   nested->folding_budget = &model_.folding_budget;
-  ++depth_;
-  return scopes_.emplace_back(Scope{*this, *nested});
-}
-
-void Builder::leave(Scope* outer) {
-  scope_ = outer;
-  --depth_;
+  return scopes_.emplace_back(Scope{*this, *nested, static_cast<uint32_t>(scope_->graph.nested.size() - 1)});
 }
 
 ValueId Builder::borrow(Scope& scope, Tensor tensor) {

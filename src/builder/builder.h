@@ -64,6 +64,8 @@ using Tensors = std::vector<Tensor>;
 struct Scope {
   Builder& builder;
   graph::Graph& graph;
+  /// Its place in the enclosing graph's list.
+  uint32_t index = 0;
   /// The tensors of enclosing graphs that became its inputs, in order, and its own values for those and for constants.
   Tensors captured = {};
   std::map<Tensor, graph::ValueId> borrowed = {};
@@ -104,6 +106,7 @@ class Builder {
   Tensor input(const Type& type, const PartialShape& shape);
   Tensor state(const Type& type, const Shape& shape);
   void save(Tensor value, Tensor state);
+  /// It takes plain nibbles too.
   Tensor output(Tensor value);
 
   /// It stays where it is, which must outlive the model, unless it is misaligned.
@@ -129,20 +132,20 @@ class Builder {
   /// Until the Nesting ends, nodes go to a new graph, which captures whatever they read from outside.
   class Nesting {
    public:
-    explicit Nesting(Builder& builder);
-    ~Nesting() { builder_.leave(outer_); }
+    explicit Nesting(Builder& builder) : Nesting(builder, builder.add_scope()) {}
+    /// Goes on with a graph that was begun within the current one.
+    Nesting(Builder& builder, Scope& begun);
+    ~Nesting();
     Nesting(const Nesting&) = delete;
 
     /// Leaves the graph empty but for its constants, which others may have borrowed.
     void abandon() const;
 
     Scope& scope;
-    /// Its place in the enclosing graph's list.
-    const uint32_t index;
 
    private:
-    Builder& builder_;
     Scope* outer_;
+    size_t first_operator_;
   };
 
   /// The value that stands for `tensor` in `scope`.
@@ -159,8 +162,7 @@ class Builder {
 
  private:
   Tensor add_value(Scope& scope, const graph::Value& value);
-  Scope& enter();
-  void leave(Scope* outer);
+  Scope& add_scope();
   std::pair<std::vector<graph::ValueId>, std::vector<graph::ValueId>> prepare(const Tensors& inputs,
                                                                               const std::vector<Type>& types);
   Tensors complete(bool folds = true);

@@ -3,9 +3,7 @@
 #include <numeric>
 
 #include "graph/primitives/assertions.h"
-#include "graph/primitives/binary.h"
 #include "graph/primitives/concatenate.h"
-#include "graph/primitives/cumulative_sum.h"
 #include "graph/primitives/dequantize.h"
 #include "graph/primitives/expand.h"
 #include "graph/primitives/gather.h"
@@ -34,6 +32,9 @@ Integers first_axes(size_t count) {
   return axes;
 }
 
+/// As the bound of a slice.
+int64_t axis_after(int64_t axis) { return axis == -1 || axis == INT64_MAX ? INT64_MAX : axis + 1; }
+
 /// The axes for an attribute, where they are known. Otherwise `axes` stays, to be an input.
 graph::AxisList take_axes(Tensor& axes, size_t count) {
   if (!axes) return axis_list(first_axes(count == kUnknown ? 0 : count));
@@ -43,69 +44,6 @@ graph::AxisList take_axes(Tensor& axes, size_t count) {
 }
 
 }  // namespace
-
-Tensor unary(xnn_unary_operator operation, Tensor x, float parameter) {
-  if (x.type().is_float()) return apply(graph::kUnary, {operation, {.clamp = {parameter, 0}}}, {x});
-  if (operation == xnn_unary_abs) return x.element() == Element::kUint8 ? x : maximum(x, 0 - x);
-  if (operation == xnn_unary_negate) return 0 - x;
-  if (operation == xnn_unary_square) return x * x;
-  if (operation == xnn_unary_floor || operation == xnn_unary_ceiling || operation == xnn_unary_bankers_rounding)
-    return x;
-  if (operation == xnn_unary_sign) return cast(less(0, x), x.element()) - cast(less(x, 0), x.element());
-  return cast(unary(operation, cast(x, Element::kFloat), parameter), x.element());
-}
-
-Tensor clamp(Tensor x, Clamp range) {
-  if (range.is_open()) return x;
-  if (x.type().is_float() || x.type().is_quantized_byte())
-    return apply(graph::kUnary, graph::UnaryAttributes::of(range), {x});
-  if (range.min != -INFINITY) x = maximum(x, range.min);
-  return range.max == INFINITY ? x : minimum(x, range.max);
-}
-
-Tensor binary(Elementwise operation, Operand a, Operand b) {
-  constexpr std::pair<Elementwise, xnn_binary_operator> kVectorized[] = {
-      {Elementwise::kAdd, xnn_binary_add},           {Elementwise::kSubtract, xnn_binary_subtract},
-      {Elementwise::kMultiply, xnn_binary_multiply}, {Elementwise::kDivide, xnn_binary_divide},
-      {Elementwise::kMaximum, xnn_binary_maximum},   {Elementwise::kMinimum, xnn_binary_minimum}};
-  const Tensors inputs = {a.beside(b), b.beside(a)};
-  for (const auto& [general, vectorized] : kVectorized) {
-    if (general == operation && inputs[0].type().is_float()) return apply(graph::kBinary, vectorized, inputs);
-  }
-  return apply(graph::kGenericElementwise, operation, inputs,
-               operation >= Elementwise::kEqual ? Type{Element::kBool} : inputs[0].type());
-}
-
-Tensor power(Tensor x, Operand exponent) {
-  const bool is_scalar = !exponent.tensor || exponent.tensor.shape().least_rank() <= x.shape().least_rank();
-  const double number = !is_scalar ? NAN : exponent.tensor ? exponent.tensor.number().value_or(NAN) : exponent.number;
-  if (number == 1) return x;
-  if (number == 2) return unary(xnn_unary_square, x);
-  if (number == 3) return unary(xnn_unary_square, x) * x;
-  if (number == 0.5 && x.type().is_float()) return unary(xnn_unary_square_root, x);
-  return binary(Elementwise::kPower, x, exponent);
-}
-
-Tensor log_of_one_plus(Tensor x) {
-  const Tensor sum = x + 1;
-  return unary(xnn_unary_log, sum) + (x - (sum - 1)) / sum;
-}
-
-Tensor prelu(Tensor x, Tensor slope) {
-  return x.type().is_float() ? apply(graph::kBinary, xnn_binary_prelu, {x, slope}) : where(less(x, 0), x * slope, x);
-}
-
-Tensor where(Tensor condition, Operand a, Operand b) {
-  const Tensor first = a.beside(b);
-  return apply(graph::kGenericElementwise, Elementwise::kWhere, {condition, first, b.beside(a)}, first.type());
-}
-
-Tensor cast(Tensor x, Element element) {
-  const Type type{element};
-  if (x.type() == type) return x;
-  if (x.type().is_float() && type.is_float()) return apply(graph::kUnary, {xnn_unary_convert, {}}, {x}, type);
-  return apply(graph::kGenericElementwise, Elementwise::kCast, {x}, type);
-}
 
 Tensor reinterpret(Tensor x, const Type& type) {
   return x.type() == type ? x : apply(graph::kReinterpret, {}, {x}, type);
@@ -152,11 +90,18 @@ Tensor size_of(Tensor x, int64_t axis) {
   if (x.shape().size(axis) != kUnknown) return x.builder().list({x.size(axis)});
   // Unlike a slice, this fails where the axis is not there.
   if (!x.shape().has_rank()) return apply(graph::kGather, {0, 0}, {shape_of(x), x.builder().list({axis})});
-  return slice(shape_of(x), 0, axis, axis == -1 ? INT64_MAX : axis + 1);
+  return slice(shape_of(x), 0, axis, axis_after(axis));
 }
 
 Tensor rank_of(Tensor x) {
   return x.shape().has_rank() ? x.builder().list({static_cast<int64_t>(x.rank())}) : shape_of(shape_of(x));
+}
+
+Tensor product_of(Tensor sizes) { return reduce(Reduction::kProduct, sizes, {0}); }
+
+Tensor shape_with(Tensor x, int64_t axis, Tensor sizes) {
+  const Tensor old = shape_of(x);
+  return concatenate({slice(old, 0, 0, axis), sizes, slice(old, 0, axis_after(axis))});
 }
 
 Tensor axes_from(Tensor x, int64_t first) {
@@ -194,7 +139,13 @@ Tensor expand_dims(Tensor x, const Integers& axes) {
 Tensor squeeze(Tensor x, const Integers& axes) { return apply(graph::kSqueeze, axis_list(axes), {x}); }
 Tensor flatten(Tensor x, const Integers& cuts) { return apply(graph::kFlatten, axis_list(cuts), {x}); }
 
+Tensor around_axis(Tensor x, int64_t axis) {
+  if (axis == -1) return expand_dims(flatten(x, {-1}), {2});
+  return ensure_size(flatten(x, {axis, axis_after(axis)}), 1, size_of(x, axis));
+}
+
 Tensor as_scalar(Tensor x) { return !x || x.shape().has_rank(0) ? x : reshape(x, Integers()); }
+Tensor as_list(Tensor x) { return reshape(cast(x, Element::kInt64), Integers{1}); }
 
 Tensor along_axis(Tensor vector, Tensor x, int64_t axis) {
   Builder& builder = x.builder();
@@ -207,7 +158,7 @@ Tensor along_axis(Tensor vector, Tensor x, int64_t axis) {
     return sizes.size() == 1 ? vector : reshape(vector, sizes);
   }
   const Tensor place = axis < 0 ? rank_of(x) + builder.list({axis}) : builder.list({axis});
-  const Tensor is_single = equal(reduce(Reduction::kProduct, shape_of(vector), {0}), 1);
+  const Tensor is_single = equal(product_of(shape_of(vector)), 1);
   return reshape(vector, where(less(is_single, equal(count_to(rank_of(x)), place)), shape_of(x), 1));
 }
 
@@ -243,6 +194,10 @@ Tensor assertion(Tensor conditions, std::string_view sentence) {
   return apply(graph::kAssert, {}, {conditions, text});
 }
 
+Tensor provided(Tensor x, Tensor conditions, std::string_view sentence) {
+  return x * cast(assertion(conditions, sentence), x.element());
+}
+
 Tensor transpose(Tensor x, const Integers& order) {
   require_rank(order.size());
   graph::TransposeAttributes attributes{order.size(), {}};
@@ -276,9 +231,25 @@ Tensor transpose(Tensor x, const Integers& order) {
 
 Tensor reverse_axes(Tensor x) {
   if (!x.shape().has_rank())
-    return reshape(reverse_axes(reshape(x, at_full_rank(shape_of(x)))), slice(shape_of(x), 0, -1, INT64_MIN, -1));
+    return reshape(reverse_axes(reshape(x, at_full_rank(shape_of(x)))), reverse(shape_of(x), 0));
   Integers order = first_axes(x.rank());
   std::ranges::reverse(order);
+  return transpose(x, order);
+}
+
+Tensor move_first_axis(Tensor x, int64_t place) {
+  if (place == 0) return x;
+  if (!x.shape().has_rank()) {
+    const Tensor others = slice(shape_of(x), 0, 1);
+    const int64_t cut = place < 0 ? axis_after(place) : place;
+    const Tensors sizes = {slice(others, 0, 0, cut), size_of(x, 0), slice(others, 0, cut)};
+    const Tensor blocks = reshape(x, concatenate({sizes[1], product_of(sizes[0]), product_of(sizes[2])}));
+    return ensure_size(reshape(transpose(blocks, {1, 0, 2}), concatenate(sizes)), place, sizes[1]);
+  }
+  size_t resolved = 0;
+  require(graph::resolve_axis(place, x.rank(), resolved));
+  Integers order = first_axes(x.rank());
+  std::rotate(order.begin(), order.begin() + 1, order.begin() + static_cast<ptrdiff_t>(resolved) + 1);
   return transpose(x, order);
 }
 
@@ -304,7 +275,7 @@ Tensor slice(Tensor x, Tensor starts, Tensor ends, Tensor axes, Tensor steps, gr
   return apply(graph::kSlice, {list, bounds}, {x, starts, ends, axes, steps});
 }
 
-Tensor pick(Tensor x, int64_t axis, int64_t index) { return squeeze(slice(x, axis, index, index + 1), {axis}); }
+Tensor pick(Tensor x, int64_t axis, int64_t index) { return squeeze(slice(x, axis, index, axis_after(index)), {axis}); }
 
 Tensor concatenate(const Tensors& parts, int64_t axis) {
   if (parts.empty()) refuse("it has no inputs");
@@ -321,7 +292,7 @@ Tensors split(Tensor x, int64_t axis, size_t parts, Tensor sizes) {
     refuse("it has ", parts, " outputs, and sizes of the shape ", sizes.shape().text().c_str());
   Builder& builder = x.builder();
   sizes = cast(reshape(sizes, Integers{-1}), Element::kInt64);
-  const Tensor ends = apply(graph::kCumulativeSum, {false, false}, {sizes, builder.list({0})});
+  const Tensor ends = cumulative_sum(sizes);
   const Tensor starts = ends - sizes;
   Tensors pieces;
   for (int64_t part = 0; part < static_cast<int64_t>(parts); ++part) {
@@ -352,6 +323,12 @@ Tensor pad(Tensor x, int64_t axis, int64_t before, int64_t after) {
   return pad(x, x.builder().list({before, after}), {}, graph::Border::kConstant, x.builder().list({axis}));
 }
 
+Tensor with_length(Tensor x, int64_t axis, Tensor length) {
+  const Tensor amounts = concatenate({x.builder().list({0}), length - size_of(x, axis)});
+  return amounts.integers() == Integers{0, 0} ? x
+                                              : pad(x, amounts, {}, graph::Border::kConstant, x.builder().list({axis}));
+}
+
 Tensor expand(Tensor x, Tensor sizes) { return apply(graph::kExpand, {}, {x, sizes}); }
 Tensor count_to(Tensor limit) {
   return apply(graph::kRange, {}, {Operand(0).beside(limit), limit, Operand(1).beside(limit)});
@@ -362,14 +339,15 @@ Tensor reduce(Reduction operation, Tensor x, const Integers& axes, bool keeps_ax
 }
 
 Tensor reduce(Reduction operation, Tensor x, Tensor axes, bool keeps_axes, bool defaults_to_all) {
-  if (operation == Reduction::kMean && !x.type().is_float()) {
+  if (operation == Reduction::kMean && (!x.type().is_real() || x.element() == Element::kDouble)) {
     const auto total = [&](Tensor terms, bool keeps) {
       return reduce(Reduction::kSum, terms, axes, keeps, defaults_to_all);
     };
-    const Tensor wide = cast(x, Element::kInt64);
+    if (x.type().is_real()) return total(x, keeps_axes) / total(filled(shape_of(x), 1, x.element()), keeps_axes);
+    const Tensor wide = x.type().bits() == 64 ? x : cast(x, Element::kInt64);
     const Tensor ones = wide * 0 + 1;
     const Tensor count = total(ones, keeps_axes);
-    if (x.element() != Element::kInt64) return cast(total(wide, keeps_axes) / count, x.element());
+    if (x.type().bits() < 64) return cast(total(wide, keeps_axes) / count, x.element());
     // The sum may overflow where the mean doesn't, so each term is divided first.
     const Tensor divisor = total(ones, true);
     const Tensor rest = total(binary(Elementwise::kModulus, x, divisor), keeps_axes);
@@ -382,8 +360,8 @@ Tensor reduce(Reduction operation, Tensor x, Tensor axes, bool keeps_axes, bool 
 }
 
 Tensor softmax(Tensor x, int64_t axis) {
-  if (x.shape().is_last_axis(axis)) return apply(graph::kSoftmax, {}, {x});
-  const Tensor wide = cast(x, Element::kFloat);
+  if (x.shape().is_last_axis(axis) && x.element() != Element::kDouble) return apply(graph::kSoftmax, {}, {x});
+  const Tensor wide = at_least_fp32(x);
   const Tensor weights = unary(xnn_unary_exp, wide - reduce(Reduction::kMaximum, wide, {axis}));
   return cast(weights / reduce(Reduction::kSum, weights, {axis}), x.element());
 }
@@ -397,7 +375,8 @@ Tensor log_softmax(Tensor x, int64_t axis) {
          log_of_one_plus(reduce(Reduction::kSum, ones, {axis}) - 1 + reduce(Reduction::kSum, weights - ones, {axis}));
 }
 
-Tensor normalize_locally(Tensor x, int64_t axis, int64_t before, int64_t after, float bias, float alpha, float beta) {
+Tensor normalize_locally(Tensor x, int64_t axis, int64_t before, int64_t after, double bias, double alpha,
+                         double beta) {
   constexpr int64_t kWidest = 1024;
   if (std::min(before, after) < 0 || std::max(before, after) > kWidest)
     unsupported("its window is empty, or past the limit of ", kWidest);
@@ -416,6 +395,10 @@ Tensor matrix_multiply(Tensor a, Tensor b) {
 }
 
 Tensor fully_connect(Tensor x, Tensor filter, Tensor bias, bool is_transposed) {
+  if (x.element() == Element::kDouble) {
+    const Tensor y = matrix_multiply(x, is_transposed ? filter : transpose(filter, {1, 0}));
+    return bias ? y + ensure_shape(bias, size_of(y, -1)) : y;
+  }
   if (const Tensor source = x.builder().untransposed(filter)) return fully_connect(x, source, bias, !is_transposed);
   if (filter.type().scaling == Scaling::kPerChannel && x.type().is_float())
     return fully_connect_quantized(quantize_dynamically(x, 1, true), filter, bias, is_transposed);

@@ -11,7 +11,9 @@ namespace weebill::builder {
 namespace {
 
 bool has_codes(Tensor x) {
-  return x.is_constant() && x.type().bits() <= 8 && facts(x.element()).is_integer() && x.shape().elements() != 0;
+  const bool is_plain_nibbles = x.type().bits() == 4 && x.type().scaling == Scaling::kNone;
+  return x.is_constant() && x.type().bits() <= 8 && !is_plain_nibbles && facts(x.element()).is_integer() &&
+         x.shape().elements() != 0;
 }
 
 std::optional<double> extreme(Reduction which, Tensor numbers) {
@@ -84,7 +86,8 @@ Tensor nibbles(Tensor bytes, const Shape& shape, bool are_signed) {
 }
 
 Tensor whole_bytes(Tensor x) {
-  if (!x || x.element() != Element::kInt4) return x;
+  if (!x || x.type().bits() != 4) return x;
+  if (x.type().scaling == Scaling::kNone) return cast(x, in_whole_bytes(x.element()));
   const int32_t zero_point = x.type().zero_point;
   const Tensor pairs = convert_bytes(x, {2 * x.value().bytes().value()}, [=](uint8_t pair) {
     return std::array{static_cast<int8_t>(pair % 16 - zero_point), static_cast<int8_t>(pair / 16 - zero_point)};

@@ -7,6 +7,12 @@ namespace weebill::builder {
 
 /// A constant of 4-bit integers, the low half of each byte first. Only the functions here, and real(), take it.
 Tensor nibbles(Tensor bytes, const Shape& shape, bool are_signed = false);
+/// The type of a tensor, where the nibbles() that are not signed count as UINT4.
+inline Element plain_element(Tensor x) {
+  const bool is_unsigned =
+      x.element() == Element::kInt4 && x.type().scaling != Scaling::kNone && x.type().zero_point == 0;
+  return is_unsigned ? Element::kUint4 : x.element();
+}
 /// A new constant of `shape`, whose bytes are convert(each of a constant's bytes).
 template <class Convert>
 Tensor convert_bytes(Tensor bytes, const Shape& shape, Convert convert) {

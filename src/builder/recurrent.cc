@@ -33,7 +33,7 @@ Tensors recur(Tensor sequence, const Tensors& states, const Cell& cell, bool is_
       builder.output(lengths ? where(inner[1], state, old_states[index++]) : state);
     }
     inputs.insert(inputs.end(), nesting.scope.captured.begin(), nesting.scope.captured.end());
-    body = nesting.index;
+    body = nesting.scope.index;
   }
   Tensors outputs = builder.add(graph::kScan, {body, sequences, is_reversed ? 1U : 0U}, inputs,
                                 std::vector(states.size() + 1, sequence.type()));
@@ -43,7 +43,10 @@ Tensors recur(Tensor sequence, const Tensors& states, const Cell& cell, bool is_
 
 Tensors LstmCell::operator()(Tensor step, const Tensors& states) const {
   const Tensor sums = clamp(clamp(step, sum_clamp) + fully_connect(states[0], recurrent), sum_clamp);
-  const auto kept = [&](Tensor memory) { return real(convert(clamp(memory, memory_clamp), memory_type)); };
+  const auto rounded = [](Tensor state, const Type& type) {
+    return type.scaling == Scaling::kNone ? state : real(convert(state, type));
+  };
+  const auto kept = [&](Tensor memory) { return rounded(clamp(memory, memory_clamp), memory_type); };
   const auto is_given = [](Tensor tensor) { return static_cast<bool>(tensor); };
   Tensor memory;
   Tensor output;
@@ -69,7 +72,7 @@ Tensors LstmCell::operator()(Tensor step, const Tensors& states) const {
     output = gate(sum_of(kOutput, memory)) * squash(memory);
   }
   if (projection) output = clamp(fully_connect(output, projection, projection_bias), projection_clamp);
-  return {real(convert(output, output_type)), memory};
+  return {rounded(output, output_type), memory};
 }
 
 }  // namespace weebill::builder

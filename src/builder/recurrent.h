@@ -44,7 +44,7 @@ struct LstmCell {
   Clamp sum_clamp = {};
   Clamp memory_clamp = {};
   Clamp projection_clamp = {};
-  /// The types to which the two states are rounded at each step.
+  /// If these are quantized, the two states are rounded to them at each step.
   Type output_type = {Element::kFloat};
   Type memory_type = {Element::kFloat};
 

@@ -55,15 +55,15 @@ Sliding as_one_row(Sliding sliding) {
   return sliding;
 }
 
-Tensor pad_axis(Tensor x, int64_t axis, Tensor before, Tensor after) {
-  return pad(x, concatenate({before, after}), {}, graph::Border::kConstant, x.builder().list({axis}));
+Tensor pad_axis(Tensor x, int64_t axis, Tensor before, Tensor after, Tensor value = {}) {
+  return pad(x, concatenate({before, after}), value, graph::Border::kConstant, x.builder().list({axis}));
 }
 
-Tensor pad_axis_as_same(Tensor x, int64_t axis, Operand reach, int64_t stride, Sliding::Same same) {
+Tensor pad_axis_as_same(Tensor x, int64_t axis, Operand reach, int64_t stride, Sliding::Same same, Tensor value = {}) {
   const Tensor overhang = binary(Elementwise::kModulus, size_of(x, axis) - 1, static_cast<double>(stride));
   const Tensor total = maximum(reach - overhang - 1, 0);
   const Tensor before = (total + (same == Sliding::Same::kMoreBefore ? 1 : 0)) / 2;
-  return pad_axis(x, axis, before, total - before);
+  return pad_axis(x, axis, before, total - before, value);
 }
 
 /// Adds zeros for SAME padding whose amounts only a reshape will tell, and leaves `sliding` with none.
@@ -75,8 +75,7 @@ Tensor pad_as_same(Tensor x, Sliding& sliding) {
 }
 
 Tensor mirrored(Tensor x, const Sliding& sliding) {
-  for (size_t axis = 1; axis <= sliding.axes.size(); ++axis)
-    x = slice(x, static_cast<int64_t>(axis), -1, INT64_MIN, -1);
+  for (int64_t axis = 1; axis <= std::ssize(sliding.axes); ++axis) x = reverse(x, axis);
   return x;
 }
 
@@ -88,8 +87,22 @@ Tensor pool_plane(const graph::OpWith<graph::PoolingAttributes>& op, Tensor x, c
   return apply(op, {window_of(sliding.axes[0], sliding.axes[1]), flags_of(sliding)}, {x});
 }
 
+/// For the type that has no kernels.
+Tensor pool_by_gathering(bool takes_maximum, Tensor x, const Sliding& sliding) {
+  const auto combine = [&](Tensor terms) {
+    const Tensor padding = Operand(takes_maximum ? -INFINITY : 0).beside(x);
+    for (int64_t place = 1; const Axis& axis : sliding.axes) {
+      terms = gather_windows(terms, place, x.builder().list({axis.taps}), axis, sliding.same, padding);
+      terms = reduce(takes_maximum ? Reduction::kMaximum : Reduction::kSum, terms, {place++}, false);
+    }
+    return terms;
+  };
+  return takes_maximum ? combine(x) : combine(x) / combine(filled(shape_of(x), 1, x.element()));
+}
+
 /// A maximum or an average over a box is one over its planes, then one along its depth.
 Tensor pool_any(const graph::OpWith<graph::PoolingAttributes>& op, Tensor x, Sliding sliding) {
+  if (x.element() == Element::kDouble) return pool_by_gathering(&op == &graph::kMaxPooling, x, sliding);
   if (sliding.axes.size() == 2) return pool_plane(op, x, sliding);
   if (sliding.axes.size() == 1) return squeeze(pool_plane(op, expand_dims(x, {1}), as_one_row(sliding)), {1});
   const Axis depth = take_depth(sliding);
@@ -101,7 +114,7 @@ Tensor pool_any(const graph::OpWith<graph::PoolingAttributes>& op, Tensor x, Sli
 }  // namespace
 
 void Sliding::validate() const {
-  if (axes.empty() || axes.size() > 3) unsupported("its window has ", axes.size(), " axes, not one to three");
+  if (axes.empty() || axes.size() + 2 > kMaxRank) unsupported("its window has ", axes.size(), " axes");
   for (const Axis& axis : axes) {
     if (std::min({axis.taps, axis.stride, axis.dilation}) < 1 || std::min(axis.before, axis.after) < -kLargest ||
         std::max({axis.taps, axis.stride, axis.dilation, axis.before, axis.after}) > kLargest) {
@@ -113,6 +126,7 @@ void Sliding::validate() const {
 
 void Sliding::settle(Tensor x) {
   validate();
+  if (axes.size() > 3) unsupported("its window has ", axes.size(), " axes, not one to three");
   const Shape shape = x.shape().assuming_rank(axes.size() + 2);
   if (shape.rank != axes.size() + 2)
     refuse("the input is ", shape.text().c_str(), ", and the window has ", axes.size(), " axes");
@@ -215,6 +229,19 @@ Tensor deconvolve(Tensor x, Tensor filter, Tensor bias, Sliding sliding, int64_t
 
 Tensor reach_of(Tensor taps, const Axis& axis) { return (taps - 1) * static_cast<double>(axis.dilation) + 1; }
 
+Tensor gather_windows(Tensor x, int64_t place, Tensor taps, const Axis& axis, Sliding::Same same, Tensor padding) {
+  Builder& builder = x.builder();
+  const Tensor reach = reach_of(taps, axis);
+  const auto stride = static_cast<double>(axis.stride);
+  if (same != Sliding::Same::kNo) x = pad_axis_as_same(x, place, reach, axis.stride, same, padding);
+  if (axis.before != 0 || axis.after != 0)
+    x = pad_axis(x, place, builder.list({axis.before}), builder.list({axis.after}), padding);
+  const Tensor room = size_of(x, place) - reach;
+  const Tensor count = provided(room / stride + 1, less(-1, room), "its window is larger than its padded input");
+  return gather(x, expand_dims(count_to(taps) * static_cast<double>(axis.dilation), {1}) + count_to(count) * stride,
+                place);
+}
+
 Tensor convolve_by_gathering(Tensor x, Tensor filter, const Sliding& sliding, int64_t groups) {
   Builder& builder = x.builder();
   const auto count = static_cast<int64_t>(sliding.axes.size());
@@ -222,20 +249,10 @@ Tensor convolve_by_gathering(Tensor x, Tensor filter, const Sliding& sliding, in
   Tensor windows = ensure_size(ensure_rank(x, count + 2), 1, size_of(filter, 1) * group_count);
   Tensors sizes = {size_of(x, 0), size_of(filter, 0)};
   Integers order = {0, 1};
-  // Each axis becomes two: the taps, and the places of the window.
   for (int64_t index = 0; index < count; ++index) {
-    const Axis& axis = sliding.axes[index];
     const int64_t place = 2 + 2 * index;
-    const Tensor taps = size_of(filter, 2 + index);
-    const Tensor reach = reach_of(taps, axis);
-    const auto stride = static_cast<double>(axis.stride);
-    windows = sliding.same == Sliding::Same::kNo ? pad(windows, place, axis.before, axis.after)
-                                                 : pad_axis_as_same(windows, place, reach, axis.stride, sliding.same);
-    const Tensor room = size_of(windows, place) - reach;
-    const Tensor fits = assertion(less(-1, room), "its window is larger than its padded input");
-    sizes.push_back(room / stride + cast(fits, Element::kInt64));
-    const Tensor offsets = expand_dims(count_to(taps) * static_cast<double>(axis.dilation), {1});
-    windows = apply(graph::kGather, {place, 0}, {windows, offsets + count_to(sizes.back()) * stride});
+    windows = gather_windows(windows, place, size_of(filter, 2 + index), sliding.axes[index], sliding.same);
+    sizes.push_back(size_of(windows, place + 1));
     order.insert(order.begin() + 2 + index, place);
     order.push_back(place + 1);
   }
@@ -262,7 +279,7 @@ Tensor deconvolve_by_gathering(Tensor x, Tensor filter, Sliding sliding, int64_t
     x = pad_axis(x, index++, margin, margin - static_cast<double>(axis.stride - 1));
     axis = {.dilation = axis.dilation};
   }
-  const Tensor taps = slice(flatten(filter, {1, 2}), 2, -1, INT64_MIN, -1);
+  const Tensor taps = reverse(flatten(filter, {1, 2}), 2);
   const Tensor grouped = reshape(taps, concatenate({group_count, inputs, size_of(taps, 1), size_of(taps, 2)}));
   return convolve_by_gathering(x, reshape(transpose(grouped, {0, 2, 1, 3}), concatenate(sizes)), {sliding.axes},
                                groups);

@@ -35,6 +35,8 @@ struct RunControl {
   void* context = nullptr;
   /// Each runtime raises this to what its tensors take.
   size_t peak_bytes = 0;
+  /// Whenever this has changed, nested runtimes clear their state.
+  size_t resets = 0;
 };
 
 /// How a runtime is to be made.

@@ -50,8 +50,6 @@ Clamp Clamp::then(Clamp next) const {
   return {std::clamp(min, next.min, next.max), std::clamp(max, next.min, next.max)};
 }
 
-size_t Type::bits() const { return facts(element).bits; }
-
 xnn_datatype Type::datatype() const {
   if (scaling == Scaling::kNone) return facts(element).plain;
   return scaling == Scaling::kPerTensor ? facts(element).quantized : xnn_datatype_invalid;

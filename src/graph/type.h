@@ -28,8 +28,8 @@ struct Clamp {
   bool operator==(const Clamp&) const = default;
 };
 
-/// A 4-bit element is a number from 0 to 15, less the zero point. But as in XNNPACK, a GEMM with a dynamically
-/// quantized input reads those whose zero point is 0 as two's complement.
+/// A scaled INT4 element is a number from 0 to 15, less the zero point. But as in XNNPACK, a GEMM with a dynamically
+/// quantized input reads those whose zero point is 0 as two's complement. A plain one always is.
 struct Type {
   Element element = Element::kNone;
   Scaling scaling = Scaling::kNone;
@@ -49,9 +49,10 @@ struct Type {
 
   bool operator==(const Type&) const = default;
 
-  size_t bits() const;
+  size_t bits() const { return facts(element).bits; }
   size_t bytes() const { return bits() / 8; }
   bool is_real() const { return facts(element).kind == NumberKind::kFloat; }
+  bool is_complex() const { return facts(element).kind == NumberKind::kComplex; }
   /// FP32 or FP16, which have kernels.
   bool is_float() const { return element == Element::kFloat || element == Element::kHalf; }
   bool is_quantized_byte() const { return scaling == Scaling::kPerTensor && bits() == 8; }
@@ -66,7 +67,7 @@ struct Type {
 
   /// For messages, as in "per-channel INT8".
   struct Text {
-    char characters[32];
+    char characters[40];
     const char* c_str() const { return characters; }
   };
   Text text() const;

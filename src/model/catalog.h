@@ -20,17 +20,22 @@
 #include "graph/primitives/gates.h"
 #include "graph/primitives/gather.h"
 #include "graph/primitives/generic_elementwise.h"
+#include "graph/primitives/grid_sample.h"
+#include "graph/primitives/loop.h"
 #include "graph/primitives/matrix_multiply.h"
 #include "graph/primitives/max_indices.h"
 #include "graph/primitives/non_max_suppression.h"
 #include "graph/primitives/normalize.h"
 #include "graph/primitives/pad.h"
 #include "graph/primitives/pad_with_border.h"
+#include "graph/primitives/pool_regions.h"
 #include "graph/primitives/pooling.h"
 #include "graph/primitives/quantize_dynamically.h"
 #include "graph/primitives/random.h"
 #include "graph/primitives/range.h"
+#include "graph/primitives/real_function.h"
 #include "graph/primitives/reduce.h"
+#include "graph/primitives/repack.h"
 #include "graph/primitives/reshape.h"
 #include "graph/primitives/resize.h"
 #include "graph/primitives/rope.h"
@@ -57,6 +62,7 @@ using CatalogOps = OpList<
     graph::kAttention,
     graph::kAveragePooling,
     graph::kBinary,
+    graph::kBitcast,
     graph::kConcatenate,
     graph::kConvolution,
     graph::kCopy,
@@ -76,16 +82,21 @@ using CatalogOps = OpList<
     graph::kGatherElements,
     graph::kGatherNd,
     graph::kGenericElementwise,
+    graph::kGridSample,
     graph::kIf,
+    graph::kLoop,
     graph::kMatrixMultiply,
     graph::kMaxIndices,
     graph::kMaxPooling,
+    graph::kNibbles,
     graph::kNormalize,
     graph::kPad,
     graph::kPadWithBorder,
+    graph::kPoolRegions,
     graph::kQuantizeDynamically,
     graph::kRandom,
     graph::kRange,
+    graph::kRealFunction,
     graph::kReduce,
     graph::kReinterpret,
     graph::kReshape,
@@ -93,6 +104,7 @@ using CatalogOps = OpList<
     graph::kResize,
     graph::kRope,
     graph::kScan,
+    graph::kScatterElements,
     graph::kScatterNd,
     graph::kShapeOf,
     graph::kShuffle,

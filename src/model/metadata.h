@@ -1,4 +1,4 @@
-// The entries that every importer makes of what its format says about inputs and outputs. weebill.h describes them.
+// The entries that every importer makes of what its format says about a model. weebill.h describes them.
 #pragma once
 
 #include <span>
@@ -9,6 +9,11 @@
 
 namespace weebill {
 
+/// "weebill." goes before the key. Here and below, an empty value is left out.
+inline void add_standard_metadata(Model& model, std::string_view key, std::string_view value) {
+  if (!value.empty()) model.add_metadata("weebill." + std::string(key), value);
+}
+
 /// Writes the entries of one input or output.
 class PortMetadata {
  public:
@@ -16,7 +21,7 @@ class PortMetadata {
   PortMetadata(Model& model, const char* kind, size_t index);
 
   void add(std::string_view name, std::string_view value) const {
-    model_.add_metadata(prefix_ + std::string(name), value);
+    if (!value.empty()) model_.add_metadata(prefix_ + std::string(name), value);
   }
   void add(std::string_view name, std::span<const float> numbers) const;
 

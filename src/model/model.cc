@@ -19,7 +19,8 @@ void require_bounded(const graph::Graph& graph, const graph::Value& value) {
 bool is_valid_quantization(Element element, int64_t zero_point, std::span<const float> scales) {
   using enum Element;
   const size_t bits = std::min<size_t>(facts(element).bits, 16);
-  const int64_t lowest = element == kUint8 || element == kInt4 ? 0 : -(int64_t{1} << bits) / 2;
+  const int64_t lowest =
+      facts(element).kind == NumberKind::kUnsigned || element == kInt4 ? 0 : -(int64_t{1} << bits) / 2;
   const int64_t highest = lowest + (int64_t{1} << bits) - 1;
   return facts(element).is_integer() && zero_point >= lowest && zero_point <= highest && !scales.empty() &&
          std::ranges::all_of(scales, [](float scale) { return scale >= 0 && std::isfinite(scale); });

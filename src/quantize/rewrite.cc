@@ -65,7 +65,7 @@ class Rewriter {
   void choose_form(NodeRef node) {
     node.for_each_input([&](size_t, ValueId id) { facts_[id].readers.push_back(node); });
     Quantization form =
-        node.output().type == Type{Element::kFloat} && !options_.kept_float.contains(source_.origins[node->number].name)
+        node.output().type == Type{Element::kFloat} && !options_.keeps_float(source_.origins[node->number])
             ? possible_form(node, options_.element)
             : kNever;
     const bool needs_range = form != kSelects;

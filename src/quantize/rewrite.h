@@ -15,6 +15,12 @@ struct Options {
   double percentile = 100;
   /// The names of nodes that stay FP32.
   std::set<std::string, std::less<>> kept_float;
+
+  /// Short Fourier transforms are written as products, and rounding those would drown a spectrum's quiet bins.
+  bool keeps_float(const graph::Origin& origin) const {
+    const std::string_view type = origin.type;
+    return kept_float.contains(origin.name) || type == "DFT" || type == "STFT" || type == "RFFT2D";
+  }
 };
 
 /// How a rewrite turned out. The keys are values of the FP32 graph.

@@ -59,7 +59,7 @@ class WeightQuantizer {
     }
     for (size_t index = 0, count = graph.nodes.size(); index < count; ++index) {
       graph.nodes[index].joins_next = false;
-      if (!options_.kept_float.contains(graph.origins[graph.nodes[index].number].name)) rewrite_node(graph, index);
+      if (!options_.keeps_float(graph.origins[graph.nodes[index].number])) rewrite_node(graph, index);
     }
     require(sort_nodes(graph));
     require(merge_siblings(graph));

@@ -280,6 +280,44 @@ TEST(ModelApi, AnInterruptAtAnyNodeLeavesTheState) {
   EXPECT_EQ(session.next(), steady.next());
 }
 
+/// A Loop of `count` iterations. Each negates x, which is [1], and records it unless `is_idle`.
+std::string loop_file(bool is_idle) {
+  const auto port = [](uint32_t number, const char* name, int type) {
+    return field(number, field(1, name) + field(2, field(1, field(1, type) + field(2, field(1, field(1, 1))))));
+  };
+  const auto output = [](const char* name) { return field(12, field(1, name)); };
+  const std::string body = field(1, field(1, "a") + field(2, "b") + field(4, is_idle ? "Identity" : "Neg")) +
+                           port(11, "number", 7) + port(11, "goes_on", 9) + port(11, "a", 1) + output("goes_on") +
+                           output("b") + output("b");
+  const std::string loop = field(1, "count") + field(1, "") + field(1, "x") + field(2, "y") + field(2, "records") +
+                           field(4, "Loop") + field(5, field(1, "body") + field(6, body) + field(20, 5));
+  return field(8, field(2, 17)) +
+         field(7, field(1, loop) + port(11, "count", 7) + port(11, "x", 1) + output("y") + output("records"));
+}
+
+TEST(ModelApi, ALoopAllocatesNothingAndCanBeInterrupted) {
+  for (const bool is_idle : {false, true}) {
+    const std::string file = loop_file(is_idle);
+    const tools::Session session(tools::Model(source_of(file)), 1, 0);
+    int64_t count = 1001;
+    const float x = 3;
+    session.set_input(0, weebill_type_int64, std::vector<int64_t>{1}, &count);
+    session.set_input(1, weebill_type_float32, std::vector<int64_t>{1}, &x);
+    session.run();
+    const size_t before = allocation_count();
+    session.run();
+    EXPECT_EQ(allocation_count(), before);
+    EXPECT_EQ(*static_cast<const float*>(session.output(0).second), is_idle ? 3 : -3);
+    EXPECT_EQ(session.output(1).first.shape[0], count);
+
+    count = INT64_MAX;
+    size_t calls_left = 100;
+    const auto should_stop = [](void* calls) { return (*static_cast<size_t*>(calls))-- == 0; };
+    ASSERT_SUCCESS(weebill_set_interrupt(session.get(), should_stop, &calls_left));
+    EXPECT_EQ(weebill_run_session(session.get()), xnn_status_invalid_state);
+  }
+}
+
 TEST(ModelApi, CopiesStateBetweenSessionsOfOneModel) {
   const Recurrent source(recurrent_model());
   const Recurrent session(source.model);

@@ -272,8 +272,57 @@ Cases move_cases() {
   };
   for (const double choice : {0, 1, 2, 3, 4}) {
     cases.push_back({1, "pad_with_border", {choice, 0}, {x, list({7, -1, 2, 5}), list({3}, kF32), list({1, 2})}});
+    cases.push_back({2, "scatter_elements", {1, choice}, {x, {kI64, {1, 2, 2}, {2, -3, 1, 1}}, f32({1, 2, 2})}});
     cases.push_back({1, "scatter_nd", {choice}, {x, coordinates, f32({3, 4})}});
     cases.push_back({1, "scatter_nd", {choice}, {{kI32, {2, 3}}, coordinates, {kI32, {3}}}, {kI32}});
+  }
+  return cases;
+}
+
+/// Of the types that have no kernels, and of bits.
+Cases wide_cases() {
+  using enum Element;
+  const auto f64 = [](const Shape& shape) { return Operand{{kDouble}, shape}; };
+  const Type unsigned_64{kUint64};
+  Cases cases = {
+      {2, "bitcast", {}, {f32({3, 2})}, {{kComplex64}}},
+      {2, "bitcast", {}, {{kI32, {3}}}, {{kUint8}}},
+      {2, "nibbles", {}, {{{kInt8}, {5}}}, {{kInt4}}},
+      {2, "nibbles", {}, {constant({kUint4}, {3, 3})}, {{kUint8}}},
+      {2, "transpose", {2, 1, 0}, {{{kComplex128}, {2, 3}}}, {{kComplex128}}},
+      {2, "general", {0}, {{{kUint16}, {9}}}, {{kUint32}}},
+      {2, "general", {5}, {{unsigned_64, {2}, {0x1.8p63, 7}}, {unsigned_64, {1}, {3}}}, {unsigned_64}},
+      {2, "general", {22}, {f64({3, 1}), f64({4})}, {{kDouble}}},
+      {2, "matrix_multiply", {0}, {f64({2, 3, 5}), f64({5, 2})}, {{kDouble}}},
+      {2, "reduce", {0, 0, 0, 1, 1}, {f64({2, 5})}, {{kDouble}}},
+      {2, "fourier_transform", {0}, {f64({2, 23, 2})}, {{kDouble}}},
+      {2, "cumulative_sum", {0, 1, 1}, {f32({3, 4}), list({1})}},
+      {2, "cumulative_sum", {0, 0, 2}, {f64({3, 4}), list({0})}, {{kDouble}}},
+  };
+  for (int operation = 17; operation < 22; ++operation)
+    cases.push_back({2,
+                     "general",
+                     {1.0 * operation},
+                     {{kI32, {4}, {7, -7, 0, INT32_MIN}}, {kI32, {4, 1}, {2, -3, 31, 32}}},
+                     {kI32}});
+  for (int function = 0; function < 20; ++function)
+    cases.push_back({2, "function", {1.0 * function}, {{{kDouble}, {5}, {0.25, -1.5, 2.5, 0, 3}}}, {{kDouble}}});
+  return cases;
+}
+
+Cases sampling_cases() {
+  const Operand image = f32({2, 3, 5, 4});
+  const Operand regions = {kF32, {3, 4}, {0.3, 0.6, 2.8, 4.1, -2, 1, 1.2, 7, 2, 2, 2, 2}};
+  const Operand points = {kF32, {2, 3, 2}, {0.1, -0.7, 1.3, 0.4, -2.6, 3.1, 0.9, 0.2, -0.95, 1.05, 0.55, -1.2}};
+  Cases cases;
+  for (const double first : {0, 1, 2}) {
+    for (const double second : {0, 1, 2}) {
+      cases.push_back({2, "grid_sample", {first, second, std::fmod(first + second, 3)}, {image, points}});
+      cases.push_back({2,
+                       "pool_regions",
+                       {first, 2, 3, second, second == 1 ? 1.0 : 0.0},
+                       {image, regions, {kI64, {3}, {1, 0, 1}}}});
+    }
   }
   return cases;
 }
@@ -293,10 +342,26 @@ void nest_body(Draft& s) {
   });
 }
 
+/// It goes on while its number is below 3, doubles the length of its carried value, and lists the old one.
+void nest_iteration(Draft& s) {
+  s.nest([&] {
+    const std::vector<ValueId> inputs = {s.add({kI64, {}}), s.add({kF32, Shape::unknown(1)}), s.add({kI64, {}})};
+    s.output(s.node("general", {14}, {inputs[0], inputs[2]}, {kBool}));
+    s.output(s.node("concatenate", {0}, {inputs[1], inputs[1]}));
+    s.output(s.node("unary", {xnn_unary_abs, 0, 0}, {inputs[1]}));
+  });
+}
+
 Cases control_flow_cases() {
   Cases cases;
   for (const double flag : {0, 1}) {
     cases.push_back({1, "if", {0, 1}, {{kBool, {}, {flag}}, f32({2, 3})}, {kF32}, nest_branches});
+    cases.push_back({2,
+                     "loop",
+                     {0, 1},
+                     {{kI64, {}, {9}}, {kBool, {}, {flag}}, f32({2}), f32({1}), {kI64, {}, {3}}},
+                     {kF32, kF32},
+                     nest_iteration});
     cases.push_back(
         {1, "scan", {0, 1, flag}, {f32({5, 3}), f32({3}), f32({3}), f32({1})}, {kF32, kF32, kF32}, nest_body});
   }
@@ -308,7 +373,7 @@ Cases control_flow_cases() {
 std::vector<OpCase> op_cases() {
   Cases all;
   for (const auto make : {gemm_cases, transformer_cases, elementwise_cases, reduction_cases, resize_cases, move_cases,
-                          control_flow_cases})
+                          wide_cases, sampling_cases, control_flow_cases})
     std::ranges::move(make(), std::back_inserter(all));
   return all;
 }

@@ -218,7 +218,7 @@ def hostile(tmp_path):
         net.file(net.Relu(net.MatMul(net.input((4, 5), free=[0], name=name), net.normal(5, 6))))
     )
     np.save(tmp_path / "x.npy", net.feed[name])
-    (tmp_path / "bad.onnx").write_bytes(net.file(net.Det("c")))
+    (tmp_path / "bad.onnx").write_bytes(net.file(net.StringSplit("c")))
     return name
 
 
@@ -269,7 +269,7 @@ def test_inspect(command, hostile):
     assert (report["flops"], report["weight_bytes"]) == (2 * 7 * 5 * 6, 4 * 5 * 6)
     assert command("inspect", "m.onnx", "--dot").stdout.count("->") == 2
     assert command("inspect", "m.onnx", "--dot=loaded").stdout.count("->") > 2
-    assert "Det in" in json.loads(command("inspect", "bad.onnx", "--json", status=1).stdout)["unsupported"]
+    assert "StringSplit in" in json.loads(command("inspect", "bad.onnx", "--json", status=1).stdout)["unsupported"]
 
 
 def test_bench(command, hostile):

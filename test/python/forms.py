@@ -24,5 +24,6 @@ def check_other_forms(model, feed, runs=1):
         expected = source.run(None, feed)
         for other in others:
             for ours, theirs in zip(other.run(None, feed), expected, strict=True):
-                np.testing.assert_array_equal(ours, theirs, strict=True)
+                assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape)
+                np.testing.assert_array_equal(*(x.astype(float) if x.dtype.kind == "V" else x for x in (ours, theirs)))
     assert others[1].unchecked_nodes() == []

@@ -15,6 +15,8 @@ from PIL import Image
 import onnx_net
 import seeds
 import tflite_net
+import weebill
+from peers import OnnxRuntime
 
 PHOTO = Path(__file__).parents[1] / "tools/photos/rgb.png"
 PIXELS = np.asarray(Image.open(PHOTO), np.float32)[None]
@@ -54,8 +56,10 @@ def save_tflite(path, metadata, labels="red\ngreen\nblue\n", **input_fields):
     y = net.MEAN(net.input(PIXELS, **input_fields), [1, 2], options="Reducer")
     y = net.FULLY_CONNECTED(y, np.eye(3, dtype=np.float32), None, options="FullyConnected")
     model = schema.ModelT.InitFromPackedBuf(net.file(y))
-    model.metadata = [tflite_net.make("Metadata", name="TFLITE_METADATA", buffer=len(model.buffers))]
-    model.buffers.append(tflite_net.make("Buffer", data=np.frombuffer(metadata, np.uint8)))
+    model.metadata = []
+    for name, contents in {"TFLITE_METADATA": metadata, "blob": b"\xff\0\1"}.items():
+        model.metadata.append(tflite_net.make("Metadata", name=name, buffer=len(model.buffers)))
+        model.buffers.append(tflite_net.make("Buffer", data=np.frombuffer(contents, np.uint8)))
     builder = flatbuffers.Builder()
     builder.Finish(model.Pack(builder), b"TFL3")
     file = io.BytesIO(builder.Output())
@@ -124,3 +128,41 @@ def test_onnx_image_metadata(command, tensor, tmp_path, order, levels, expected)
             assert expected in tensor(name, status=2)
         else:
             np.testing.assert_allclose(tensor(name), expected, atol=1e-4)
+
+
+def test_onnx_metadata_reads_as_in_onnx_runtime_and_is_kept(command, tmp_path):
+    net = onnx_net.Net()
+    model = net.model(net.MatMul(net.input((1, 200)), net.normal(200, 200)))
+    model.producer_name, model.domain, model.doc_string, model.model_version = "maker", "org.lab", "Größe\x1b[2J", 7
+    model.graph.doc_string, model.graph.input[0].doc_string = "a graph", "some features"
+    helper.set_model_props(model, {"names": "{0: 'cat'}\n" * 50, "empty": ""})
+    (tmp_path / "m.onnx").write_bytes(seeds.keep("onnx", model.SerializeToString()))
+    expected = OnnxRuntime(tmp_path / "m.onnx").session.get_modelmeta()
+    command("convert", "m.onnx", "m.weebill")
+    command("quantize", "m.onnx", "q.weebill", "--scheme=dynamic")
+    for name in ("m.onnx", "m.weebill", "q.weebill"):
+        session = weebill.Session(tmp_path / name)
+        for field, value in vars(session.get_modelmeta()).items():
+            assert value == getattr(expected, field)
+        assert session.metadata["weebill.input.0.description"] == "some features"
+        assert json.loads(command("inspect", name, "--json").stdout)["metadata"] == session.metadata
+    page = command("inspect", "m.onnx").stdout
+    assert "Größe?[2J" in page
+    assert page.count("cat") == 1
+
+
+def test_tflite_metadata_has_the_packed_files_and_the_named_buffers(command, tmp_path):
+    save_tflite(tmp_path / "m.tflite", tflite_metadata([0], [1]))
+    command("convert", "m.tflite", "m.weebill")
+    for name in ("m.tflite", "m.weebill"):
+        entries = weebill.Session(tmp_path / name).metadata
+        assert entries["weebill.file.names.txt"] == "red\ngreen\nblue\n"
+        assert entries["blob"] == b"\xff\0\1"
+        report = json.loads(command("inspect", name, "--json").stdout)["metadata"]
+        assert report["blob"] == {"bytes": 3}
+
+
+def test_a_public_models_descriptions(data):
+    entries = weebill.Session(data / "more/yamnet.tflite").metadata
+    assert entries["weebill.name"].startswith("yamnet")
+    assert entries["weebill.output.0.labels"].splitlines()[0] == "Speech"

@@ -130,12 +130,12 @@ def test_a_file_cut_anywhere_is_called_truncated():
 def test_one_error_lists_all_unsupported_operators():
     net = Net(opset=17)
     with pytest.raises(
-        weebill.Error, match=r'opset 17.*Det in "n0", "n2"; Hardmax in "n1"; com\.example\.Relu in "n3"'
+        weebill.Error, match=r'opset 17.*StringConcat in "n1"; StringSplit in "n0", "n2"; com\.example\.Relu in "n3"'
     ):
-        net.run(net.Relu(net.Det(net.Hardmax(net.Det(net.input(X)))), domain="com.example"))
+        net.run(net.Relu(net.StringSplit(net.StringConcat(net.StringSplit(net.input(X)))), domain="com.example"))
     net = tflite_net.Net()
-    with pytest.raises(weebill.Error, match=r'Mine in "t2"; RFFT2D in "t1"'):
-        weebill.Session(net.file(net.Mine(net.RFFT2D(net.input(X)))))
+    with pytest.raises(weebill.Error, match=r'Mine in "t2"; SKIP_GRAM in "t1"'):
+        weebill.Session(net.file(net.Mine(net.SKIP_GRAM(net.input(X)))))
 
 
 def test_broken_graphs_are_refused():

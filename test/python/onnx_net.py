@@ -59,6 +59,17 @@ class Net:
 
         return add
 
+    def loop(self, count, condition, values, body, types=None):
+        """body(net, number, *values) gives whether to go on, the next values, and any records."""
+        inner = Net(prefix=f"{self.prefix}n{len(self.nodes)}_")
+        types = types or [helper.make_tensor_type_proto(TensorProto.FLOAT, None)] * len(values)
+        types = [helper.make_tensor_type_proto(each, []) for each in (TensorProto.INT64, TensorProto.BOOL)] + types
+        inner.inputs = [helper.make_value_info(f"{inner.prefix}x{index}", each) for index, each in enumerate(types)]
+        number, _, *carried = (each.name for each in inner.inputs)
+        results = [inner.Identity(each) for each in body(inner, number, *carried)]
+        outputs = self.Loop(count, condition, *values, body=inner.graph(*results), outputs=len(results) - 1)
+        return [outputs] if len(results) == 2 else outputs
+
     def graph(self, *outputs):
         results = [helper.make_empty_tensor_value_info(name) for name in outputs]
         return helper.make_graph(self.nodes, "net", self.inputs, results, self.initializers)

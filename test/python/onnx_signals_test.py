@@ -98,3 +98,13 @@ def test_a_negative_mean_has_a_phase_of_pi_however_atan2_is_written(length):
     real, imaginary = spectra[0, :, 0].T
     assert (real < 0).all()
     assert ((imaginary > 0) & (imaginary < -1e-12 * real)).all()
+
+
+@pytest.mark.parametrize("scheme", ["int8", "dynamic", "int4"])
+def test_quantizing_leaves_a_spectrum_as_it_is(tmp_path, scheme):
+    net = Net()
+    tone = np.sin(np.arange(2000, dtype=np.float32) * 0.3).reshape(1, -1, 1)
+    spectrum = net.STFT(net.input(tone), 160, np.hanning(400), 400)
+    file = net.file(spectrum, net.MatMul(net.Flatten(spectrum, axis=2), net.normal(402, 80)))
+    weebill.quantize(file, tmp_path / "q.weebill", *([[tone]] * (scheme == "int8")), scheme=scheme)
+    np.testing.assert_array_equal(weebill.Session(tmp_path / "q.weebill").run(None, net.feed)[0], net.run(spectrum)[0])

@@ -85,7 +85,7 @@ def test_functions_that_cannot_be_inlined():
         "F calls itself": [function("F", "x", call("G")), function("G", "x", call("F"))],
         "limit of 1000000 nodes": [*doubling, function("F40", "x", node("Identity", "x"))],
         "limit of 64": chain,
-        'Det in "y"': [function("F", "x", node("Det", "x"))],
+        'StringSplit in "y"': [function("F", "x", node("StringSplit", "x"))],
         "Relu of version 99": [function("F", "x", node("Relu", "x"), opset=99)],
         r'"n0/y" \(Relu\): nothing gives the value "x0"': [function("F", "x", node("Relu", "x0"))],
     }.items():

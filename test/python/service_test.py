@@ -113,6 +113,15 @@ def test_ctrl_c_ends_a_run_and_the_session_goes_on(threads, is_nested):
     np.testing.assert_array_equal(session.run(None, quick), expected)
 
 
+def test_ctrl_c_ends_an_endless_loop():
+    net = Net()
+    forever = net.input(np.array(True))
+    session = weebill.Session(net.file(*net.loop("", forever, [net.input((1,))], lambda g, _, x: (forever, g.Neg(x)))))
+    with alarm(signal.default_int_handler), pytest.raises(KeyboardInterrupt):
+        session.run(None, net.feed)
+    assert session.run(None, net.feed | {forever: np.array(False)}) == [net.feed["x1"]]
+
+
 def test_a_signal_handler_cannot_deadlock_its_own_session():
     file, slow, _ = long_run(is_nested=False)
     session = weebill.Session(file, 1)

@@ -41,9 +41,9 @@ def sample(tensor, batch, photo, random):
     return (random.integers(0, 100, shape) - (128 if tensor.dtype == np.int8 else 0)).astype(tensor.dtype)
 
 
-def runs(data, name, threads, random):
+def runs(data, name, threads, random, folder="models"):
     """The outputs of several runs of one session, each with its feed. State carries over, and free batches change."""
-    session = weebill.Session(data / "models" / name, threads)
+    session = weebill.Session(data / folder / name, threads)
     for batch, photo in zip([1, 3, 1, 2, 1, 1], sorted((data / "photos").iterdir()), strict=True):
         feed = {tensor.name: sample(tensor, batch, photo, random) for tensor in session.get_inputs()}
         yield session.run(None, feed), feed
@@ -72,6 +72,26 @@ def test_integer_models_agree(data, name, threads, random):
 def test_converted_and_checked(data, name, random):
     _, feed = next(runs(data, name, 1, random))
     check_other_forms(data / "models" / name, feed)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize(
+    ("name", "is_fp32"),
+    [
+        ("face_detection_sparse.tflite", True),
+        ("fully_connected_int4_blocks.tflite", False),
+        ("group_norm_composite.tflite", True),
+        ("wake_word_streaming.tflite", False),
+        ("yamnet.tflite", False),
+    ],
+)
+def test_models_with_rarer_operators_agree(data, name, is_fp32, threads, random):
+    peer = LiteRt(data / "more" / name)
+    error = error_in_fp32 if is_fp32 else error_in_lower_precision
+    for outputs, feed in runs(data, name, threads, random, "more"):
+        errors = [error(*pair) for pair in zip(outputs, peer.run(feed), strict=True)]
+        assert max(errors) <= 1, errors
+    check_other_forms(data / "more" / name, feed, runs=2)
 
 
 def test_every_model_is_listed(data):

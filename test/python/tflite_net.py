@@ -33,6 +33,23 @@ class Net:
         self.tensors, self.buffers, self.codes, self.operators = [], [make("Buffer")], [], []
         self.inputs, self.feed, self.signatures, self.other_subgraphs = [], {}, [], []
 
+    def nested(self):
+        """A net for another subgraph of the same file, to pass to add_subgraph()."""
+        other = Net()
+        other.random, other.buffers, other.codes = self.random, self.buffers, self.codes
+        other.other_subgraphs = self.other_subgraphs
+        return other
+
+    def add_subgraph(self, *outputs):
+        """Gives its index."""
+        self.other_subgraphs.append(self.subgraph(*outputs))
+        return len(self.other_subgraphs)
+
+    def variable(self, name):
+        handle = self.VAR_HANDLE(to=[np.int32], options="VarHandle", sharedName=name)
+        self.tensors[handle].type = schema.TensorType.RESOURCE
+        return handle
+
     def normal(self, *shape):
         return self.random.standard_normal(shape).astype(np.float32)
 
@@ -110,7 +127,10 @@ class Net:
             self.codes[-1].customCode = name if code == schema.BuiltinOperator.CUSTOM else None
             operator = make("Operator", opcodeIndex=len(self.codes) - 1, inputs=inputs, outputs=results)
             operator.customOptions = None if custom is None else np.frombuffer(custom, np.uint8)
-            if options:
+            if options == "ReduceWindow":
+                operator.builtinOptions2 = make(options + "Options", **fields)
+                operator.builtinOptions2Type = schema.BuiltinOptions2.ReduceWindowOptions
+            elif options:
                 operator.builtinOptions = make(options + "Options", **fields)
                 operator.builtinOptionsType = getattr(schema.BuiltinOptions, options + "Options")
             self.operators.append(operator)
@@ -141,8 +161,8 @@ class Net:
                 results = session.run(None, self.feed)
                 for port, ours, theirs in zip(session.get_outputs(), results, peer.run(self.feed), strict=True):
                     assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape)
-                    if theirs.dtype == np.float32:
-                        assert error_in_fp32(ours, theirs) <= 1
+                    if theirs.dtype.kind in "fc":
+                        assert error_in_fp32(*(np.stack([x.real, x.imag]) for x in (ours, theirs))) <= 1
                     else:
                         assert np.abs(ours.astype(np.int64) - theirs).max(initial=0) <= (
                             steps if port.quantization else 0

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from ai_edge_litert import schema_py_generated as schema
 from flatbuffers import flexbuffers
 
 import weebill
@@ -322,34 +323,6 @@ def test_strided_slices(net):
     net.check(*outputs)
 
 
-@every("features", ["", "time", "coupled", "peepholes", "projection clip", "normalized"])
-def test_lstm_keeps_its_state(net, features):
-    batch, steps, units, width = 2, 3, 5, 4 if "projection" in features else 5
-
-    def gates(*shape, wanted=True, count=4):
-        return [
-            net.normal(*shape) / 2 if wanted and (index or "coupled" not in features) else None
-            for index in range(count)
-        ]
-
-    x = net.input((steps, batch, 6) if "time" in features else (batch, steps, 6))
-    projection = [net.normal(width, units), net.normal(width)] if "projection" in features else [None, None]
-    states = [net.tensor(np.float32, (batch, size), isVariable=True) for size in (width, units)]
-    operands = [
-        *gates(units, 6),
-        *gates(units, width),
-        *gates(units, wanted="peepholes" in features, count=3),
-        *gates(units),
-        *projection,
-        *states,
-    ]
-    operands += gates(units) if "normalized" in features else []
-    clip = 0.4 if "clip" in features else 0
-    options = {"fusedActivationFunction": 4, "timeMajor": "time" in features, "cellClip": clip, "projClip": 2 * clip}
-    y = net.UNIDIRECTIONAL_SEQUENCE_LSTM(x, *operands, options="UnidirectionalSequenceLSTM", **options)
-    net.check(y, runs=3)
-
-
 @every("is_regular", [False, True])
 def test_detection(net, is_regular):
     options = {
@@ -375,9 +348,13 @@ def test_detection(net, is_regular):
     )
 
 
-def test_every_operator_in_the_docs_is_tested():
+def test_every_operator_is_tested_or_listed_as_left_out():
     page = (Path(__file__).parents[2] / "docs/operators.md").read_text()
-    listed = set(re.search(r"## TFLite.*?```\n(.*?)```", page, re.DOTALL)[1].split())
-    assert len(listed) > 90
-    tests = "".join(file.read_text() for file in Path(__file__).parent.glob("tflite_*_test.py"))
-    assert listed <= set(re.findall(r"\w+", tests))
+    left_out = set(re.search(r"## TFLite.*?```\n(.*?)```", page, re.DOTALL)[1].split())
+    names = {name for name in vars(schema.BuiltinOperator) if name.isupper() and not name.startswith("STABLEHLO_")}
+    tests = "".join(file.read_text() for file in Path(__file__).parent.glob("tflite_*.py"))
+    assert names - left_out <= set(re.findall(r"\w+", tests))
+    for name in left_out:
+        net = Net()
+        with pytest.raises(weebill.Error, match="has operators that are not supported"):
+            weebill.Session(net.file(getattr(net, name)(net.input((1,)))))

@@ -50,13 +50,17 @@ class Draft {
                              : graph::Value(operand.type, operand.shape, operand.source);
     if (value.scale_count() != 0) value.type.scales = make_scales(value);
     if (value.type.zero_points != nullptr) value.type.zero_points = make_zero_points(value);
+    ValueId id = 0;
+    if (!value.shape.is_known()) {
+      require(graph_->add_value(value, id));
+      return id;
+    }
     graph::Value contents = value;
     require(contents.allocate());
     if (operand.numbers.empty() && value.type.is_real()) operand.numbers = reals(value.shape.elements(), -1, 1);
     for (std::byte& byte : std::span(at(contents.data), contents.bytes().value()))
       byte = static_cast<std::byte>(random_.between(0, value.type == kBool ? 1 : UINT8_MAX));
     for (size_t index = 0; index < operand.numbers.size(); ++index) set_number(contents, index, operand.numbers[index]);
-    ValueId id = 0;
     require(graph_->add_value(value.is_constant() ? contents : value, id));
     if (value.source == graph::Source::kInput && graph_ == &model->graph) {
       model->inputs.push_back({joined("x", id), id, value.shape});

@@ -152,7 +152,10 @@ Inputs sample_inputs(const Model& model, const Options& options) {
 
 void set_inputs(const Session& session, const Inputs& inputs) {
   const auto set = [&](size_t index, const Array& input) {
-    session.set_input(index, input.type, input.shape, input.bytes.data());
+    // A file doesn't tell whether its nibbles are signed.
+    const weebill_type wanted = session.model.input(index).type;
+    const bool has_nibbles = input.element().bits == 4 && facts_of_number(wanted).bits == 4;
+    session.set_input(index, has_nibbles ? wanted : input.type, input.shape, input.bytes.data());
   };
   for (size_t index = 0; const Array& input : inputs.arrays) set(index++, input);
   session.unset_optional_inputs();

@@ -69,6 +69,34 @@ Json measure(const Session& session, const Options& options) {
   return {{"flops", flops}, {"arena_bytes", graph.arena_bytes}};
 }
 
+/// What is not text is given by its size.
+Json metadata_of(const Model& model) {
+  // An ordered object would take quadratic time to fill.
+  nlohmann::json entries = nlohmann::json::object();
+  for (const auto& [key, value, size] : model.metadata()) {
+    const std::string text(value, size);
+    const bool is_text = text.find('\0') == std::string::npos && Json::parse(json_text(text)) == text;
+    entries.emplace(key, is_text ? nlohmann::json(text) : nlohmann::json{{"bytes", size}});
+  }
+  return entries;
+}
+
+void print_metadata(const Json& entries) {
+  constexpr size_t kLongest = 100;
+  std::vector<std::vector<std::string>> rows;
+  for (const auto& entry : entries.items()) {
+    const std::string text = entry.value().is_string() ? entry.value().get<std::string>() : "";
+    const size_t end = std::min(text.find_first_of("\r\n"), kLongest);
+    const std::string size = with_unit(
+        entry.value().is_string() ? static_cast<double>(text.size()) : entry.value()["bytes"].get<double>(), "B");
+    rows.push_back({entry.key().substr(0, kLongest), !entry.value().is_string() ? "(" + size + ", not text)"
+                                                     : end < text.size() ? text.substr(0, end) + "... (" + size + ")"
+                                                                         : text});
+  }
+  if (!rows.empty()) print_line("Metadata");
+  print_table(rows);
+}
+
 Json summarize(const Session& session) {
   const weebill_model_info& info = session.model.info();
   Json report = {{"format", info.format}, {"inputs", Json::array()}, {"outputs", Json::array()}};
@@ -79,8 +107,11 @@ Json summarize(const Session& session) {
   std::map<std::string, size_t> nodes;
   const weebill_session_info graph = session.describe();
   for (const weebill_node& node : std::span(graph.nodes, graph.node_count)) ++nodes[node.op];
-  report.update(
-      {{"operators", operators}, {"nodes", nodes}, {"weight_bytes", info.weight_bytes}, {"unsupported", nullptr}});
+  report.update({{"metadata", metadata_of(session.model)},
+                 {"operators", operators},
+                 {"nodes", nodes},
+                 {"weight_bytes", info.weight_bytes},
+                 {"unsupported", nullptr}});
   return report;
 }
 
@@ -98,6 +129,7 @@ void print(const Json& report) {
     print_line(title);
     print_table(rows);
   }
+  print_metadata(report["metadata"]);
   for (const auto& [key, title] :
        {std::pair{"operators", "Operators in the file, all supported"}, {"nodes", "Nodes that run"}}) {
     std::vector<std::vector<std::string>> rows;

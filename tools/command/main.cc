@@ -125,7 +125,8 @@ class Parser {
         ->excludes("--model");
     std::vector<std::string> types;
     for (const ElementFacts& element : kElements) {
-      if (is_numpys(element) && element.kind != NumberKind::kBool) types.emplace_back(element.numpy_name);
+      if (is_numpys(element) && (element.is_integer() || element.kind == NumberKind::kFloat))
+        types.emplace_back(element.numpy_name);
     }
     command_->add_option("--type", options_.type)
         ->check(CLI::IsMember(types))

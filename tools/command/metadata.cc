@@ -12,9 +12,7 @@ namespace weebill::tools {
 namespace {
 
 std::string find_entry(const Model& model, const std::string& key) {
-  size_t count = 0;
-  const weebill_metadata* const entries = weebill_list_metadata(model.get(), &count);
-  for (const weebill_metadata& entry : std::span(entries, count)) {
+  for (const weebill_metadata& entry : model.metadata()) {
     if (entry.key == "weebill." + key) return {entry.value, entry.size};
   }
   return {};

@@ -136,7 +136,8 @@ void print(const Json& report) {
   print_table(std::exchange(rows, {}));
   for (const Json& output : report["outputs"]) {
     if (report.contains("classes") && !output.contains("file") && &output == &report["outputs"][0]) continue;
-    const size_t bits = facts_of_name(output.value("type", "")).bits;
+    const ElementFacts& element = facts_of_name(output.value("type", ""));
+    const size_t bits = element.bits / element.parts();
     const bool is_single = bits <= (output.contains("scale") ? 16 : 32);
     std::string contents = output.value("file", "");
     for (size_t index = 0; const Json& number : output.value("values", Json::array()))

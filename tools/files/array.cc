@@ -23,11 +23,12 @@ T to_stored(float number, xnn_quantization_params quantization) {
 
 template <class Number>
 std::vector<Number> first_numbers(const Array& array, size_t count) {
+  if (array.element().bits == 4) return first_numbers<Number>(array.unpacked(), count);
   const auto [zero_point, scale] = array.quantization;
-  std::vector<Number> numbers(std::min(count, array.size()));
+  std::vector<Number> numbers(std::min(count, array.size() * array.element().parts()));
   with_stored_type(array.element().element, [&, zero = zero_point, step = scale]<class T>(T) {
     using Integer = std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>;
-    const bool is_float = array.element().kind == NumberKind::kFloat;
+    const bool is_float = array.element().kind == NumberKind::kFloat || array.element().kind == NumberKind::kComplex;
     std::ranges::transform(std::span(reinterpret_cast<const T*>(array.bytes.data()), numbers.size()), numbers.begin(),
                            [&](T stored) -> Number {
                              const auto real = convert_number<double>(stored);
@@ -51,9 +52,7 @@ size_t count_elements(std::span<const int64_t> shape) {
 }
 
 Array::Array(weebill_type of_type, std::vector<int64_t> of_shape)
-    : type(of_type), shape(std::move(of_shape)), bytes(count_elements(shape) * element_bytes()) {
-  if (element_bytes() == 0) throw std::runtime_error(std::string("an array can't hold ") + element().numpy_name);
-}
+    : type(of_type), shape(std::move(of_shape)), bytes(element().bytes_for(size())) {}
 
 Array::Array(const weebill_tensor& tensor, const void* data)
     : Array(tensor.type, {tensor.shape, tensor.shape + tensor.rank}) {
@@ -62,15 +61,32 @@ Array::Array(const weebill_tensor& tensor, const void* data)
 }
 
 Array::Array(const weebill_tensor& like, std::vector<int64_t> of_shape, std::span<const float> numbers)
-    : Array(like.type, std::move(of_shape)) {
+    : Array(facts(in_whole_bytes(facts_of_number(like.type).element)).public_type(), std::move(of_shape)) {
   quantization = like.quantization;
   with_stored_type(element().element, [&]<class T>(T) {
-    std::ranges::transform(numbers, reinterpret_cast<T*>(bytes.data()),
-                           [&](float number) { return to_stored<T>(number, quantization); });
+    for (size_t index = 0; index < numbers.size(); ++index)
+      reinterpret_cast<T*>(bytes.data())[index * element().parts()] = to_stored<T>(numbers[index], quantization);
   });
+  if (type != like.type) *this = packed(like.type);
 }
 
-std::vector<double> Array::numbers() const { return first_numbers<double>(*this, size()); }
+size_t Array::size() const { return count_elements(shape); }
+
+Array Array::unpacked() const {
+  if (element().bits != 4) return *this;
+  Array result(facts(in_whole_bytes(element().element)).public_type(), shape);
+  unpack_nibbles(element().element, size(), bytes.data(), result.bytes.data());
+  return result;
+}
+
+Array Array::packed(weebill_type as_type) const {
+  if (facts_of_number(as_type).bits != 4) return *this;
+  Array result(as_type, shape);
+  pack_nibbles(size(), bytes.data(), result.bytes.data());
+  return result;
+}
+
+std::vector<double> Array::numbers() const { return first_numbers<double>(*this, SIZE_MAX); }
 
 std::vector<std::variant<double, int64_t, uint64_t>> Array::exact_numbers(size_t count) const {
   return first_numbers<std::variant<double, int64_t, uint64_t>>(*this, count);

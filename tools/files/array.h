@@ -20,9 +20,11 @@ struct Array {
   Array(const weebill_tensor& like, std::vector<int64_t> of_shape, std::span<const float> numbers);
 
   const ElementFacts& element() const { return facts_of_number(type); }
-  size_t element_bytes() const { return element().bits / 8; }
-  size_t size() const { return bytes.size() / element_bytes(); }
-  /// The real numbers that it stands for.
+  size_t size() const;
+  /// Between nibbles and a byte for each. Any other array stays as it is.
+  Array unpacked() const;
+  Array packed(weebill_type as_type) const;
+  /// The real numbers that it stands for, of which a complex element has two.
   std::vector<double> numbers() const;
   /// The first `count` of those, or all if there are fewer, with integers that a double would round.
   std::vector<std::variant<double, int64_t, uint64_t>> exact_numbers(size_t count) const;

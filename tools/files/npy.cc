@@ -22,12 +22,12 @@ std::string_view after_key(std::string_view header, std::string_view key) {
 
 /// As in "f4". Like ml_dtypes, it gives plain bytes to a type that NumPy lacks.
 std::string code_of(const ElementFacts& element) {
-  return (is_numpys(element) ? element.numpy_name[0] : 'V') + std::to_string(element.bits / 8);
+  return (is_numpys(element) ? element.numpy_name[0] : 'V') + std::to_string(element.bytes_for(1));
 }
 
 Array with_axes_reversed(const Array& array) {
   Array result(array.type, {array.shape.rbegin(), array.shape.rend()});
-  const size_t width = array.element_bytes();
+  const size_t width = array.element().bytes_for(1);
   for (size_t index = 0; index < array.size(); ++index) {
     size_t target = 0;
     size_t rest = index;
@@ -64,13 +64,10 @@ Array parse_npy(std::string_view bytes, const std::string& path) {
   std::string_view sizes = after_key(header, "shape");
   if (code.size() < 2 || sizes.find(')') == std::string_view::npos)
     throw BadFile(path, "its header is damaged, or describes records");
-  const ElementFacts& element =
-      find_element([&](const ElementFacts& row) { return code[1] != 'V' && code_of(row) == code.substr(1); });
-  const size_t width = element.bits / 8;
-  if (width == 0) {
-    throw BadFile(path, "its elements are " + std::string(code.substr(1) == "f8" ? "float64" : code) +
-                            ", which no model takes: convert them with astype()");
-  }
+  const ElementFacts& element = find_element([&](const ElementFacts& row) { return code_of(row) == code.substr(1); });
+  const size_t width = element.bytes_for(1);
+  if (width == 0)
+    throw BadFile(path, "its elements are " + std::string(code) + ", which no model takes: convert them with astype()");
   std::vector<int64_t> shape;
   for (size_t bound = 1; !sizes.starts_with(')'); sizes.remove_prefix(sizes.find_first_not_of("L, "))) {
     const auto [end, error] = std::from_chars(sizes.begin(), sizes.end(), shape.emplace_back());
@@ -85,11 +82,13 @@ Array parse_npy(std::string_view bytes, const std::string& path) {
   const std::string_view elements = take(count_elements(shape) * width);
   const bool is_column_major = after_key(header, "fortran_order").starts_with("True");
   if (is_column_major) std::ranges::reverse(shape);
-  Array array(element.public_type(), shape);
+  Array array(facts(in_whole_bytes(element.element)).public_type(), shape);
   std::ranges::copy(elements, array.bytes.begin());
-  for (size_t offset = 0; code[0] == '>' && offset < elements.size(); offset += width)
-    std::ranges::reverse(std::span(array.bytes).subspan(offset, width));
-  return is_column_major ? with_axes_reversed(array) : array;
+  const size_t part = width / element.parts();
+  for (size_t offset = 0; code[0] == '>' && offset < elements.size(); offset += part)
+    std::ranges::reverse(std::span(array.bytes).subspan(offset, part));
+  if (is_column_major) array = with_axes_reversed(array);
+  return element.bits == 4 ? array.packed(element.public_type()) : std::move(array);
 }
 
 std::string to_npy(const Array& array) {
@@ -101,7 +100,10 @@ std::string to_npy(const Array& array) {
   header.append(kAlignment - 1 - (kPreamble + header.size()) % kAlignment, ' ') += '\n';
   const std::string preamble = {
       '\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
-  return (preamble + header).append(array.bytes.begin(), array.bytes.end());
+  if (array.element().bits != 4) return (preamble + header).append(array.bytes.begin(), array.bytes.end());
+  std::string nibbles(array.size(), 0);
+  unpack_nibbles(Element::kUint4, nibbles.size(), array.bytes.data(), nibbles.data());
+  return preamble + header + nibbles;
 }
 
 }  // namespace weebill::tools

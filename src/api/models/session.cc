@@ -94,7 +94,7 @@ size_t weebill_session::input_bytes() const {
   size_t bytes = 0;
   for (size_t index = 0; index < inputs.size(); ++index) {
     if (inputs[index])
-      bytes += inputs[index]->shape.elements() * (facts_of_number(original->input_tensors[index].type).bits / 8);
+      bytes += facts_of_number(original->input_tensors[index].type).bytes_for(inputs[index]->shape.elements());
   }
   return bytes;
 }
@@ -315,6 +315,7 @@ xnn_status weebill_reset_session(weebill_session_t session) {
   WEEBILL_TRY(require_pointer("session", session));
   session->workspace->clear_state();
   session->carried.clear();
+  ++session->control.resets;
   return kSuccess;
 }
 

@@ -1,6 +1,7 @@
 #include "graph/primitives/control_flow.h"
 
 #include "backends/reference/formula.h"
+#include "graph/primitives/loop.h"
 #include "graph/schedule.h"
 
 namespace weebill::backends::reference {
@@ -33,6 +34,9 @@ class Interpreter {
   }
 
   Tensors run(const Tensors& inputs) {
+    if (const RunControl* control = settings_.control;
+        control != nullptr && control->should_stop != nullptr && control->should_stop(control->context))
+      require(fail(xnn_status_invalid_state, "the run was interrupted"));
     for (auto input = inputs.begin(); Value & value : graph_.values) {
       if (value.source != Source::kInput) continue;
       value.shape = input->shape;
@@ -99,6 +103,47 @@ void formula<kScan>(Call& node) {
     const Value& state = inputs[sequences + index - 1];
     assign_tensor(node.unsized_output(index), state.shape.settled(), state.data);
   }
+}
+
+template <>
+void formula<kLoop>(Call& node) {
+  const auto [nested, carried] = node.attributes<LoopAttributes>();
+  const auto scalar = [](const Value& value) {
+    if (value.shape.elements() != 1) refuse("a count or a condition has the shape ", value.shape.text().c_str());
+    return number_at(value);
+  };
+  Interpreter body(node, nested);
+  Tensors inputs = inputs_from(node, 1);
+  const auto first_list = inputs.begin() + 1 + carried;
+  Tensors lists(first_list, inputs.begin() + 1 + node->output_count);
+  inputs.erase(first_list, first_list + std::ssize(lists));
+  std::vector<std::vector<std::byte>> contents;
+  for (const Value& list : lists) {
+    if (list.shape.has_rank(0)) refuse("a list begins as a scalar");
+    contents.emplace_back(at(list.data), at(list.data, list.bytes().value()));
+  }
+  int64_t iteration = 0;
+  inputs[0] = Value({Element::kInt64}, Shape());
+  inputs[0].data = &iteration;
+  for (Tensors results = {node.input(1)}; scalar(results[0]) != 0 && iteration < scalar(node.input(0)); ++iteration) {
+    results = body.run(inputs);
+    std::copy_n(results.begin() + 1, carried, inputs.begin() + 1);
+    for (size_t index = 0; index < lists.size(); ++index) {
+      const Value& piece = results[1 + carried + index];
+      Shape shape = piece.shape.settled();
+      const size_t added = std::exchange(shape[0], lists[index].shape.size(0));
+      if (shape.rank == 0 || (shape[0] != 0 && lists[index].shape != shape))
+        refuse("a piece has the shape ", piece.shape.text().c_str());
+      shape[0] += added;
+      lists[index].shape = shape;
+      require(node.graph().require_within_limit(lists[index].bytes()));
+      contents[index].insert(contents[index].end(), at(piece.data), at(piece.data, piece.bytes().value()));
+    }
+  }
+  for (size_t index = 0; index < carried; ++index)
+    assign_tensor(node.unsized_output(index), inputs[1 + index].shape.settled(), inputs[1 + index].data);
+  for (size_t index = 0; index < lists.size(); ++index)
+    assign_tensor(node.unsized_output(carried + index), lists[index].shape.settled(), contents[index].data());
 }
 
 }  // namespace weebill::backends::reference

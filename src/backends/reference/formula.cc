@@ -21,13 +21,8 @@ void Call::give(const Reals& results, const Reals& magnitudes) {
   for (size_t index = 0; index < magnitudes.size(); ++index) {
     if (std::isfinite(magnitudes[index])) bounds[index] += std::fmax(narrow / 2, 0x1p-19) * magnitudes[index];
   }
-}
-
-int64_t power(int64_t base, int64_t exponent) {
-  if (exponent == 0) return 1;
-  if (exponent < 0 && base != 1 && base != -1) return 0;
-  const int64_t half = power(base, exponent / 2);
-  return times(times(half, half), exponent % 2 == 0 ? 1 : base);
+  // FP64 has 29 more bits.
+  for (double& bound : bounds) bound *= type.element == Element::kDouble ? 0x1p-29 : 1;
 }
 
 void softmax_in_place(std::span<double> row) {

@@ -15,7 +15,7 @@ using namespace graph;
 using Reals = std::vector<double>;
 using Integers = std::vector<int64_t>;
 
-/// Without their scales. `Wide` is double or int64_t.
+/// Without their scales. `Wide` is a type of with_wide_type().
 template <class Wide>
 std::vector<Wide> stored_numbers(const Value& value) {
   std::vector<Wide> numbers(value.shape.elements());
@@ -56,21 +56,42 @@ class Call : public ShapedNode {
 template <const auto& kOp>
 void formula(Call& node);
 
-// Arithmetic that is the same for both wide types. Integers wrap round, and NaN wins a comparison.
+// Arithmetic that is the same for all wide types. Integers wrap round, and NaN wins a comparison.
 inline double plus(double a, double b) { return a + b; }
 inline double minus(double a, double b) { return a - b; }
 inline double times(double a, double b) { return a * b; }
 inline double greatest(double a, double b) { return std::isnan(a) || std::isnan(b) ? NAN : std::fmax(a, b); }
 inline double least(double a, double b) { return -greatest(-a, -b); }
-inline int64_t plus(int64_t a, int64_t b) { return static_cast<int64_t>(static_cast<uint64_t>(a) + b); }
-inline int64_t minus(int64_t a, int64_t b) { return static_cast<int64_t>(static_cast<uint64_t>(a) - b); }
-inline int64_t times(int64_t a, int64_t b) { return static_cast<int64_t>(static_cast<uint64_t>(a) * b); }
-inline int64_t greatest(int64_t a, int64_t b) { return std::max(a, b); }
-inline int64_t least(int64_t a, int64_t b) { return std::min(a, b); }
+template <std::integral Wide>
+Wide plus(Wide a, Wide b) {
+  return static_cast<Wide>(static_cast<uint64_t>(a) + b);
+}
+template <std::integral Wide>
+Wide minus(Wide a, Wide b) {
+  return static_cast<Wide>(static_cast<uint64_t>(a) - b);
+}
+template <std::integral Wide>
+Wide times(Wide a, Wide b) {
+  return static_cast<Wide>(static_cast<uint64_t>(a) * b);
+}
+template <std::integral Wide>
+Wide greatest(Wide a, Wide b) {
+  return std::max(a, b);
+}
+template <std::integral Wide>
+Wide least(Wide a, Wide b) {
+  return std::min(a, b);
+}
 
 inline double power(double base, double exponent) { return std::pow(base, exponent); }
 /// A fraction is rounded towards 0.
-int64_t power(int64_t base, int64_t exponent);
+template <std::integral Wide>
+Wide power(Wide base, Wide exponent) {
+  if (exponent == 0) return 1;
+  if (std::cmp_less(exponent, 0) && base != 1 && std::cmp_not_equal(base, -1)) return 0;
+  const Wide half = power<Wide>(base, exponent / 2);
+  return times<Wide>(times(half, half), exponent % 2 == 0 ? 1 : base);
+}
 
 inline double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
 void softmax_in_place(std::span<double> row);

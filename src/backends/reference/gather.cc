@@ -22,21 +22,40 @@ Place place_by_coordinates(const Call& node, const Integers& coordinates, size_t
   return source;
 }
 
-template <class Wide>
-std::vector<Wide> scatter(const Call& node, Update update, std::vector<Wide> numbers,
-                          const std::vector<Wide>& updates) {
-  const Integers coordinates = node.integers(1);
-  for (size_t position = 0; position < updates.size(); ++position) {
-    const Place place = place_by_coordinates(node, coordinates, 0, place_of(position, node.input(2).shape));
-    Wide& number = numbers[position_of(place, node.input().shape)];
-    const Wide other = updates[position];
-    number = update == Update::kReplace    ? other
-             : update == Update::kAdd      ? plus(number, other)
-             : update == Update::kMultiply ? times(number, other)
-             : update == Update::kMaximum  ? greatest(number, other)
-                                           : least(number, other);
+/// target(a place among the updates) is the place that it updates.
+void scatter(Call& node, Update update, const std::function<Place(const Place&)>& target) {
+  const auto updated = [&]<class Wide>(std::vector<Wide> numbers, const std::vector<Wide>& updates) {
+    for (size_t position = 0; position < updates.size(); ++position) {
+      Wide& number = numbers[position_of(target(place_of(position, node.input(2).shape)), node.input().shape)];
+      const Wide other = updates[position];
+      number = update == Update::kReplace    ? other
+               : update == Update::kAdd      ? plus(number, other)
+               : update == Update::kMultiply ? times(number, other)
+               : update == Update::kMaximum  ? greatest(number, other)
+                                             : least(number, other);
+    }
+    return numbers;
+  };
+  if (!node.input().type.is_real() || (update != Update::kAdd && update != Update::kMultiply)) {
+    return with_wide_type(node.input().type, [&]<class Wide>(Wide) {
+      node.give_exactly(updated(stored_numbers<Wide>(node.input(0)), stored_numbers<Wide>(node.input(2))));
+    });
   }
-  return numbers;
+  Reals numbers = node.reals(0);
+  Reals updates = node.reals(2);
+  const Reals results = updated(numbers, updates);
+  for (Reals* terms : {&numbers, &updates}) {
+    for (double& x : *terms) x = std::fabs(x);
+  }
+  node.give(results, updated(numbers, updates));
+}
+
+/// From a place among the indices to the one that its index names.
+auto place_by_index(const Call& node, int64_t listed) {
+  return [&node, axis = counted_from_start(listed, node.input().shape.rank), indices = node.integers(1)](Place place) {
+    place[axis] = counted_from_start(indices[position_of(place, node.input(1).shape)], node.input().shape[axis]);
+    return place;
+  };
 }
 
 }  // namespace
@@ -60,12 +79,7 @@ void formula<kGather>(Call& node) {
 
 template <>
 void formula<kGatherElements>(Call& node) {
-  const size_t axis = counted_from_start(node.attributes<GatherAttributes>().axis, node.input().shape.rank);
-  const Integers indices = node.integers(1);
-  pick(node.input(), node.output(), [&](Place place) {
-    place[axis] = counted_from_start(indices[position_of(place, node.input(1).shape)], node.input().shape[axis]);
-    return place;
-  });
+  pick(node.input(), node.output(), place_by_index(node, node.attributes<GatherAttributes>().axis));
 }
 
 template <>
@@ -78,16 +92,15 @@ void formula<kGatherNd>(Call& node) {
 
 template <>
 void formula<kScatterNd>(Call& node) {
-  const Update update = node.attributes<Update>();
-  if (!node.input().type.is_real()) return node.give_exactly(scatter(node, update, node.integers(0), node.integers(2)));
-  Reals numbers = node.reals(0);
-  Reals updates = node.reals(2);
-  const Reals results = scatter(node, update, numbers, updates);
-  if (update != Update::kAdd && update != Update::kMultiply) return node.give_exactly(results);
-  for (Reals* terms : {&numbers, &updates}) {
-    for (double& x : *terms) x = std::fabs(x);
-  }
-  node.give(results, scatter(node, update, numbers, updates));
+  const Integers coordinates = node.integers(1);
+  scatter(node, node.attributes<Update>(),
+          [&](const Place& place) { return place_by_coordinates(node, coordinates, 0, place); });
+}
+
+template <>
+void formula<kScatterElements>(Call& node) {
+  const auto [axis, update] = node.attributes<ScatterAttributes>();
+  scatter(node, static_cast<Update>(update), place_by_index(node, axis));
 }
 
 }  // namespace weebill::backends::reference

@@ -8,8 +8,9 @@ namespace {
 
 /// The quotient and the remainder, when the quotient is rounded towards 0.
 std::pair<double, double> divide(double a, double b) { return {a / b, std::fmod(a, b)}; }
-std::pair<int64_t, int64_t> divide(int64_t a, int64_t b) {
-  if (b == 0 || b == -1) return {times(a, b), 0};
+template <std::integral Wide>
+std::pair<Wide, Wide> divide(Wide a, Wide b) {
+  if (b == 0 || std::cmp_equal(b, -1)) return {times(a, b), 0};
   return {a / b, a % b};
 }
 
@@ -17,13 +18,24 @@ std::pair<int64_t, int64_t> divide(int64_t a, int64_t b) {
 template <class Wide>
 std::pair<Wide, Wide> divide_down(Wide a, Wide b) {
   auto [quotient, remainder] = divide(a, b);
-  const bool steps = (remainder < 0 && b > 0) || (remainder > 0 && b < 0);
+  const bool steps = std::min(remainder, b) < 0 && std::max(remainder, b) > 0;
   if (steps) remainder += b;
   if constexpr (std::is_integral_v<Wide>) {
     return {steps ? quotient - 1 : quotient, remainder};
   } else {
     return {std::floor(quotient), std::copysign(remainder, b)};
   }
+}
+
+template <class Wide>
+Wide apply_to_bits(Elementwise operation, Wide a, Wide b) {
+  if constexpr (std::is_integral_v<Wide>) {
+    if (operation <= Elementwise::kXor)
+      return operation == Elementwise::kAnd ? a & b : operation == Elementwise::kOr ? a | b : a ^ b;
+    for (uint64_t count = std::min<uint64_t>(b, 64); count != 0; --count)
+      a = operation == Elementwise::kShiftLeft ? times<Wide>(a, 2) : divide_down<Wide>(a, 2).first;
+  }
+  return a;
 }
 
 template <class Wide>
@@ -63,6 +75,14 @@ Wide apply_general(Elementwise operation, Wide a, Wide b, Wide c) {
       return a <= b;
     case Elementwise::kWhere:
       return a != 0 ? b : c;
+    case Elementwise::kAnd:
+    case Elementwise::kOr:
+    case Elementwise::kXor:
+    case Elementwise::kShiftLeft:
+    case Elementwise::kShiftRight:
+      return apply_to_bits(operation, a, b);
+    case Elementwise::kAtan2:
+      return static_cast<Wide>(std::atan2(a, b));
   }
   return a;
 }
@@ -87,10 +107,12 @@ template <>
 void formula<kGenericElementwise>(Call& node) {
   bool is_real = false;
   node.for_each_input([&](size_t index, ValueId) { is_real |= node.input(index).type.is_real(); });
+  if (!is_real && node.input().type.element == Element::kUint64)
+    return node.give_exactly(apply_general<uint64_t>(node));
   if (!is_real) return node.give_exactly(apply_general<int64_t>(node));
   const Elementwise operation = node.attributes<Elementwise>();
-  const bool rounds =
-      node.output().type.is_real() && operation > Elementwise::kCast && operation <= Elementwise::kPower;
+  const bool rounds = node.output().type.is_real() && operation > Elementwise::kCast &&
+                      (operation <= Elementwise::kPower || operation == Elementwise::kAtan2);
   rounds ? node.give(apply_general<double>(node)) : node.give_exactly(apply_general<double>(node));
 }
 

@@ -32,7 +32,8 @@ Integers integer_norms(const Call& node) {
   std::vector<Digits> sums(node.output().shape.elements());
   for (size_t position = 0; const size_t output : outputs_of_terms(node)) {
     const int64_t term = terms[position++];
-    sums[output] = plus_square(sums[output], greatest(term, minus(int64_t{0}, term)));
+    sums[output] = plus_square(
+        sums[output], node.input().type.element == Element::kUint64 ? term : greatest(term, minus(int64_t{0}, term)));
   }
   Integers roots;
   for (const Digits& sum : sums) {
@@ -91,7 +92,8 @@ void formula<kReduce>(Call& node) {
   if (node.input().shape.elements() == 0) return reduce_nothing(node, operation);
   const bool selects = operation == Reduction::kMaximum || operation == Reduction::kMinimum;
   if (!type.is_real() && (selects || type.scaling == Scaling::kNone))
-    return node.give_exactly(reduce_terms(node, node.integers(0)));
+    return with_wide_type(
+        type, [&]<class Wide>(Wide) { node.give_exactly(reduce_terms(node, stored_numbers<Wide>(node.input()))); });
   Reals terms = node.reals();
   Reals results = reduce_terms(node, terms);
   if (selects) return node.give_exactly(results);

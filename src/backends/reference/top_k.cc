@@ -38,7 +38,7 @@ void rank_elements(const Call& node) {
 
 template <>
 void formula<kTopK>(Call& node) {
-  node.input().type.is_real() ? rank_elements<double>(node) : rank_elements<int64_t>(node);
+  with_wide_type(node.input().type, [&]<class Wide>(Wide) { rank_elements<Wide>(node); });
 }
 
 template <>

@@ -11,17 +11,16 @@ Field::Field(std::string_view& message) try {
   reader.next();
   number_ = reader.tag();
   if (reader.wire_type() == pbf_wire_type::varint) {
-    kind_ = Kind::kInteger;
     integer_ = reader.get_int64();
-  } else if (reader.wire_type() == pbf_wire_type::fixed32) {
-    kind_ = Kind::kFloat;
-    real_ = reader.get_float();
   } else if (reader.wire_type() == pbf_wire_type::length_delimited) {
     const protozero::data_view view = reader.get_view();
     kind_ = Kind::kBytes;
     bytes_ = {view.data(), view.size()};
   } else {
+    kind_ = reader.wire_type() == pbf_wire_type::fixed32 ? Kind::kFloat : Kind::kDouble;
+    const size_t start = message.size() - reader.length();
     reader.skip();
+    bytes_ = message.substr(start, message.size() - reader.length() - start);
   }
   message.remove_prefix(message.size() - reader.length());
 } catch (const protozero::end_of_buffer_exception&) {

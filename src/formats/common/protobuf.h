@@ -32,15 +32,15 @@ class Field {
     for (std::string_view rest = bytes_; !rest.empty();) take(take_integer(rest));
   }
 
-  template <class Take>
-  void each_float(Take take) const {
-    if (!has_bytes()) return take(as(Kind::kFloat).real_);
-    for (size_t offset = 0; offset + sizeof(float) <= bytes_.size(); offset += sizeof(float))
-      take(load_unaligned<float>(&bytes_[offset]));
+  template <class Real = float, class Take>
+  void each_real(Take take) const {
+    if (!has_bytes()) as(sizeof(Real) == sizeof(float) ? Kind::kFloat : Kind::kDouble);
+    for (size_t offset = 0; offset + sizeof(Real) <= bytes_.size(); offset += sizeof(Real))
+      take(load_unaligned<Real>(&bytes_[offset]));
   }
 
  private:
-  enum class Kind : uint8_t { kInteger, kFloat, kBytes, kOther };
+  enum class Kind : uint8_t { kInteger, kFloat, kDouble, kBytes };
 
   static int64_t take_integer(std::string_view& bytes);
   const Field& as(Kind wanted) const {
@@ -49,9 +49,8 @@ class Field {
   }
 
   uint32_t number_ = 0;
-  Kind kind_ = Kind::kOther;
+  Kind kind_ = Kind::kInteger;
   int64_t integer_ = 0;
-  float real_ = 0;
   std::string_view bytes_;
 };
 

@@ -50,7 +50,8 @@ PartialShape shape_of(const flatbuffers::Vector<int64_t>* sizes) {
 /// Tensors of 4 bits, or with scales for blocks or rows, have layouts that few ops know. The others' checks were not
 /// written for them, and a GEMM's trusts a caller of the C API to bring enough scales and to pad its rows.
 void verify_compact_operands(graph::NodeRef node) {
-  const auto is_compact = [](const Value& value) {
+  const auto is_compact = [&](const Value& value) {
+    if (value.type.scaling == Scaling::kNone && node.is(graph::kNibbles, graph::kIf, graph::kLoop)) return false;
     return value.type.bits() < 8 || value.type.scaling > Scaling::kPerChannel || value.type.zero_points != nullptr;
   };
   const bool is_gemm = node->op->packs(graph::kFilter);
@@ -131,7 +132,9 @@ class Reader {
   graph::Type scaled_type_of(const schema::Value& table, const PartialShape& shape) {
     graph::Type type{facts_of_number(table.element()).element};
     const bool is_constant = table.source() == schema::Source::Constant;
-    verify(type.bits() >= 8 || (type.bits() != 0 && is_constant), "a type");
+    const bool is_plain = table.scales() == nullptr && table.scaling() == schema::Scaling::ByCount;
+    verify(type.bits() >= 8 || (type.bits() != 0 && (is_plain || (is_constant && type.element == Element::kInt4))),
+           "a type");
     verify(table.scaling() <= schema::Scaling::MAX, "a quantization");
     if (table.scaling() == schema::Scaling::Dynamic) return dynamic_type_of(table);
     if (table.scaling() == schema::Scaling::PerBlock) return blockwise_type_of(table, shape);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/onnx/operators/operators.h"
+#include "formats/onnx/tensors.h"
 
 namespace weebill::formats::onnx {
 
@@ -15,6 +16,12 @@ const AttributeMessage& Call::required(std::string_view name) {
   const AttributeMessage* attribute = find(name);
   if (attribute == nullptr) refuse("it lacks the attribute ", name);
   return *attribute;
+}
+
+const GraphMessage& Call::graph(std::string_view name) {
+  const std::vector<GraphMessage>& graphs = required(name).graphs;
+  if (graphs.size() != 1) refuse("its ", name, " is no graph");
+  return graphs[0];
 }
 
 // A writer may leave out a number that is 0.
@@ -31,6 +38,12 @@ float Call::real(std::string_view name, float fallback) {
 Integers Call::integers(std::string_view name, const Integers& fallback) {
   const AttributeMessage* attribute = find(name);
   return attribute == nullptr ? fallback : attribute->integers;
+}
+
+Element Call::element(std::string_view name, Element fallback) {
+  const int64_t type = integer(name, 0);
+  if (type == 0 && fallback == Element::kNone) refuse("it lacks the attribute ", name);
+  return type == 0 ? fallback : element_of(type);
 }
 
 size_t Call::choice(std::string_view name, std::initializer_list<std::string_view> choices) {

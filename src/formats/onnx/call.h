@@ -33,10 +33,13 @@ class Call {
   /// NULL if the node lacks it.
   const AttributeMessage* find(std::string_view name);
   const AttributeMessage& required(std::string_view name);
+  const GraphMessage& graph(std::string_view name);
   int64_t integer(std::string_view name, int64_t fallback);
   bool flag(std::string_view name, bool fallback = false) { return integer(name, fallback ? 1 : 0) != 0; }
   float real(std::string_view name, float fallback);
   Integers integers(std::string_view name, const Integers& fallback = {});
+  /// The type that an attribute names.
+  Element element(std::string_view name, Element fallback);
   /// The place of a string among `choices`, or 0 if it is missing.
   size_t choice(std::string_view name, std::initializer_list<std::string_view> choices);
   /// What older opsets give as an attribute and newer ones as an input. None if it is neither.
@@ -58,10 +61,10 @@ class Call {
   Attributes unread_;
 };
 
-/// An operator gets FP32 in place of FP16 or BF16, unrounded if the node before made it so. This says which outputs are
-/// rounded.
+/// An operator gets FP32 in place of FP16 or BF16, unrounded if the node before made it so, and bytes in place of
+/// nibbles. This says which outputs are made narrow again.
 enum class Halves : uint8_t {
-  /// All, if that input is FP16.
+  /// All, if that input is narrow.
   kLikeFirstInput,
   kLikeSecondInput,
   kLikeThirdInput,
@@ -70,13 +73,15 @@ enum class Halves : uint8_t {
   kKept,
 };
 
+/// What an operator takes besides plain tensors.
+enum class Takes : uint8_t { kNothingElse, kPackedNibbles, kCompounds, kAnything };
+
 struct Translation {
   std::string_view type;
   Results (*translate)(Call& call);
   Versions versions = {};
   Halves halves = Halves::kLikeFirstInput;
-  /// Others refuse 4-bit constants.
-  bool takes_nibbles = false;
+  Takes takes = Takes::kNothingElse;
 };
 
 }  // namespace weebill::formats::onnx

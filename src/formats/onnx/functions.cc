@@ -102,8 +102,7 @@ void require_translatable(const ModelMessage& model) {
   if (model.opsets.empty()) refuse("it names no ONNX opset: it may be truncated");
   if (!model.opsets.contains("")) return survey.missing.refuse_any("no default ONNX opset");
   const int64_t opset = model.opsets.at("");
-  if (opset < kKnownOpsets.first)
-    unsupported("the model is of ONNX opset ", opset, ", and the oldest supported is ", kKnownOpsets.first);
+  if (opset < kKnownOpsets.first) refuse("the model is of ONNX opset ", opset);
   survey.missing.refuse_any(joined(
       "ONNX opset ", opset, opset > kKnownOpsets.last ? joined(" (the newest known is ", kKnownOpsets.last, ")") : ""));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "builder/quantized_weights.h"
 #include "formats/common/sorting.h"
 #include "formats/importers.h"
 #include "formats/onnx/dynamic_products.h"
@@ -15,10 +16,14 @@
 namespace weebill::formats::onnx {
 namespace {
 
-void require_port_type(const Port& port, Element element) {
-  if (element == Element::kBFloat16 || element == Element::kInt4)
-    unsupported("\"", port.name, "\" is ", facts(element).name, ", which is not supported as an input or an output");
+/// Only the operators that ask for them get a constant's nibbles().
+Tensor plain(Tensor x) {
+  return x && x.element() == Element::kInt4 && x.type().scaling != Scaling::kNone
+             ? cast(whole_bytes(x), plain_element(x))
+             : x;
 }
+
+bool is_narrow(Tensor x) { return x && (x.type().bits() == 4 || (x.type().is_real() && x.type().bits() == 16)); }
 
 }  // namespace
 
@@ -31,19 +36,35 @@ void Importer::import_main() {
   for (const ValueMessage& output : graph.outputs) ++reads_left_[output.port.name];
   for (size_t index = 0; const Tensor tensor : translate(graph, {&frame, &names})) {
     const ValueMessage& output = graph.outputs[index++];
+    if (compounds.contains(tensor))
+      unsupported("the output \"", output.port.name, "\" is a sequence or an optional, which is not supported");
     if (output.type != 0 && element_of(output.type) != tensor.element())
       refuse("the output \"", output.port.name, "\" is ", tensor.type().text().c_str(), ", and is declared otherwise");
-    require_port_type(output.port, tensor.element());
     Port& port = model_.outputs.emplace_back(output.port);
     port.id = builder_.output(tensor).id();
     if (!port.shape.has_rank()) port.shape = tensor.shape();
   }
 }
 
-Tensors Importer::import_branch(const GraphMessage& graph) {
+Tensors Importer::import_nested(const GraphMessage& graph, const Tensors& inputs) {
   NameScope names(place_.names);
   bind_initializers(graph, names);
+  // Any more are initializers.
+  if (inputs.size() > graph.inputs.size())
+    refuse("its graph takes ", graph.inputs.size(), " values, not ", inputs.size());
+  for (size_t index = 0; index < inputs.size(); ++index) names.bind(graph.inputs[index].port.name, inputs[index]);
   return translate(graph, {place_.frame, &names});
+}
+
+Tensor Importer::widened(Tensor x) {
+  if (!is_narrow(x)) return x;
+  return unrounded_.contains(x) ? unrounded_[x] : x.type().bits() == 4 ? whole_bytes(x) : widen(x);
+}
+
+Tensor Importer::narrowed(Tensor wide, Element element) {
+  const Tensor narrow = cast(wide, element);
+  if (is_narrow(narrow) && narrow != wide) unrounded_[narrow] = wide;
+  return narrow;
 }
 
 Tensor Importer::note_move(Tensor moved, MovedTable from) {
@@ -63,8 +84,7 @@ void Importer::bind_inputs(NameScope& names) {
     const bool has_default = names.contains(input.port.name);
     if (has_default && (message_.ir_version < kFirstVersionWithDefaults || !has_element(input.type))) continue;
     const Type type{element_of(input.type)};
-    if (has_default && type.element == Element::kBFloat16) continue;
-    require_port_type(input.port, type.element);
+    if (has_default && type.bits() == 4) continue;
     if (has_default) {
       const size_t index = model_.optional_inputs.size();
       model_.keeps_files = true;
@@ -118,7 +138,11 @@ Tensors Importer::translate(const GraphMessage& graph, Place place) {
     if (is_main) free_spent_constants(nodes[index].inputs);
   }
   Tensors outputs;
-  for (const ValueMessage& output : graph.outputs) outputs.push_back(place.names->find(output.port.name));
+  for (const ValueMessage& output : graph.outputs) {
+    const Tensor found = place.names->find(output.port.name);
+    outputs.push_back(place.frame->function != nullptr && &graph == &place.frame->function->body ? found
+                                                                                                 : plain(found));
+  }
   return outputs;
 }
 
@@ -144,6 +168,7 @@ void Importer::free_spent_constants(std::span<const std::string_view> just_read)
     hold(reads_left_.contains(message->name) ? tensor : Tensor());
   for (const auto& [moved, from] : moved_tables) std::ranges::for_each(std::array{from.table, from.rows}, hold);
   for (const auto& [narrow, wide] : unrounded_) hold(wide);
+  std::ranges::for_each(compounds.tensors(), hold);
   free_unread_constants(model_, held);
 }
 
@@ -201,22 +226,23 @@ Tensors Importer::call_operator(const NodeMessage& node, Tensors inputs) {
   const Halves halves = translation.halves;
   Call call(*this, builder_, node, version, std::move(inputs), attributes_of(node));
   const Tensor typical = call[halves == Halves::kLikeSecondInput ? 1 : halves == Halves::kLikeThirdInput ? 2 : 0];
-  const auto is_narrow = [&](Tensor x) {
-    return halves != Halves::kKept && x && x.type().is_real() && x.type().bits() == 16;
-  };
-  const bool narrows = is_narrow(typical);
+  const Element narrow = halves != Halves::kKept && is_narrow(typical) ? plain_element(typical) : Element::kNone;
   for (Tensor& input : call.inputs) {
-    if (input && input.element() == Element::kInt4 && !translation.takes_nibbles)
-      unsupported("an input has 4 bits, which is not supported");
-    if (is_narrow(input)) input = unrounded_.contains(input) ? unrounded_[input] : widen(input);
+    if (translation.takes < Takes::kCompounds && compounds.contains(input))
+      refuse("an input is a sequence or an optional");
+    const bool keeps_nibbles = translation.takes == Takes::kPackedNibbles || translation.takes == Takes::kAnything;
+    if (keeps_nibbles && input && input.type().bits() == 4) continue;
+    input = halves == Halves::kKept ? plain(input) : widened(input);
   }
+  // These were hints about memory, and about which outputs are wanted.
+  if (node.domain.empty() && version < 7) call.ignore({"consumed_inputs", "output_sequence", "is_test"});
   Tensors results = translation.translate(call);
   call.refuse_unread_attributes();
-  for (size_t index = 0; narrows && index < results.size(); ++index) {
-    const Tensor wide = results[index];
-    if (!call.wants(index) || !wide || wide.element() != Element::kFloat) continue;
-    if (index == 0 || halves != Halves::kOnlyFirstOutput)
-      unrounded_[results[index] = cast(wide, typical.element())] = wide;
+  const Element wide = facts(narrow).bits == 4 ? in_whole_bytes(narrow) : Element::kFloat;
+  for (size_t index = 0; narrow != Element::kNone && index < results.size(); ++index) {
+    if (call.wants(index) && results[index] && results[index].element() == wide &&
+        (index == 0 || halves != Halves::kOnlyFirstOutput))
+      results[index] = narrowed(results[index], narrow);
   }
   return results;
 }
@@ -228,6 +254,7 @@ void weebill::formats::import_onnx(Model& model, const std::string& path, bool o
   onnx::require_translatable(message);
   if (optimizes) onnx::fuse_dynamic_products(message.graph);
   model.format = "ONNX";
-  onnx::Importer(model, message, path).import_main();
+  builder::Builder builder(model);
+  onnx::Importer(builder, message, path).import_main();
   onnx::read_metadata(model, model.files[0].bytes());
 }

@@ -5,6 +5,7 @@
 
 #include "formats/common/name_scope.h"
 #include "formats/onnx/call.h"
+#include "formats/onnx/compound.h"
 #include "formats/onnx/tensors.h"
 
 namespace weebill::formats::onnx {
@@ -12,13 +13,20 @@ namespace weebill::formats::onnx {
 /// Walks a model's graphs in order, inlines its functions, and has each operator translated.
 class Importer {
  public:
-  Importer(Model& model, const ModelMessage& message, const std::string& path)
-      : model_(model), message_(message), builder_(model), tensors_(builder_, path) {}
+  Importer(Builder& builder, const ModelMessage& message, const std::string& path)
+      : compounds(builder), model_(builder.model()), message_(message), builder_(builder), tensors_(builder, path) {}
 
   void import_main();
   /// The outputs of a graph that is an attribute of the node that is being translated.
-  Tensors import_branch(const GraphMessage& graph);
+  Tensors import_nested(const GraphMessage& graph, const Tensors& inputs = {});
   Tensor constant(const TensorMessage& message) { return tensors_.read(message); }
+
+  /// FP32 for FP16 or BF16, and bytes for nibbles. Any other tensor stays as it is.
+  Tensor widened(Tensor x);
+  /// The reverse. Bytes must lie in the range of the nibbles.
+  Tensor narrowed(Tensor wide, Element element);
+
+  Compounds compounds;
 
   /// For a uint8 tensor that QuantizeLinear made, the same numbers as quantized int8.
   std::map<Tensor, Tensor> signed_twins;
@@ -60,10 +68,10 @@ class Importer {
 
   Model& model_;
   const ModelMessage& message_;
-  Builder builder_;
+  Builder& builder_;
   TensorReader tensors_;
   Place place_;
-  /// For an FP16 tensor, the FP32 one that it was rounded from.
+  /// What narrowed() has made, and of what.
   std::map<Tensor, Tensor> unrounded_;
   /// How often the main graph has yet to read each name.
   std::unordered_map<std::string_view, size_t> reads_left_;

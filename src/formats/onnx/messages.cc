@@ -95,16 +95,22 @@ class Parser {
     for_each_field(message, [&](const Field& field) {
       if (field.number() == 1) result.name = field.bytes();
       if (field.number() == 2 || field.number() == 7)
-        field.each_float([&](float number) { result.floats.push_back(number); });
+        field.each_real([&](float number) { result.floats.push_back(number); });
       if (field.number() == 3 || field.number() == 8)
         field.each_integer([&](int64_t number) { result.integers.push_back(number); });
       if (field.number() == 4 || field.number() == 9) result.strings.push_back(field.bytes());
       if (field.number() == 5) result.tensors.push_back(tensor(field.bytes()));
       if (field.number() == 6) result.graphs.push_back(graph(field.bytes()));
+      if (field.number() == 14) result.integers = type_of(field.bytes());
       if (field.number() == 21) result.reference = field.bytes();
       if (field.number() == 22) result.tensors.push_back(sparse_tensor(field.bytes()));
     });
     return result;
+  }
+
+  static Integers type_of(std::string_view message) {
+    const std::string_view item = find_bytes(find_bytes(message, 4), 1);
+    return {find_integer(find_bytes(item.empty() ? message : item, 1), 1), item.empty() ? 0 : 1};
   }
 
   NodeMessage node(std::string_view message) {
@@ -177,8 +183,9 @@ size_t TensorMessage::read_typed(const graph::Value* target) const {
   };
   return refusing_damage([&] {
     for_each_field(encoded, [&](const Field& field) {
-      if (field.number() == 4) field.each_float(take);
-      if (field.number() == 5 || field.number() == 7) field.each_integer(take);
+      if (field.number() == 4) field.each_real(take);
+      if (field.number() == 10) field.each_real<double>(take);
+      if (field.number() == 5 || field.number() == 7 || field.number() == 11) field.each_integer(take);
     });
     return count;
   });
@@ -214,6 +221,8 @@ ModelMessage parse(std::string_view bytes) {
     });
     if (model.graph.outputs.empty())
       refuse("it has no graph with outputs: it is truncated, or not an ONNX or TFLite model");
+    constexpr int64_t kFirstVersionWithOpsets = 3;
+    if (model.ir_version > 0 && model.ir_version < kFirstVersionWithOpsets) model.opsets.try_emplace("", 1);
     model.external_locations = std::move(parser.external_locations);
     return model;
   });

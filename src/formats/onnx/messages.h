@@ -36,7 +36,7 @@ struct AttributeMessage {
   std::string_view name;
   /// In a function: the attribute of the caller that it stands for, if any.
   std::string_view reference;
-  /// Single numbers and strings are lists of one.
+  /// Single numbers and strings are lists of one. A type is two integers: that of its elements, and 1 for a sequence.
   Integers integers;
   std::vector<float> floats;
   std::vector<std::string_view> strings;

@@ -1,6 +1,7 @@
 #include "formats/onnx/metadata.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "common/text.h"
@@ -91,9 +92,28 @@ std::set<std::string_view> names_of_images(std::string_view file) {
   return names;
 }
 
+void read_descriptions(Model& model, std::string_view file) {
+  const std::string_view graph = find_bytes(file, 7);
+  const int64_t version = find_integer(file, 5);
+  add_standard_metadata(model, "name", find_bytes(graph, 2));
+  add_standard_metadata(model, "description", find_bytes(file, 6));
+  add_standard_metadata(model, "graph_description", find_bytes(graph, 10));
+  add_standard_metadata(model, "version", version != 0 ? joined(version) : "");
+  add_standard_metadata(model, "domain", find_bytes(file, 4));
+  add_standard_metadata(model, "producer", find_bytes(file, 2));
+  add_standard_metadata(model, "producer_version", find_bytes(file, 3));
+  for (const auto& [field, kind, ports] : {std::tuple{11, "input", &model.inputs}, {12, "output", &model.outputs}}) {
+    std::map<std::string_view, std::string_view> texts;
+    for_each_bytes(graph, field, [&](std::string_view port) { texts[find_bytes(port, 1)] = find_bytes(port, 3); });
+    for (size_t index = 0; index < ports->size(); ++index)
+      PortMetadata(model, kind, index).add("description", std::exchange(texts[(*ports)[index].name], {}));
+  }
+}
+
 }  // namespace
 
 void read_metadata(Model& model, std::string_view file) try {
+  read_descriptions(model, file);
   Properties properties;
   for_each_bytes(file, 14, [&](std::string_view entry) {
     if (properties.size() == kMostProperties) refuse("it has more entries than the limit of ", kMostProperties);

@@ -3,10 +3,18 @@
 #include <algorithm>
 #include <charconv>
 
+#include "builder/indexing.h"
 #include "builder/quantized_weights.h"
 
 namespace weebill::formats::onnx {
 namespace {
+
+/// By their numbers.
+constexpr std::string_view kNames[] = {
+    "UNDEFINED", "FLOAT",      "UINT8",      "INT8",         "UINT16",         "INT16",      "INT32",
+    "INT64",     "STRING",     "BOOL",       "FLOAT16",      "DOUBLE",         "UINT32",     "UINT64",
+    "COMPLEX64", "COMPLEX128", "BFLOAT16",   "FLOAT8E4M3FN", "FLOAT8E4M3FNUZ", "FLOAT8E5M2", "FLOAT8E5M2FNUZ",
+    "UINT4",     "INT4",       "FLOAT4E2M1", "FLOAT8E8M0",   "UINT2",          "INT2"};
 
 bool lies_within(const std::filesystem::path& file, const std::filesystem::path& folder) {
   return std::ranges::mismatch(folder, file).in1 == folder.end();
@@ -21,37 +29,17 @@ const ElementFacts& facts_of_code(int64_t type) {
 bool has_element(int64_t type) { return facts_of_code(type).element != Element::kNone; }
 
 Element element_of(int64_t type) {
-  constexpr const char* kNames[] = {"a sequence, a map or an optional",
-                                    "FLOAT",
-                                    "UINT8",
-                                    "INT8",
-                                    "UINT16",
-                                    "INT16",
-                                    "INT32",
-                                    "INT64",
-                                    "STRING",
-                                    "BOOL",
-                                    "FLOAT16",
-                                    "DOUBLE",
-                                    "UINT32",
-                                    "UINT64",
-                                    "COMPLEX64",
-                                    "COMPLEX128",
-                                    "BFLOAT16",
-                                    "FLOAT8E4M3FN",
-                                    "FLOAT8E4M3FNUZ",
-                                    "FLOAT8E5M2",
-                                    "FLOAT8E5M2FNUZ",
-                                    "UINT4",
-                                    "INT4",
-                                    "FLOAT4E2M1",
-                                    "FLOAT8E8M0",
-                                    "UINT2",
-                                    "INT2"};
   if (has_element(type)) return facts_of_code(type).element;
+  if (type == 0) unsupported("a sequence, a map or an optional is not supported as a model's input");
   if (static_cast<uint64_t>(type) >= std::size(kNames))
     unsupported("the tensor type numbered ", type, " is not supported");
   unsupported("a value is ", kNames[type], ", which is not supported");
+}
+
+Element element_named(std::string_view name) {
+  const auto* const found = std::ranges::find(kNames, name);
+  if (found == std::end(kNames)) refuse("there is no type \"", name, "\"");
+  return element_of(found - kNames);
 }
 
 Tensor TensorReader::read(const TensorMessage& message) {
@@ -63,10 +51,10 @@ Tensor TensorReader::read(const TensorMessage& message) {
 
 Tensor TensorReader::read_dense(const TensorMessage& message) {
   const Shape shape = to_shape(message.sizes);
-  if (message.type != kInt4Code && message.type != kUint4Code)
-    return read_dense(message, {element_of(message.type)}, shape);
+  const Element element = element_of(message.type);
+  if (facts(element).bits != 4) return read_dense(message, {element}, shape);
   const Tensor bytes = read_dense(message, {Element::kUint8}, {divide_up(shape.elements(), size_t{2})});
-  return nibbles(bytes, shape, message.type == kInt4Code);
+  return nibbles(bytes, shape, element == Element::kInt4);
 }
 
 Tensor TensorReader::read_dense(const TensorMessage& message, const Type& type, const Shape& shape) {
@@ -80,15 +68,14 @@ Tensor TensorReader::read_dense(const TensorMessage& message, const Type& type, 
 }
 
 Tensor TensorReader::read_sparse(const TensorMessage& message) {
-  const Tensor values = ensure_rank(read(message.sparse_parts[0]), 1);
+  const Tensor values = ensure_rank(whole_bytes(read(message.sparse_parts[0])), 1);
   const Tensor zero = builder_.scalar(0, values.element());
   const Tensor sizes = builder_.list(message.sizes);
   if (values.size(0) == 0) return expand(zero, sizes);
   const Tensor indices = read(message.sparse_parts[1]);
   // An index is a place on each axis, or one among all the elements.
   if (!indices.shape().has_rank(1)) return apply(graph::kScatterNd, {}, {expand(zero, sizes), indices, values});
-  const Tensor zeros = flatten(expand(zero, sizes), {});
-  return reshape(apply(graph::kScatterNd, {}, {zeros, expand_dims(indices, {1}), values}), sizes);
+  return reshape(scatter(flatten(expand(zero, sizes), {}), indices, values), sizes);
 }
 
 std::string_view TensorReader::external_bytes(const TensorMessage& message) {

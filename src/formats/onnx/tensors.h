@@ -8,15 +8,12 @@
 
 namespace weebill::formats::onnx {
 
-/// The reader makes nibbles() of these.
-inline constexpr int64_t kUint4Code = 21;
-inline constexpr int64_t kInt4Code = 22;
-
 bool has_element(int64_t type);
 /// Refuses a type that the library lacks.
 Element element_of(int64_t type);
+Element element_named(std::string_view name);
 
-/// Makes constants of a file's tensors, wherever and however their elements are stored.
+/// Makes constants of a file's tensors, wherever and however their elements are stored. Those of 4 bits are nibbles().
 class TensorReader {
  public:
   /// External weights are looked for beside `path`, which is empty for a model in memory.

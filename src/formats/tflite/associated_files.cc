@@ -47,7 +47,7 @@ uint32_t crc32(std::string_view bytes) {
 }  // namespace
 
 void AssociatedFiles::read_directory() {
-  const std::string_view file = std::exchange(file_, {});
+  const std::string_view file = file_;
   const size_t tail = file.size() - std::min<size_t>(file.size(), kEndRecordBytes + UINT16_MAX);
   const size_t found = file.substr(tail).rfind("PK\x05\x06");
   verify(found != std::string_view::npos);
@@ -66,8 +66,17 @@ void AssociatedFiles::read_directory() {
   }
 }
 
+std::vector<std::string_view> AssociatedFiles::names() try {
+  if (records_.empty()) read_directory();
+  std::vector<std::string_view> names;
+  for (const auto& [name, record] : records_) names.push_back(name);
+  return names;
+} catch (const Refusal&) {
+  return {};
+}
+
 std::string_view AssociatedFiles::read(std::string_view name) {
-  if (!file_.empty()) read_directory();
+  if (records_.empty()) read_directory();
   const auto found = records_.find(name);
   if (found == records_.end()) refuse("its archive lacks the file \"", name.substr(0, 100), "\"");
   const std::string_view record = found->second;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <string_view>
+#include <vector>
 
 namespace weebill::formats::tflite {
 
@@ -12,13 +13,14 @@ class AssociatedFiles {
  public:
   explicit AssociatedFiles(std::string_view file) : file_(file), allowance_(4 * uint64_t{file.size()}) {}
 
+  /// None without an archive, or with a damaged one.
+  std::vector<std::string_view> names();
   /// Refuses a member that is missing, compressed or damaged.
   std::string_view read(std::string_view name);
 
  private:
   void read_directory();
 
-  /// Until its directory is read.
   std::string_view file_;
   /// From where the archive's offsets count.
   std::string_view archive_;

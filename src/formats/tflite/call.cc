@@ -7,6 +7,17 @@ const Encoding& Call::encoding(size_t index) const {
   return inputs[index].encoding;
 }
 
+void Call::save(Tensor value, size_t index) const {
+  Tensor* const transient = variables.find_transient(*inputs[index].described);
+  transient != nullptr ? static_cast<void>(*transient = value) : builder.save(value, stored(index));
+}
+
+Tensors Call::all_stored() const {
+  Tensors all;
+  for (const Input& input : inputs) all.push_back(Operand(input.stored).tensor);
+  return all;
+}
+
 Tensor Call::moved(size_t index) const {
   const Encoding& from = encoding(index);
   const Encoding& to = outputs[0];
@@ -69,6 +80,12 @@ std::span<const uint8_t> Call::custom_options() const {
   const auto* bytes = op.custom_options();
   if (bytes == nullptr) refuse("it has no options");
   return {bytes->data(), bytes->size()};
+}
+
+int32_t Call::custom_integer(size_t index) const {
+  const std::span<const uint8_t> bytes = custom_options();
+  if (index >= bytes.size() / sizeof(int32_t)) refuse("its options are too short");
+  return load_unaligned<int32_t>(&bytes[index * sizeof(int32_t)]);
 }
 
 void Call::require_index_type(schema::TensorType option) const {

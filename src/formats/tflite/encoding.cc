@@ -47,7 +47,12 @@ Element element_of(schema::TensorType type) {
 }
 
 Encoding Encoding::of(const schema::Tensor& tensor) {
-  Encoding encoding{tensor.type() == schema::TensorType::INT4 ? Element::kInt8 : element_of(tensor.type())};
+  if (tensor.type() == schema::TensorType::RESOURCE) return {Element::kInt32};
+  const auto half = static_cast<float>(1 << packed_bits(tensor.type()) >> 1);
+  Encoding encoding = half == 0 ? Encoding{element_of(tensor.type())}
+                      : tensor.type() == schema::TensorType::UINT4
+                          ? Encoding{.element = Element::kUint8, .range = {0, 15}}
+                          : Encoding{.element = Element::kInt8, .range = {-half, half - 1}};
   const schema::Quantization* given = tensor.quantization();
   if (given != nullptr && given->details_as_Blockwise() != nullptr) return {Element::kFloat};
   if (given != nullptr && given->details_type() != schema::QuantizationDetails::NONE)
@@ -90,11 +95,16 @@ Tensor decode(Tensor stored, const Encoding& encoding, bool wanted_now) {
 
 Tensor encode(Tensor x, const Encoding& encoding) {
   const Type type = encoding.type();
+  if (!encoding.range.is_open()) {
+    Encoding bytes = encoding;
+    bytes.range = {};
+    return reinterpret(clamp(reinterpret(encode(x, bytes), {type.element}), encoding.range), type);
+  }
   if (!facts(type.element).is_integer()) return convert(x, type);
   if (!x.type().is_float()) return x.element() == type.element ? reinterpret(x, type) : convert(x, type);
   if (encoding.scales.empty()) refuse("its output is ", type.text().c_str(), ", and has no scale");
   if (type.scaling != Scaling::kNone) return convert(x, type);
-  if (type.element == Element::kInt64) unsupported("it can't give quantized INT64");
+  if (type.bits() == 64) unsupported("it can't give quantized ", facts(type.element).name);
   const auto [scales, zero_points] = parameters_for(x, encoding);
   return saturate(unary(xnn_unary_bankers_rounding, cast(x, Element::kFloat) / scales) + zero_points, type.element);
 }

@@ -9,6 +9,11 @@
 namespace weebill::formats::tflite {
 
 Element element_of(schema::TensorType type);
+/// Of the types that have several elements in a byte, and otherwise 0.
+inline int packed_bits(schema::TensorType type) {
+  using enum schema::TensorType;
+  return type == INT2 ? 2 : type == INT4 || type == UINT4 ? 4 : 0;
+}
 
 /// A file can say more than a Type: any tensor may have a scale and a zero point for each channel.
 struct Encoding {
@@ -18,13 +23,15 @@ struct Encoding {
   /// One, unless the channels' differ.
   Integers zero_points = {0};
   int32_t axis = 0;
+  /// The stored numbers that a packed type has room for.
+  Clamp range = {};
 
-  /// 4-bit integers count as INT8, and a tensor with blocks as FP32.
+  /// Packed integers count as bytes, a tensor with blocks as FP32, and the handle of a variable as INT32.
   static Encoding of(const schema::Tensor& tensor);
 
   bool has_channels() const { return scales.size() > 1; }
   /// The scale of such a tensor counts only in a bias and in QUANTIZE. Other operators take it as plain integers.
-  bool is_wide() const { return element == Element::kInt32 || element == Element::kInt64; }
+  bool is_wide() const { return facts(element).is_integer() && facts(element).bits >= 32; }
 
   /// What the caller is told of an input or an output.
   Type port_type() const;

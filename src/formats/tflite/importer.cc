@@ -24,18 +24,32 @@ const Registry<Translation>& registry() {
   // It is never destroyed, since another thread may be loading a model as the process exits.
   static const auto& operators = *new Registry<Translation>{
       {kBuiltin, cast_and_quantize_operators()},
+      {kBuiltin, complex_operators()},
+      {kBuiltin, control_flow_operators()},
       {kBuiltin, convolution_and_pooling_operators()},
+      {kBuiltin, detection_operators()},
       {kBuiltin, elementwise_operators()},
       {kBuiltin, fully_connected_and_matmul_operators()},
-      {kBuiltin, lstm_operators()},
+      {kBuiltin, index_operators()},
       {kBuiltin, pad_resize_and_space_to_batch_operators()},
+      {kBuiltin, projection_operators()},
+      {kBuiltin, random_operators()},
+      {kBuiltin, recurrent_operators()},
       {kBuiltin, reduce_and_normalize_operators()},
       {kBuiltin, reshape_concatenate_and_split_operators()},
       {kBuiltin, slice_gather_and_scatter_operators()},
       {kCustom, custom_convolution_operators()},
       {kCustom, custom_detection_operators()},
+      {kCustom, custom_pooling_operators()},
   };
   return operators;
+}
+
+Integers subgraphs_called(const schema::Operator& op) {
+  if (const auto* options = op.options_as_If()) return {options->then_subgraph(), options->else_subgraph()};
+  if (const auto* options = op.options_as_While()) return {options->condition(), options->body()};
+  const auto* options = op.options_as_CallOnce();
+  return options != nullptr ? Integers{options->subgraph()} : Integers();
 }
 
 /// Gives ports of different tensors different names, where the file doesn't.
@@ -68,6 +82,7 @@ class Importer {
 
   void run() {
     require_translatable();
+    declare_variables();
     Integers inputs;
     for (const int64_t index : integers_in(subgraph_->inputs())) {
       const Encoding encoding = encoding_of(described(index));
@@ -92,6 +107,7 @@ class Importer {
           graph::shapes_differ(output.shape(), port.shape))
         port.shape = output.shape();
     }
+    variables_.save();
     name_ports(model_.outputs, outputs, &schema::Signature::outputs, "output");
     if (model_.outputs.empty()) refuse("the model has no outputs");
     read_metadata(model_, bytes_, signature_ == nullptr ? 0 : signature_->subgraph());
@@ -122,20 +138,72 @@ class Importer {
   }
 
   template <class Visit>
-  void for_each_operator(Visit visit) const {
+  void for_each_operator(Visit visit) {
+    count_work(1 + count_of(subgraph_->operators()));
     for (size_t index = 0; index < count_of(subgraph_->operators()); ++index)
       visit(*subgraph_->operators()->Get(index));
   }
 
-  /// A composite's own operators are surveyed only if they are needed.
-  void require_translatable() const {
+  /// With the subgraphs that it calls. A composite's is surveyed only if it is needed.
+  void require_translatable() {
     MissingOperators missing;
-    for_each_operator([&](const schema::Operator& op) {
-      const Key key = key_of(op);
-      if (composite_of(op) == nullptr)
-        registry().note_if_missing(key.domain, key.type, key.version, name_of(op), missing);
-    });
+    std::set<const schema::Subgraph*> surveyed;
+    std::vector<const schema::Subgraph*> waiting = {subgraph_};
+    const schema::Subgraph* const own = subgraph_;
+    while (!waiting.empty()) {
+      subgraph_ = waiting.back();
+      waiting.pop_back();
+      if (!surveyed.insert(subgraph_).second) continue;
+      for_each_operator([&](const schema::Operator& op) {
+        const Key key = key_of(op);
+        if (composite_of(op) == nullptr)
+          registry().note_if_missing(key.domain, key.type, key.version, name_of(op), missing);
+        for (const int64_t index : subgraphs_called(op)) waiting.push_back(&item(file_.subgraphs(), index, "subgraph"));
+      });
+    }
+    subgraph_ = own;
     missing.refuse_any(joined("TFLite version ", file_.version()));
+  }
+
+  /// A variable's type and shape are those of a tensor that is assigned to it, or read from it, by the subgraph that
+  /// names it.
+  void declare_variables() {
+    const schema::Subgraph* const own = subgraph_;
+    std::set<int64_t> initializers;
+    std::set<int64_t> called;
+    for_each_operator([&](const schema::Operator& op) {
+      if (const auto* options = op.options_as_CallOnce()) initializers.insert(options->subgraph());
+    });
+    for (int64_t index = 0; std::cmp_less(index, count_of(file_.subgraphs())); ++index) {
+      subgraph_ = &item(file_.subgraphs(), index, "subgraph");
+      std::map<int64_t, const schema::VarHandle*> handles;
+      for_each_operator([&](const schema::Operator& op) {
+        std::ranges::copy(subgraphs_called(op), std::inserter(called, called.end()));
+        const std::string type = key_of(op).type;
+        const bool assigns = type == "ASSIGN_VARIABLE";
+        if (type == "VAR_HANDLE" && count_of(op.outputs()) == 1)
+          handles[op.outputs()->Get(0)] = op.options_as_VarHandle();
+        if ((!assigns && type != "READ_VARIABLE") || count_of(op.inputs()) + count_of(op.outputs()) != 2 ||
+            count_of(op.inputs()) != (assigns ? 2 : 1))
+          return;
+        if (!handles.contains(op.inputs()->Get(0))) return assigns ? variables_.expect_any_assignment() : void();
+        const schema::Tensor& tensor = described(assigns ? op.inputs()->Get(1) : op.outputs()->Get(0));
+        using enum Variables::Use;
+        variables_.declare(handles[op.inputs()->Get(0)], tensor,
+                           !assigns                       ? kRead
+                           : initializers.contains(index) ? kInitialized
+                                                          : kAssigned);
+      });
+    }
+    subgraph_ = own;
+    variables_.create();
+    for (const int64_t index : called) {
+      const schema::Subgraph& inner = item(file_.subgraphs(), index, "subgraph");
+      count_work(count_of(inner.tensors()));
+      for (const schema::Tensor* tensor : tables_in(inner.tensors())) {
+        if (tensor->is_variable() && &inner != own) variables_.add_transient(*tensor);
+      }
+    }
   }
 
   void translate_operators() {
@@ -220,9 +288,10 @@ class Importer {
     if (tensor.external_buffer() != 0) unsupported("the tensor \"", text_of(tensor.name()), "\" is in another file");
     const Shape shape = to_shape(integers_in(tensor.shape()));
     // A variable is kept in real numbers, so that its zeros are real zeros. Its encoding says how to round them.
+    if (const Tensor* const transient = variables_.find_transient(tensor)) return tensors_[index] = *transient;
     if (tensor.is_variable()) return tensors_[index] = builder_.state({Element::kFloat}, shape);
     const std::string_view bytes = contents_of(tensor);
-    if (tensor.type() == schema::TensorType::INT4 || blocks_of(tensor) != nullptr)
+    if (packed_bits(tensor.type()) != 0 || blocks_of(tensor) != nullptr)
       return tensors_[index] = compact_constant(tensor, shape, bytes);
     const Type type = encoding_of(tensor).constant_type(shape);
     if (tensor.sparsity() != nullptr) return tensors_[index] = dense_constant(*tensor.sparsity(), type, shape, bytes);
@@ -235,13 +304,27 @@ class Importer {
     return tensor.quantization() != nullptr ? tensor.quantization()->details_as_Blockwise() : nullptr;
   }
 
+  /// Two bits become four, and unsigned nibbles bytes.
+  Tensor codes_of(schema::TensorType type, const Shape& shape, std::string_view bytes) {
+    using enum schema::TensorType;
+    if (packed_bits(type) == 0) return builder_.constant({element_of(type)}, shape, bytes);
+    Tensor pairs = builder_.constant({Element::kUint8}, {bytes.size()}, bytes);
+    if (type == UINT4) return reinterpret(whole_bytes(nibbles(pairs, shape, false)), {Element::kUint8});
+    if (type == INT2) {
+      const auto widen = [](int two) { return ((two & 3) ^ 2) - 2; };
+      const auto pair = [=](int four) { return static_cast<uint8_t>((widen(four) & 15) | widen(four >> 2) << 4); };
+      pairs = convert_bytes(pairs, {2 * bytes.size()},
+                            [=](uint8_t byte) { return std::array{pair(byte), pair(byte >> 4)}; });
+      pairs = slice(pairs, 0, 0, static_cast<int64_t>(divide_up(shape.elements(), 2)));
+    }
+    return nibbles(pairs, shape, true);
+  }
+
   /// Of nibbles or blocks. It gives real numbers, which the passes may yet find the integers of, or else INT8.
   Tensor compact_constant(const schema::Tensor& tensor, const Shape& shape, std::string_view bytes) {
     if (tensor.sparsity() != nullptr) unsupported("a sparse tensor has 4 bits or blocks");
     count_work(bytes.size() / kLongestName);
-    const Tensor codes = tensor.type() == schema::TensorType::INT4
-                             ? nibbles(builder_.constant({Element::kUint8}, {bytes.size()}, bytes), shape, true)
-                             : builder_.constant({element_of(tensor.type())}, shape, bytes);
+    const Tensor codes = codes_of(tensor.type(), shape, bytes);
     const schema::Blockwise* const blocks = blocks_of(tensor);
     if (blocks == nullptr) {
       const Encoding encoding = encoding_of(tensor);
@@ -281,17 +364,18 @@ class Importer {
 
   void translate(const schema::Operator& op) {
     count_work(count_of(op.inputs()) + count_of(op.outputs()));
-    Call call{builder_, op, packed_};
+    Call call{builder_, op, packed_, variables_,
+              [this](int64_t index, const Tensors& inputs) { return inline_subgraph(index, inputs); }};
+    const Key key = key_of(op);
+    const schema::Composite* const composite = composite_of(op);
+    const Translation* const translation = registry().find(key.domain, key.type, key.version);
     const Integers outputs = integers_in(op.outputs());
     for (const int64_t index : outputs) call.outputs.push_back(encoding_of(described(index)));
-    if (outputs.empty()) refuse("it has no outputs");
+    if (outputs.empty() && composite == nullptr && translation->has_outputs) refuse("it has no outputs");
     for (const int64_t index : integers_in(op.inputs()))
       call.inputs.push_back(index == -1 ? Call::Input()
                                         : Call::Input{find(index), encoding_of(described(index)), &described(index)});
-    const Key key = key_of(op);
-    const schema::Composite* const composite = composite_of(op);
-    const Results results = composite != nullptr ? call_composite(call, *composite)
-                                                 : registry().find(key.domain, key.type, key.version)->translate(call);
+    const Results results = composite != nullptr ? call_composite(call, *composite) : translation->translate(call);
     if (results.size() != outputs.size()) refuse("it has ", outputs.size(), " outputs, not ", results.size());
     for (size_t index = 0; index < outputs.size(); ++index)
       tensors_[outputs[index]] = call.finish(index, results[index]);
@@ -299,26 +383,41 @@ class Importer {
 
   Results call_composite(Call& call, const schema::Composite& composite) {
     if (const Tensor fused = fuse_composite(call, composite)) return fused;
-    if (++depth_ > kMaxNesting) unsupported("composites are nested deeper than the limit of ", kMaxNesting);
-    const schema::Subgraph* const outer =
-        std::exchange(subgraph_, &item(file_.subgraphs(), composite.subgraph(), "subgraph"));
-    count_work(count_of(subgraph_->tensors()) + count_of(subgraph_->operators()));
-    Tensors outer_tensors = std::exchange(tensors_, Tensors(count_of(subgraph_->tensors())));
-    const Integers inputs = integers_in(subgraph_->inputs());
-    if (inputs.size() != call.inputs.size())
-      refuse("it has ", call.inputs.size(), " inputs, and its subgraph ", inputs.size());
-    for (size_t place = 0; const int64_t index : inputs) {
-      if (encoding_of(described(index)).type() != call.encoding(place).type())
+    return inline_subgraph(composite.subgraph(), call.all_stored());
+  }
+
+  Tensors inline_subgraph(int64_t subgraph, const Tensors& given) {
+    if (depth_ == kMaxNesting) unsupported("subgraphs are nested deeper than the limit of ", kMaxNesting);
+    const schema::Subgraph& inner = item(file_.subgraphs(), subgraph, "subgraph");
+    count_work(count_of(inner.tensors()) + count_of(inner.inputs()) + count_of(inner.outputs()));
+    // A refusal within a branch may be caught.
+    struct Return {
+      Importer& importer;
+      const schema::Subgraph* subgraph;
+      Tensors tensors;
+      size_t depth;
+      ~Return() {
+        std::tie(importer.subgraph_, importer.tensors_, importer.depth_) =
+            std::tuple(subgraph, std::move(tensors), depth);
+      }
+    } at_end{*this, std::exchange(subgraph_, &inner), std::exchange(tensors_, Tensors(count_of(inner.tensors()))),
+             depth_++};
+    const Integers inputs = integers_in(inner.inputs());
+    if (inputs.size() != given.size()) refuse("it has ", given.size(), " inputs, and its subgraph ", inputs.size());
+    for (size_t place = 0; place < inputs.size(); ++place) {
+      const Type type = encoding_of(described(inputs[place])).type();
+      // Compact weights are real numbers already.
+      const bool is_decoded = static_cast<bool>(builder_.integers_of(given[place]));
+      if (type.element != given[place].element() && !is_decoded)
         refuse("its input ", place, " is of another type than its subgraph's");
-      tensors_[index] = call.stored(place++);
+      tensors_[inputs[place]] = is_decoded || given[place].type().scaling > Scaling::kPerTensor
+                                    ? given[place]
+                                    : reinterpret(given[place], type);
     }
     require_translatable();
     translate_operators();
     Tensors results;
-    for (const int64_t index : integers_in(subgraph_->outputs())) results.push_back(find(index));
-    subgraph_ = outer;
-    tensors_ = std::move(outer_tensors);
-    --depth_;
+    for (const int64_t index : integers_in(inner.outputs())) results.push_back(find(index));
     return results;
   }
 
@@ -333,6 +432,7 @@ class Importer {
   const schema::Subgraph* subgraph_;
   Tensors tensors_;
   std::map<Tensor, Tensors> packed_;
+  Variables variables_{builder_};
   uint64_t dense_bytes_ = 0;
   size_t work_ = 0;
   size_t depth_ = 0;

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "formats/tflite/associated_files.h"
+#include "formats/tflite/vectors.h"
 #include "model/metadata.h"
 #include "model/refusal.h"
 
@@ -14,6 +15,9 @@ namespace weebill::formats::tflite {
 namespace {
 
 using metadata::TensorMetadata;
+
+/// Of a tensor, since many may share one.
+constexpr size_t kLongestText = 4096;
 
 template <class Table>
 const Table& verified(std::string_view bytes, const char* identifier) {
@@ -24,26 +28,31 @@ const Table& verified(std::string_view bytes, const char* identifier) {
   return *flatbuffers::GetRoot<Table>(start);
 }
 
-template <class Table>
-std::vector<const Table*> tables_in(const flatbuffers::Vector<flatbuffers::Offset<Table>>* list) {
-  std::vector<const Table*> tables(list == nullptr ? 0 : list->size());
-  for (size_t index = 0; index < tables.size(); ++index) tables[index] = list->Get(index);
-  return tables;
+std::string_view contents_of(const metadata::NamedBuffer& entry, const metadata::ModelFile& root,
+                             std::string_view file) {
+  if (entry.buffer() >= count_of(root.buffers())) refuse("its buffer is missing");
+  const metadata::Buffer& buffer = *root.buffers()->Get(entry.buffer());
+  if (buffer.data() != nullptr && buffer.offset() <= 1) return {at<char>(buffer.data()->data()), buffer.data()->size()};
+  if (buffer.offset() > file.size() || buffer.size() > file.size() - buffer.offset()) refuse("it is truncated");
+  return file.substr(buffer.offset(), buffer.size());
 }
 
-/// A copy, which is aligned.
-std::optional<std::string> find_metadata(std::string_view file) {
-  const auto& root = verified<metadata::ModelFile>(file, nullptr);
+/// Adds the named buffers, but for TFLITE_METADATA. It gives a copy of that, which is aligned.
+std::optional<std::string> read_buffers(Model& model, const metadata::ModelFile& root, std::string_view file) {
+  std::optional<std::string> described;
+  // Many names may share one large buffer.
+  uint64_t bytes = 0;
   for (const metadata::NamedBuffer* entry : tables_in(root.metadata())) {
-    if (entry->name() == nullptr || entry->name()->string_view() != "TFLITE_METADATA") continue;
-    if (root.buffers() == nullptr || entry->buffer() >= root.buffers()->size()) refuse("its buffer is missing");
-    const metadata::Buffer& buffer = *root.buffers()->Get(entry->buffer());
-    if (buffer.data() != nullptr && buffer.offset() <= 1)
-      return std::string(reinterpret_cast<const char*>(buffer.data()->data()), buffer.data()->size());
-    if (buffer.offset() > file.size() || buffer.size() > file.size() - buffer.offset()) refuse("it is truncated");
-    return std::string(file.substr(buffer.offset(), buffer.size()));
+    const std::string_view name = text_of(entry->name());
+    const std::string_view contents = contents_of(*entry, root, file);
+    bytes += name.size() + contents.size();
+    if (bytes > 4 * uint64_t{file.size()}) refuse("its buffers overlap");
+    if (name == "TFLITE_METADATA" && !described) described = contents;
+    // This one is text in a field of fixed size.
+    const std::string_view value = name == "min_runtime_version" ? contents.substr(0, contents.find('\0')) : contents;
+    if (name != "TFLITE_METADATA" && !name.starts_with("weebill.")) model.add_metadata(name, value);
   }
-  return std::nullopt;
+  return described;
 }
 
 std::span<const float> per_channel(const flatbuffers::Vector<float>* numbers) {
@@ -94,6 +103,8 @@ void read_ports(Model& model, const char* kind, size_t count, const std::vector<
     const PortMetadata entries(model, kind, index);
     try {
       if (tensors.size() != count) refuse("it describes ", tensors.size(), " ", kind, "s, and the model has ", count);
+      entries.add("name", text_of(tensors[index]->name()).substr(0, kLongestText));
+      entries.add("description", text_of(tensors[index]->description()).substr(0, kLongestText));
       read(*tensors[index], entries);
     } catch (const Refusal& refusal) {
       entries.add("error", refusal.sentence);
@@ -104,14 +115,29 @@ void read_ports(Model& model, const char* kind, size_t count, const std::vector<
 }  // namespace
 
 void read_metadata(Model& model, std::string_view file, size_t subgraph) try {
-  const std::optional<std::string> bytes = find_metadata(file);
+  const auto& root = verified<metadata::ModelFile>(file, nullptr);
+  add_standard_metadata(model, "producer", text_of(root.description()));
+  const std::optional<std::string> bytes = read_buffers(model, root, file);
+  AssociatedFiles files(file);
+  for (const std::string_view name : files.names()) {
+    try {
+      model.add_metadata(joined("weebill.file.", name), files.read(name));
+    } catch (const Refusal& refusal) {
+      model.add_metadata(joined("weebill.file_error.", name), refusal.sentence);
+    }
+  }
   if (!bytes) return;
-  const auto subgraphs = tables_in(verified<metadata::ModelMetadata>(*bytes, "M001").subgraphs());
+  const auto& described = verified<metadata::ModelMetadata>(*bytes, "M001");
+  for (const auto& [key, text] : {std::pair{"name", described.name()},
+                                  {"description", described.description()},
+                                  {"version", described.version()},
+                                  {"author", described.author()},
+                                  {"license", described.license()}})
+    add_standard_metadata(model, key, text_of(text));
+  const auto subgraphs = tables_in(described.subgraphs());
   if (subgraph >= subgraphs.size()) return;
   read_ports(model, "input", model.inputs.size(), tables_in(subgraphs[subgraph]->inputs()), read_input);
-  const auto outputs = tables_in(subgraphs[subgraph]->outputs());
-  AssociatedFiles files(file);
-  read_ports(model, "output", model.outputs.size(), outputs,
+  read_ports(model, "output", model.outputs.size(), tables_in(subgraphs[subgraph]->outputs()),
              [&](const TensorMetadata& tensor, const PortMetadata& entries) {
                if (const flatbuffers::String* name = name_of_labels(tensor))
                  entries.add("labels", files.read(name->string_view()));

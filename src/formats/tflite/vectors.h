@@ -25,4 +25,11 @@ Integers integers_in(const flatbuffers::Vector<T>* vector) {
   return numbers;
 }
 
+template <class Table>
+std::vector<const Table*> tables_in(const flatbuffers::Vector<flatbuffers::Offset<Table>>* list) {
+  std::vector<const Table*> tables(list == nullptr ? 0 : list->size());
+  for (size_t index = 0; index < tables.size(); ++index) tables[index] = list->Get(index);
+  return tables;
+}
+
 }  // namespace weebill::formats::tflite

@@ -3,26 +3,10 @@
 #include <algorithm>
 
 #include "graph/primitives/support/checks.h"
-#include "graph/runtime.h"
+#include "graph/primitives/support/nested_runtime.h"
 
 namespace weebill::graph {
 namespace {
-
-bool is_input(const Value& value) { return value.source == Source::kInput; }
-bool is_output(const Value& value) { return value.is_output; }
-
-Status check_nested(NodeRef node, size_t index, std::span<const ValueId> inputs, std::span<const ValueId> outputs) {
-  if (index >= node.graph().nested.size()) return invalid("there is no nested graph %zu", index);
-  const auto matches = [&](bool (*is_wanted)(const Value&), std::span<const ValueId> ids) {
-    size_t next = 0;
-    for (const Value& value : node.graph().nested[index]->values) {
-      if (is_wanted(value) && (next == ids.size() || node.graph().values[ids[next++]].type != value.type)) return false;
-    }
-    return next == ids.size();
-  };
-  if (matches(is_input, inputs) && matches(is_output, outputs)) return kSuccess;
-  return invalid("the inputs or the outputs of nested graph %zu differ from the node's in number or type", index);
-}
 
 Status check_if(NodeRef node) {
   if (node.input().type.element != Element::kBool) return refuse_types(node);
@@ -34,83 +18,13 @@ Status check_if(NodeRef node) {
 Status infer_if(NodeRef node) {
   const auto [then_graph, else_graph] = node.attributes<IfAttributes>();
   for (const uint32_t graph : {then_graph, else_graph}) {
-    for (size_t index = 0; const Value& value : node.graph().nested[graph]->values) {
-      if (!value.is_output) continue;
-      PartialShape& shape = node.output(index++).shape;
-      shape = graph == then_graph ? value.shape : common_shape(shape, value.shape);
-    }
+    for_each_nested_output(node, graph, [&, is_first = graph == then_graph](size_t index, const Value& value) {
+      PartialShape& shape = node.output(index).shape;
+      shape = is_first ? value.shape : common_shape(shape, value.shape);
+    });
   }
   return kSuccess;
 }
-
-void copy_contents(const Value& value, void* target) { std::copy_n(at(value.data), value.bytes().value(), at(target)); }
-
-class Branch {
- public:
-  Status create(const Graph& graph, const Settings& settings) {
-    for (ValueId id = 0; id < graph.values.size(); ++id) {
-      if (is_input(graph.values[id])) WEEBILL_TRY(inputs_.push(id));
-      if (is_output(graph.values[id])) WEEBILL_TRY(outputs_.push(id));
-    }
-    return runtime_.create(graph, settings);
-  }
-
-  Status give(size_t input, const Shape& shape, void* data) {
-    runtime_.bind(inputs_[input], data);
-    return runtime_.set_shape(inputs_[input], shape);
-  }
-
-  bool has_data_dependent_outputs() const {
-    return std::ranges::any_of(outputs_,
-                               [&](ValueId id) { return runtime_.value(id).timing == Timing::kDataDependent; });
-  }
-
-  Status shape_outputs(NodeRef node) {
-    WEEBILL_TRY(runtime_.reshape());
-    for (size_t index = 0; index < outputs_.size(); ++index)
-      node.output(index).shape = runtime_.value(outputs_[index]).shape;
-    return kSuccess;
-  }
-
-  /// result(index) is the value that gets each output, in storage of its own unless it `has_room` already.
-  template <class Result>
-  Status run(const Threads& threads, Result result, bool has_room = false) {
-    const auto make_room = [&](size_t index) {
-      if (has_room) return kSuccess;
-      result(index).shape = runtime_.value(outputs_[index]).shape;
-      return result(index).allocate();
-    };
-    WEEBILL_TRY(runtime_.reshape());
-    for (size_t index = 0; index < outputs_.size(); ++index) {
-      if (!is_written_in_place(index)) continue;
-      WEEBILL_TRY(make_room(index));
-      runtime_.bind(outputs_[index], result(index).data);
-    }
-    WEEBILL_TRY(runtime_.invoke(threads));
-    for (size_t index = 0; index < outputs_.size(); ++index) {
-      if (is_written_in_place(index)) continue;
-      WEEBILL_TRY(make_room(index));
-      copy_contents(runtime_.value(outputs_[index]), result(index).data);
-    }
-    return kSuccess;
-  }
-
-  double multiply_adds() const {
-    double sum = 0;
-    for (size_t index = 0; index < runtime_.nodes().size(); ++index) sum += runtime_.multiply_adds(index);
-    return sum;
-  }
-
- private:
-  bool is_written_in_place(size_t output) const {
-    const Value& value = runtime_.value(outputs_[output]);
-    return value.source == Source::kNode && value.timing != Timing::kDataDependent;
-  }
-
-  mutable Runtime runtime_;
-  Array<ValueId> inputs_;
-  Array<ValueId> outputs_;
-};
 
 class IfStep final : public Step {
   Status create(NodeRef node, const Settings& settings) override {
@@ -152,9 +66,9 @@ class IfStep final : public Step {
     return std::max(then_.multiply_adds(), else_.multiply_adds());
   }
 
-  Branch then_;
-  Branch else_;
-  Branch* taken_ = nullptr;
+  NestedRuntime then_;
+  NestedRuntime else_;
+  NestedRuntime* taken_ = nullptr;
   bool is_early_ = false;
 };
 
@@ -227,7 +141,7 @@ class ScanStep final : public Step {
     return body_.multiply_adds() * static_cast<double>(node.output().shape[0]);
   }
 
-  Branch body_;
+  NestedRuntime body_;
   Array<Value> next_;
 };
 

@@ -1,4 +1,4 @@
-// The ops that run nested graphs.
+// The ops that run a nested graph for a choice, and along a sequence.
 #pragma once
 
 #include <cstdint>

@@ -18,7 +18,8 @@ namespace {
 Status check(NodeRef node) {
   WEEBILL_TRY(require_indices(node, {1}));
   const Type& type = node.input().type;
-  const bool fits = type.scaling == Scaling::kNone ? type.is_real() : type.scaling != Scaling::kDynamic;
+  const bool fits =
+      type.scaling == Scaling::kNone ? type.is_real() && type.bits() <= 32 : type.scaling != Scaling::kDynamic;
   return fits && node.output().type == Type{Element::kFloat} ? kSuccess : refuse_types(node);
 }
 

@@ -36,7 +36,7 @@ Complex root_of_unity(uint64_t numerator, uint64_t denominator) {
 /// gives π.
 void tilt(Complex& bin) { bin.imaginary = bin.real * -0x1p-44; }
 
-Status check(NodeRef node) { return require_one_type(node, {Element::kFloat}); }
+Status check(NodeRef node) { return require_fp32_or_fp64(node); }
 
 Status infer(RankedNode node) {
   const Shape& shape = node.input().shape;
@@ -78,10 +78,13 @@ class FourierStep final : public Step {
     const size_t tasks = std::min(threads.tasks_for(signals * size_ * 8 * std::bit_width(size_)), tasks_);
     threads.for_each(tasks, [&](size_t task) {
       const Range some = even_part(signals, tasks, task);
-      for (size_t first = some.begin * 2 * length_; first < some.end * 2 * length_; first += 2 * length_) {
-        transform_signal(at<float>(node.input().data) + first, node.attributes<FourierAttributes>().is_inverse,
-                         &lines_[task * 2 * size_], at<float>(node.output().data) + first);
-      }
+      const auto transform_some = [&]<class Real>(Real) {
+        for (size_t first = some.begin * 2 * length_; first < some.end * 2 * length_; first += 2 * length_) {
+          transform_signal(at<Real>(node.input().data) + first, node.attributes<FourierAttributes>().is_inverse,
+                           &lines_[task * 2 * size_], at<Real>(node.output().data) + first);
+        }
+      };
+      node.input().type.element == Element::kDouble ? transform_some(double{}) : transform_some(float{});
     });
     return kSuccess;
   }
@@ -100,7 +103,8 @@ class FourierStep final : public Step {
   }
 
   /// The inverse is the conjugate of the conjugate's transform.
-  void transform_signal(const float* input, bool is_inverse, Complex* lines, float* output) const {
+  template <class Real>
+  void transform_signal(const Real* input, bool is_inverse, Complex* lines, Real* output) const {
     const double sign = is_inverse ? -1 : 1;
     for (size_t index = 0; index < length_; ++index) lines[index] = {input[2 * index], sign * input[2 * index + 1]};
     for (size_t index = 0; index < chirp_.size(); ++index) lines[index] = lines[index] * chirp_[index];
@@ -111,15 +115,15 @@ class FourierStep final : public Step {
       result = transform(lines, lines + size_);
       for (size_t index = 0; index < length_; ++index) result[index] = result[index].conjugate() * chirp_[index];
     }
-    if (!is_inverse && is_real(input)) tilt(result[0]);
+    if (!is_inverse && std::is_same_v<Real, float> && is_real(input)) tilt(result[0]);
     const double scale = is_inverse ? 1 / static_cast<double>(length_) : 1;
     for (size_t index = 0; index < length_; ++index) {
-      output[2 * index] = static_cast<float>(result[index].real * scale);
-      output[2 * index + 1] = static_cast<float>(result[index].imaginary * scale * sign);
+      output[2 * index] = static_cast<Real>(result[index].real * scale);
+      output[2 * index + 1] = static_cast<Real>(result[index].imaginary * scale * sign);
     }
   }
 
-  bool is_real(const float* signal) const {
+  bool is_real(const auto* signal) const {
     for (size_t index = 0; index < length_; ++index) {
       if (signal[2 * index + 1] != 0) return false;
     }

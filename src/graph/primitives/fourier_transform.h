@@ -11,7 +11,7 @@ struct FourierAttributes {
 
 void name_fields(auto& f, FourierAttributes& a) { f("is_inverse", a.is_inverse); }
 
-/// Of FP32 signals [..., length, 2], whose last axis has real and imaginary parts. Any length takes n log n.
+/// Of FP32 or FP64 signals [..., length, 2], whose last axis has real and imaginary parts. Any length takes n log n.
 extern const Primitive<"fourier_transform", FourierAttributes> kFourierTransform;
 
 }  // namespace weebill::graph

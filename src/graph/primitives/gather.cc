@@ -1,11 +1,14 @@
 #include "graph/primitives/gather.h"
 
+#include "base/float_mode.h"
 #include "graph/primitives/generic_elementwise.h"
 #include "graph/primitives/support/axes.h"
 #include "graph/primitives/support/axis_map.h"
 #include "graph/primitives/support/checks.h"
 #include "graph/primitives/support/indices.h"
 #include "graph/step.h"
+#include "operators/split_range.h"
+#include "operators/strided_axes.h"
 
 namespace weebill::graph {
 namespace {
@@ -39,16 +42,19 @@ Status require_batch(RankedNode node, size_t batch, size_t most) {
 template <class Source>
 void copy_runs(ShapedNode node, size_t elements, const Threads& threads, Source source) {
   const size_t bytes = elements * node.output().type.bytes();
+  const void* const input = node.input().data;
+  void* const output = node.output().data;
   threads.for_ranges(node.output().shape.elements() / elements, 30 + bytes / 16, [&](Range runs) {
-    for (size_t run = runs.begin; run < runs.end; ++run) {
-      copy_bytes(at(node.output().data, run * bytes), at(node.input().data, source(run) * bytes), bytes);
-    }
+    for (size_t run = runs.begin; run < runs.end; ++run)
+      copy_bytes(at(output, run * bytes), at(input, source(run) * bytes), bytes);
   });
 }
 
 size_t batch_of(NodeRef node) { return node.attributes<GatherAttributes>().batch_axes; }
 Status find_axis(RankedNode node, size_t& axis) {
-  return resolve_axis(node.attributes<GatherAttributes>().axis, node.input().shape.rank, axis);
+  const int64_t listed =
+      node.is(kScatterElements) ? node.attributes<ScatterAttributes>().axis : node.attributes<GatherAttributes>().axis;
+  return resolve_axis(listed, node.input().shape.rank, axis);
 }
 
 Status infer_gather(RankedNode node) {
@@ -94,20 +100,52 @@ Status infer_elements(RankedNode node) {
   return kSuccess;
 }
 
+/// Where in the tensor each of the indices points.
+class ElementPlaces {
+ public:
+  explicit ElementPlaces(ShapedNode node) : indices_(node.input(1)), width_(indices_.shape.from_end(0)) {}
+
+  Status find(ShapedNode node) {
+    const Shape& shape = node.input().shape;
+    size_t indexed = 0;
+    WEEBILL_TRY(find_axis(node, indexed));
+    length_ = shape[indexed];
+    stride_ = shape.product(indexed + 1, shape.rank);
+    step_ = indexed + 1 == shape.rank ? 0 : 1;
+    for (size_t axis = shape.rank - 1; axis-- > 0;)
+      rows_.push({indices_.shape[axis], {axis == indexed ? 0 : shape.product(axis + 1, shape.rank)}});
+    return require_in_range(indices_, {&length_, 1});
+  }
+
+  /// Calls visit(position among the indices, position in the tensor).
+  void for_each(Range positions, auto visit) const {
+    for_each_outer_index(positions, width_, [&](size_t row, Range columns) {
+      const size_t first = rows_.offset(row);
+      for (size_t column = columns.begin; column < columns.end; ++column) {
+        const size_t position = row * width_ + column;
+        visit(position, first + column * step_ + index_at(indices_, position, length_) * stride_);
+      }
+    });
+  }
+
+ private:
+  RankedValue indices_;
+  size_t width_;
+  StridedAxes<1> rows_;
+  size_t length_ = 0;
+  size_t stride_ = 0;
+  size_t step_ = 0;
+};
+
 class ElementsStep final : public Step {
   Status run(ShapedNode node, const Threads& threads) override {
-    const Shape& shape = node.input().shape;
-    const RankedValue indices = node.input(1);
-    size_t gathered = 0;
-    WEEBILL_TRY(find_axis(node, gathered));
-    WEEBILL_TRY(require_in_range(indices, {&shape.sizes[gathered], 1}));
-    copy_runs(node, 1, threads, [&](size_t position) {
-      size_t offset = 0;
-      for (size_t axis = shape.rank, rest = position, stride = 1; axis-- > 0;
-           rest /= indices.shape[axis], stride *= shape[axis]) {
-        offset += stride * (axis == gathered ? index_at(indices, position, shape[axis]) : rest % indices.shape[axis]);
-      }
-      return offset;
+    ElementPlaces places(node);
+    WEEBILL_TRY(places.find(node));
+    const size_t bytes = node.output().type.bytes();
+    threads.for_ranges(node.output().shape.elements(), 4, [&](Range some) {
+      places.for_each(some, [bytes, input = node.input().data, output = node.output().data](size_t to, size_t from) {
+        copy_bytes(at(output, to * bytes), at(input, from * bytes), bytes);
+      });
     });
     return kSuccess;
   }
@@ -167,23 +205,55 @@ Status infer_scatter(RankedNode node) {
   return require_shape("the tensor of updates", node.input(2).shape, updates);
 }
 
+/// Copies the tensor, and calls put_all(put), where put(from, to) updates one run of `elements`.
+void scatter(ShapedNode node, Update update, size_t elements, auto put_all) {
+  constexpr Elementwise kOperations[] = {Elementwise::kCast, Elementwise::kAdd, Elementwise::kMultiply,
+                                         Elementwise::kMaximum, Elementwise::kMinimum};
+  const Type& type = node.output().type;
+  const size_t bytes = elements * type.bytes();
+  const void* const updates = node.input(2).data;
+  void* const output = node.output().data;
+  const KernelFloatMode mode;
+  std::memcpy(output, node.input().data, node.output().bytes().value());
+  if (update == Update::kReplace) {
+    put_all([=](size_t from, size_t to) { copy_bytes(at(output, to * bytes), at(updates, from * bytes), bytes); });
+  } else if (update == Update::kAdd && type.element == Element::kFloat) {
+    put_all([=](size_t from, size_t to) {
+      for (size_t index = 0; index < elements; ++index)
+        at<float>(output, to * bytes)[index] += at<float>(updates, from * bytes)[index];
+    });
+  } else {
+    put_all([&](size_t from, size_t to) {
+      compute_elementwise(kOperations[static_cast<size_t>(update)], type, elements, at(output, to * bytes),
+                          at(updates, from * bytes), at(output, to * bytes));
+    });
+  }
+}
+
 class ScatterStep final : public Step {
   Status run(ShapedNode node, const Threads& /*threads*/) override {
-    constexpr Elementwise kOperations[] = {Elementwise::kCast, Elementwise::kAdd, Elementwise::kMultiply,
-                                           Elementwise::kMaximum, Elementwise::kMinimum};
-    const Elementwise operation = kOperations[static_cast<size_t>(node.attributes<Update>())];
     const Coordinates coordinates(node, 0);
     WEEBILL_TRY(require_in_range(coordinates.indices, coordinates.lengths));
-    const RankedValue output = node.output();
-    const size_t bytes = coordinates.run_elements * output.type.bytes();
-    std::memcpy(output.data, node.input().data, output.bytes().value());
-    for (size_t list = 0; list < coordinates.per_batch; ++list) {
-      std::byte* target = at(output.data, coordinates(list) * bytes);
-      const std::byte* update = at(node.input(2).data, list * bytes);
-      operation == Elementwise::kCast
-          ? copy_bytes(target, update, bytes)
-          : compute_elementwise(operation, output.type, coordinates.run_elements, target, update, target);
-    }
+    scatter(node, node.attributes<Update>(), coordinates.run_elements, [&](auto put) {
+      for (size_t list = 0; list < coordinates.per_batch; ++list) put(list, coordinates(list));
+    });
+    return kSuccess;
+  }
+};
+
+Status infer_scatter_elements(RankedNode node) {
+  WEEBILL_TRY(infer_elements(node));
+  node.output().shape = node.input().shape;
+  return require_shape("the tensor of updates", node.input(2).shape, node.input(1).shape);
+}
+
+class ScatterElementsStep final : public Step {
+  Status run(ShapedNode node, const Threads& /*threads*/) override {
+    ElementPlaces places(node);
+    WEEBILL_TRY(places.find(node));
+    scatter(node, static_cast<Update>(node.attributes<ScatterAttributes>().update), 1, [&](auto put) {
+      if (const size_t count = node.input(1).shape.elements(); count != 0) places.for_each({0, count}, put);
+    });
     return kSuccess;
   }
 };
@@ -216,6 +286,13 @@ constinit decltype(kScatterNd) kScatterNd({
     .check = check,
     .infer = infer_scatter,
     .lower = lower_to<ScatterStep>,
+});
+
+constinit decltype(kScatterElements) kScatterElements({
+    .inputs = {kData, kData, kData},
+    .check = check,
+    .infer = infer_scatter_elements,
+    .lower = lower_to<ScatterElementsStep>,
 });
 
 }  // namespace weebill::graph

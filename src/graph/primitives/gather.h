@@ -1,4 +1,4 @@
-// Gathers, and the scatter that undoes one.
+// Gathers, and the scatters that undo them.
 #pragma once
 
 #include <cstdint>
@@ -33,5 +33,19 @@ void name_fields(auto& f, Update& update) { f("update", update, Update::kReplace
 
 /// The reverse of kGatherNd: a copy of the tensor, into which a third input is put.
 extern const Primitive<"scatter_nd", Update> kScatterNd;
+
+struct ScatterAttributes {
+  int64_t axis;
+  /// An Update.
+  uint64_t update;
+};
+
+void name_fields(auto& f, ScatterAttributes& a) {
+  f("axis", a.axis);
+  f("update", a.update, Update::kReplace, Update::kMinimum);
+}
+
+/// The same for kGatherElements.
+extern const Primitive<"scatter_elements", ScatterAttributes> kScatterElements;
 
 }  // namespace weebill::graph

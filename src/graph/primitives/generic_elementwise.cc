@@ -1,5 +1,6 @@
 #include "graph/primitives/generic_elementwise.h"
 
+#include <cstring>
 #include <functional>
 
 #include "dispatch/families.h"
@@ -18,7 +19,7 @@ constexpr size_t kBlock = 512;
 template <class Wide>
 Wide remainder_of(Wide a, Wide b) {
   if constexpr (std::is_integral_v<Wide>) {
-    return b == 0 || b == -1 ? 0 : a % b;
+    return b == 0 || std::cmp_equal(b, -1) ? 0 : a % b;
   } else {
     return std::fmod(a, b);
   }
@@ -28,25 +29,27 @@ Wide remainder_of(Wide a, Wide b) {
 template <class Wide>
 bool rounds_away(Wide a, Wide b) {
   const Wide remainder = remainder_of(a, b);
-  return remainder != 0 && (remainder < 0) != (b < 0);
+  return remainder != 0 && (remainder > 0) != (b > 0);
 }
 
-int64_t quotient(int64_t a, int64_t b) {
-  return b == 0 ? 0 : b == -1 ? static_cast<int64_t>(-static_cast<uint64_t>(a)) : a / b;
+template <std::integral Wide>
+Wide quotient(Wide a, Wide b) {
+  return b == 0 ? 0 : std::cmp_equal(b, -1) ? static_cast<Wide>(-static_cast<uint64_t>(a)) : a / b;
 }
 double quotient(double a, double b) { return a / b; }
-int64_t floor_quotient(int64_t a, int64_t b) { return quotient(a, b) - (rounds_away(a, b) ? 1 : 0); }
+auto floor_quotient(std::integral auto a, std::integral auto b) { return quotient(a, b) - (rounds_away(a, b) ? 1 : 0); }
 double floor_quotient(double a, double b) { return std::floor(a / b); }
-int64_t modulus(int64_t a, int64_t b) { return remainder_of(a, b) + (rounds_away(a, b) ? b : 0); }
+auto modulus(std::integral auto a, std::integral auto b) { return remainder_of(a, b) + (rounds_away(a, b) ? b : 0); }
 double modulus(double a, double b) { return std::copysign(remainder_of(a, b) + (rounds_away(a, b) ? b : 0), b); }
 double power(double base, double exponent) { return std::pow(base, exponent); }
 
-int64_t power(int64_t base, int64_t exponent) {
-  if (exponent < 0 && base != 1 && base != -1) return 0;
+template <std::integral Wide>
+Wide power(Wide base, Wide exponent) {
+  if (std::cmp_less(exponent, 0) && base != 1 && std::cmp_not_equal(base, -1)) return 0;
   uint64_t result = 1;
   for (uint64_t bits = exponent, square = base; bits != 0; bits >>= 1, square *= square)
     result *= bits % 2 != 0 ? square : 1;
-  return static_cast<int64_t>(result);
+  return static_cast<Wide>(result);
 }
 
 /// The results replace the first operand, here and below.
@@ -57,7 +60,7 @@ void combine(size_t count, Wide (&operands)[3][kBlock], auto function) {
 
 /// Whether it only picks or compares, and so needs no more bits than its operands have.
 bool is_selection(Elementwise operation) {
-  return operation == Elementwise::kCast || operation >= Elementwise::kMaximum;
+  return operation == Elementwise::kCast || (operation >= Elementwise::kMaximum && operation <= Elementwise::kWhere);
 }
 
 template <class Number>
@@ -88,13 +91,39 @@ void select(Elementwise operation, size_t count, Number (&operands)[3][kBlock]) 
   }
 }
 
+bool takes_bits(Elementwise operation) {
+  return operation >= Elementwise::kAnd && operation <= Elementwise::kShiftRight;
+}
+
+template <std::integral Wide>
+void apply_to_bits(Elementwise operation, size_t count, Wide (&operands)[3][kBlock]) {
+  const auto each = [&](auto function) { combine(count, operands, function); };
+  switch (operation) {
+    case Elementwise::kAnd:
+      return each(std::bit_and<>());
+    case Elementwise::kOr:
+      return each(std::bit_or<>());
+    case Elementwise::kXor:
+      return each(std::bit_xor<>());
+    case Elementwise::kShiftLeft:
+      return each([](uint64_t a, uint64_t b) { return b < 64 ? a << b : 0; });
+    default:
+      return each([](Wide a, uint64_t b) { return b < 64 ? a >> b : a >> 63 >> 1; });
+  }
+}
+
 template <class Wide>
 void apply(Elementwise operation, size_t count, Wide (&operands)[3][kBlock]) {
   using Wrapping = std::conditional_t<std::is_integral_v<Wide>, uint64_t, Wide>;
   const auto each = [&](auto function) { combine(count, operands, function); };
+  if constexpr (std::is_integral_v<Wide>) {
+    if (takes_bits(operation)) return apply_to_bits(operation, count, operands);
+  }
   switch (operation) {
     case Elementwise::kErf:
       return each([](Wide a, Wide&) { return std::erf(a); });
+    case Elementwise::kAtan2:
+      return each([](Wide a, Wide b) { return std::atan2(a, b); });
     case Elementwise::kAdd:
       return each(std::plus<Wrapping>());
     case Elementwise::kSubtract:
@@ -128,6 +157,8 @@ Status check(NodeRef node) {
   // A power's two operands may differ in type.
   const bool agree =
       last == 0 || operation == Elementwise::kPower || node.input(last - 1).type == node.input(last).type;
+  const bool is_real = node.input(last).type.is_real();
+  if (takes_bits(operation) ? is_real : operation == Elementwise::kAtan2 && !is_real) return refuse_types(node);
   return agree && std::ranges::all_of(node.operands(), has_plain_numbers) ? kSuccess : refuse_types(node);
 }
 
@@ -144,22 +175,26 @@ class ElementwiseStep final : public Step {
       }
       axes_.push(axis);
     }
+    whole_bytes_ = picks_whole(node) ? node.output().bytes().value() : 0;
     return kSuccess;
   }
 
   Status run(ShapedNode node, const Threads& threads) override {
+    const Elementwise operation = node.attributes<Elementwise>();
     const Type& last = node.input(node->input_count - 1).type;
-    const Type& type = last.is_real() ? last : node.input().type;
+    const Type& type = last.is_real() || operation == Elementwise::kWhere ? last : node.input().type;
     const auto compute_in = [&]<class Number>(Number) {
       threads.for_ranges(axes_.positions(), 2, [&](Range elements) { compute<Number>(node, elements); });
     };
-    if (node.attributes<Elementwise>() == Elementwise::kErf && type.element == Element::kFloat &&
-        node.output().type == type) {
+    if (whole_bytes_ != 0) {
+      const void* const picked = node.input(*at<uint8_t>(node.input().data) != 0 ? 1 : 2).data;
+      std::memmove(node.output().data, picked, whole_bytes_);
+    } else if (operation == Elementwise::kErf && type.element == Element::kFloat && node.output().type == type) {
       threads.for_ranges(axes_.positions(), 1, [&](Range some) {
         families::kUnary.best().erf(some.size(), at<float>(node.input().data) + some.begin,
                                     at<float>(node.output().data) + some.begin);
       });
-    } else if (!is_selection(node.attributes<Elementwise>()) || last.element == Element::kInt64) {
+    } else if (!is_selection(operation) || type.bits() == 64 || type.element == Element::kUint32) {
       with_wide_type(type, compute_in);
     } else if (type.is_real()) {
       compute_in(float{});
@@ -167,6 +202,12 @@ class ElementwiseStep final : public Step {
       compute_in(int32_t{});
     }
     return kSuccess;
+  }
+
+  bool picks_whole(ShapedNode node) const {
+    return node.attributes<Elementwise>() == Elementwise::kWhere && node.input(0).type.element == Element::kBool &&
+           node.input(0).shape.elements() == 1 && node.input(1).type == node.output().type &&
+           node.input(1).shape.elements() == axes_.positions() && node.input(2).shape.elements() == axes_.positions();
   }
 
   template <class Number>
@@ -190,6 +231,8 @@ class ElementwiseStep final : public Step {
   }
 
   StridedAxes<3> axes_;
+  /// Of the output, if one condition picks all of it.
+  size_t whole_bytes_ = 0;
 };
 
 }  // namespace

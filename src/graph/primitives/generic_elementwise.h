@@ -31,10 +31,22 @@ enum class Elementwise : uint8_t {
   kLessOrEqual,
   /// The second input where the first is true, and elsewhere the third.
   kWhere,
+  // Of two integers. A shift by a negative count, or by all the bits, leaves only the sign.
+  kAnd,
+  kOr,
+  kXor,
+  kShiftLeft,
+  kShiftRight,
+  /// Of two reals.
+  kAtan2,
 };
 
+constexpr bool is_comparison(Elementwise operation) {
+  return operation >= Elementwise::kEqual && operation <= Elementwise::kLessOrEqual;
+}
+
 void name_fields(auto& f, Elementwise& operation) {
-  f("operation", operation, Elementwise::kCast, Elementwise::kWhere);
+  f("operation", operation, Elementwise::kCast, Elementwise::kAtan2);
 }
 
 /// Elementwise, with broadcasting, on the types and the operations that kUnary and kBinary have no kernels for.

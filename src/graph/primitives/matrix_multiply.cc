@@ -3,7 +3,7 @@
 #include "graph/primitives/support/checks.h"
 #include "graph/primitives/support/empty_input.h"
 #include "graph/primitives/support/gemm_operands.h"
-#include "graph/primitives/support/integer_matrices.h"
+#include "graph/primitives/support/plain_matrices.h"
 #include "microkernels/gemm/unpacked.h"
 #include "operators/gemm/fully_connected.h"
 #include "operators/gemm/matrix_multiply.h"
@@ -41,9 +41,10 @@ Status refuse_operands(NodeRef node) {
                  node.input(kFilter).shape.text().c_str());
 }
 
-bool has_plain_integers(NodeRef node) {
+/// FP64 and plain integers have no kernels.
+bool is_plain(NodeRef node) {
   const Type& type = node.input().type;
-  return facts(type.element).is_integer() && type.scaling == Scaling::kNone;
+  return (facts(type.element).is_integer() || type.element == Element::kDouble) && type.scaling == Scaling::kNone;
 }
 
 /// Weights with scales are never packed in a run.
@@ -78,7 +79,7 @@ Status infer_fully_connected(NodeRef node) {
 }
 
 Status check_matrix_multiply(NodeRef node) {
-  if (has_plain_integers(node)) return require_movable(node, 2);
+  if (is_plain(node)) return require_movable(node, 2);
   if (node.output().type.element == Element::kInt32) return check_gemm(node, exact_types(), 0);
   if (node.input().type.scaling != Scaling::kDynamic) return require_one_type(node, {Element::kFloat, Element::kHalf});
   // Front ends disagree on the axis, and all give a scale for each column of each matrix.
@@ -211,11 +212,11 @@ class MatrixStep : public Step {
   MatrixMultiply batch_;
 };
 
-/// Adds plain integers, for which there are no kernels.
+/// Adds the types that have no kernels.
 class AnyMatrixStep : public MatrixStep {
  protected:
   Status create(NodeRef node, const Settings& settings) override {
-    is_plain_ = has_plain_integers(node);
+    is_plain_ = is_plain(node);
     if (!is_plain_) return MatrixStep::create(node, settings);
     // A constant that has been packed is let go.
     const Value& b = node.input(kFilter);
@@ -230,13 +231,13 @@ class AnyMatrixStep : public MatrixStep {
     const RankedValue a = node.input();
     const RankedValue b = node.input(kFilter);
     const Matrices matrices(node);
-    const IntegerMatrices product{a.type.bytes(),
-                                  a.shape.batch(),
-                                  b.shape.batch(),
-                                  a.shape.from_end(1),
-                                  matrices.depth,
-                                  matrices.columns,
-                                  matrices.order == kColumnsThenDepth};
+    const PlainMatrices product{a.type.element,
+                                a.shape.batch(),
+                                b.shape.batch(),
+                                a.shape.from_end(1),
+                                matrices.depth,
+                                matrices.columns,
+                                matrices.order == kColumnsThenDepth};
     product.multiply(a.data, b.value.is_constant() ? constant_.begin() : b.data, node.output().data, threads);
     return kSuccess;
   }

@@ -61,8 +61,8 @@ class PadStep final : public MapStep {
     int64_t before[kMaxRank] = {};
     Shape shape;
     WEEBILL_TRY(find_padding(node, before, shape));
-    fill_ = node.input().type.zero_point;
-    if (node.has_input(2)) std::memcpy(&fill_, node.input(2).data, node.input().type.bytes());
+    fill_[0] = node.input().type.zero_point;
+    if (node.has_input(2)) std::memcpy(fill_, node.input(2).data, node.input().type.bytes());
     return map_.plan(node.input(), shape, [&](size_t axis, size_t index) {
       // Negative padding is cropped off first.
       const int64_t first = std::max<int64_t>(-before[axis], 0);

@@ -16,6 +16,10 @@ size_t count_steps(int64_t start, int64_t limit, int64_t step) {
              : 0;
 }
 
+size_t count_steps(uint64_t start, uint64_t limit, uint64_t step) {
+  return start < limit ? to_size((limit - start - 1) / step + 1) : 0;
+}
+
 size_t count_steps(double start, double limit, double step) {
   return to_size(std::max<int64_t>(convert_number<int64_t>(std::ceil((limit - start) / step)), 0));
 }

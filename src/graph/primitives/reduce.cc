@@ -69,8 +69,10 @@ bool permute(NodeRef node, TransposeAttributes& order) {
 /// A sum of squares in 128 bits, which not every compiler has.
 class Squares {
  public:
-  void add(int64_t number) {
-    const auto [high, low] = square(number < 0 ? -static_cast<uint64_t>(number) : number);
+  void add(int64_t number, bool is_signed) {
+    const auto [high, low] = square(number >= 0 ? number
+                                    : is_signed ? -static_cast<uint64_t>(number)
+                                                : uint64_t{1} << 63);
     sum_.second += low;
     // From 2^126 on the root saturates, so the sum need not grow.
     sum_.first = std::min(sum_.first + high + (sum_.second < low ? 1 : 0), uint64_t{1} << 62);
@@ -169,7 +171,8 @@ class Folder {
       for (size_t index = some.begin; index < some.end; ++index) {
         Squares squares;
         for (size_t term = 0; term < reduced_.positions(); ++term)
-          squares.add(number_at(input, kept_.offset(index) + reduced_.offset(term)));
+          squares.add(number_at(input, kept_.offset(index) + reduced_.offset(term)),
+                      input.type.element != Element::kUint64);
         set_number(output, index, squares.root());
       }
     });

@@ -51,13 +51,13 @@ struct Resizing {
 Status check(NodeRef node) {
   WEEBILL_TRY(require_indices(node, {kSizes}));
   for (const size_t index : {kRegion, kScales}) {
-    if (node.has_input(index) && !node.input(index).type.is_float()) return refuse_types(node);
+    if (node.has_input(index) && !node.input(index).type.is_real()) return refuse_types(node);
   }
   const Type& type = node.input().type;
   const Attributes::Filter filter = node.attributes<Attributes>().filter;
-  const bool fits = filter == kNearest  ? has_numbers(type)
-                    : filter == kLinear ? type.is_float() || type.is_quantized_byte()
-                                        : type == Type{Element::kFloat};
+  const bool fits = filter == kNearest || type.element == Element::kDouble ? has_numbers(type)
+                    : filter == kLinear                                    ? type.is_float() || type.is_quantized_byte()
+                                                                           : type == Type{Element::kFloat};
   return fits ? require_movable(node) : refuse_types(node);
 }
 
@@ -149,25 +149,26 @@ class Pass {
       for (auto source = convert_number<int64_t>(std::floor(centre - radius)) + 1; source < centre + radius; ++source) {
         const int64_t inside = std::clamp<int64_t>(source, 0, static_cast<int64_t>(length_) - 1);
         if (inside != source && attributes.excludes_outside != 0) continue;
-        WEEBILL_TRY(taps_.push({static_cast<size_t>(inside) * inner_,
-                                static_cast<float>(weight_at(attributes, (source - centre) * stretch))}));
+        WEEBILL_TRY(
+            taps_.push({static_cast<size_t>(inside) * inner_, weight_at(attributes, (source - centre) * stretch)}));
         total += taps_.back().weight;
       }
-      for (size_t tap = ends_[index - 1]; tap < taps_.size(); ++tap) taps_[tap].weight /= static_cast<float>(total);
+      for (size_t tap = ends_[index - 1]; tap < taps_.size(); ++tap) taps_[tap].weight /= total;
     }
     return kSuccess;
   }
 
-  void run(const float* input, float* output, const Threads& threads) const {
+  template <class Real>
+  void run(const Real* input, Real* output, const Threads& threads) const {
     const size_t outputs = ends_.size() - 1;
     threads.for_ranges(outer_ * outputs, 10 + 2 * inner_, [&](Range rows) {
       for (size_t row = rows.begin; row < rows.end; ++row) {
         const std::span taps(taps_.begin() + ends_[row % outputs], taps_.begin() + ends_[row % outputs + 1]);
-        const float* plane = input + row / outputs * length_ * inner_;
-        float* target = output + row * inner_;
+        const Real* plane = input + row / outputs * length_ * inner_;
+        Real* target = output + row * inner_;
         std::fill_n(target, inner_, taps.empty() ? outside_ : 0);
         for (const auto [offset, weight] : taps) {
-          for (size_t i = 0; i < inner_; ++i) target[i] += weight * plane[offset + i];
+          for (size_t i = 0; i < inner_; ++i) target[i] += static_cast<Real>(weight) * plane[offset + i];
         }
       }
     });
@@ -176,7 +177,7 @@ class Pass {
  private:
   struct Tap {
     size_t offset;
-    float weight;
+    double weight;
   };
 
   size_t outer_ = 0;
@@ -196,8 +197,9 @@ class ResizeStep final : public Step {
     const std::span used(resizings, output.rank);
     if (attributes.filter == kNearest || std::ranges::none_of(used, &Resizing::changes))
       return plan_nearest(node, resizings);
-    if (is_bilinear(attributes, used)) return plan_bilinear(node);
-    if (node.input().type.element != Element::kFloat)
+    const Type& type = node.input().type;
+    if (type.element != Element::kDouble && is_bilinear(attributes, used)) return plan_bilinear(node);
+    if (type.element != Element::kFloat && type.element != Element::kDouble)
       return invalid("only the height and the width of an NHWC tensor of %s can be filtered",
                      node.input().type.text().c_str());
     route_ = Route::kPasses;
@@ -207,10 +209,10 @@ class ResizeStep final : public Step {
       if (!resizings[axis].changes()) continue;
       WEEBILL_TRY(passes_[pass_count_].plan(attributes, resizings[axis], shape, axis));
       shape[axis] = output[axis];
-      WEEBILL_TRY(node.graph().require_within_limit(CheckedSize(shape.elements()) * sizeof(float)));
+      WEEBILL_TRY(node.graph().require_within_limit(CheckedSize(shape.elements()) * type.bytes()));
       if (shape != output || std::ranges::any_of(used.subspan(axis + 1), &Resizing::changes)) {
         WEEBILL_TRY(
-            between_[pass_count_ % 2].reserve(CheckedSize(shape.elements()) * sizeof(float), "a resized tensor"));
+            between_[pass_count_ % 2].reserve(CheckedSize(shape.elements()) * type.bytes(), "a resized tensor"));
       }
       ++pass_count_;
     }
@@ -278,12 +280,19 @@ class ResizeStep final : public Step {
       store_numbers(node.output().type.element, &fill, 0, 1, &node.attributes<Attributes>().outside_value);
       map_.run(node.input().data, &fill, node.output().data, threads);
     }
-    for (size_t index = 0; route_ == Route::kPasses && index < pass_count_; ++index) {
-      passes_[index].run(index == 0 ? at<float>(node.input().data) : between_[(index - 1) % 2].data<float>(),
-                         index + 1 == pass_count_ ? at<float>(node.output().data) : between_[index % 2].data<float>(),
+    if (route_ == Route::kPasses)
+      node.input().type.element == Element::kDouble ? run_passes<double>(node, threads)
+                                                    : run_passes<float>(node, threads);
+    return kSuccess;
+  }
+
+  template <class Real>
+  void run_passes(ShapedNode node, const Threads& threads) const {
+    for (size_t index = 0; index < pass_count_; ++index) {
+      passes_[index].run(index == 0 ? at<Real>(node.input().data) : between_[(index - 1) % 2].data<Real>(),
+                         index + 1 == pass_count_ ? at<Real>(node.output().data) : between_[index % 2].data<Real>(),
                          threads);
     }
-    return kSuccess;
   }
 
   enum class Route : uint8_t { kNearest, kBilinear, kPasses };

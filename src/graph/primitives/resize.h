@@ -54,8 +54,8 @@ void name_fields(auto& f, ResizeAttributes& a) {
 }
 
 /// Takes a tensor, and an optional region, scales and sizes, of which one of the last two is there and not empty.
-/// The nearest element may be of any type, and other filters take FP32. Plain bilinear resizing of an NHWC tensor takes
-/// FP16 and quantized bytes too.
+/// The nearest element may be of any type, and other filters take FP32 or FP64. Plain bilinear resizing of an NHWC
+/// tensor takes FP16 and quantized bytes too.
 extern const Primitive<"resize", ResizeAttributes> kResize;
 
 }  // namespace weebill::graph

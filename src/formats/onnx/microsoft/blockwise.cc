@@ -103,6 +103,7 @@ Results multiply_bnb4(Call& c) {
   require_constant_bytes(c[1]);
   const Tensor low_first = convert_bytes(c[1], c[1].shape().settled(), [](uint8_t pair) { return std::rotl(pair, 4); });
   const Type type{.element = Element::kInt4,
+                  .scaling = Scaling::kPerTensor,
                   .codebook = kind == 0 ? graph::Codebook::kSmallFloat : graph::Codebook::kNormalFloat};
   const Tensor codes = c.builder.view(low_first, type, to_shape({columns, depth}));
   // A block may run on into the next column.
@@ -143,7 +144,7 @@ constexpr Translation kTranslations[] = {
     {.type = "GatherBlockQuantized",
      .translate = gather_blocks,
      .halves = Halves::kLikeThirdInput,
-     .takes_nibbles = true},
+     .takes = Takes::kPackedNibbles},
     {"MatMulBnb4", multiply_bnb4},
     {"MatMulNBits", multiply_n_bits},
 };

@@ -58,7 +58,7 @@ constexpr Translation kTranslations[] = {
     {.type = "DequantizeLinear",
      .translate = [](Call& c) -> Results { return c.as("DequantizeLinear", c.inputs); },
      .halves = Halves::kKept,
-     .takes_nibbles = true},
+     .takes = Takes::kPackedNibbles},
     {"QGemm", gemm},
     {"QLinearAdd", through_reals<2>},
     {"QLinearAveragePool", through_reals<1>},
@@ -75,7 +75,7 @@ constexpr Translation kTranslations[] = {
     {.type = "QuantizeLinear",
      .translate = [](Call& c) -> Results { return c.as("QuantizeLinear", c.inputs); },
      .halves = Halves::kKept,
-     .takes_nibbles = true},
+     .takes = Takes::kPackedNibbles},
 };
 
 }  // namespace

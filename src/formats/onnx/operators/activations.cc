@@ -1,7 +1,9 @@
 // The activation functions, Clip, Dropout and the softmaxes.
 #include <cfloat>
 
+#include "builder/indexing.h"
 #include "formats/onnx/operators/operators.h"
+#include "graph/primitives/top_k.h"
 #include "microkernels/elementwise/unary.h"
 
 namespace weebill::formats::onnx {
@@ -22,8 +24,9 @@ Results celu(Call& c) {
 }
 
 Results clip_by_attributes(Call& c) {
-  const float max = c.real("max", FLT_MAX);
-  return clamp(c[0], {std::min(c.real("min", -FLT_MAX), max), max});
+  const float largest = c[0].type().is_float() ? FLT_MAX : INFINITY;
+  const float max = c.real("max", largest);
+  return clamp(c[0], {std::min(c.real("min", -largest), max), max});
 }
 
 Results clip(Call& c) {
@@ -46,6 +49,42 @@ Results dropout(Call& c) {
   return Tensors{y, c.wants(1) ? expand(kept, shape_of(y)) : Tensor()};
 }
 
+Results gelu(Call& c) {
+  return unary(c.choice("approximate", {"none", "tanh"}) == 0 ? xnn_unary_gelu : kUnaryTanhGelu, c[0]);
+}
+
+Results swish(Call& c) { return activate("Swish", c[0], c.real("alpha", 1), 0); }
+
+template <Results (*kGate)(Call&)>
+Results gated(Call& c) {
+  return kGate(c)[0] * ensure_shape(c[1], shape_of(c[0]));
+}
+
+Results parametric_relu(Call& c) {
+  const bool is_per_channel = c.opset < 7 && c[1].shape().has_rank(1) && !c[0].shape().has_rank(1);
+  return prelu(c[0], is_per_channel ? along_axis(c[1], c[0], 1) : ensure_within(c[1], c[0]));
+}
+
+Results shrink(Call& c) {
+  const Tensor x = cast(c[0], c[0].type().is_real() ? c[0].element() : Element::kDouble);
+  const float limit = c.real("lambd", 0.5F);
+  const float bias = c.real("bias", 0);
+  // FP64 doesn't hold every integer.
+  const Tensor y = bias == std::trunc(bias) ? c[0] : x;
+  return cast(where(less(x, -limit), y + bias, where(less(limit, x), y - bias, 0)), c[0].element());
+}
+
+Results with_two_numbers(Call& c) {
+  return activate(c.node.type, c[0], c.real("alpha", 1), c.real("beta", c.node.type == "Affine" ? 0 : 1));
+}
+
+Tensor hardmax(Tensor x, int64_t axis) {
+  const auto narrow_axis = static_cast<int32_t>(std::clamp<int64_t>(axis, INT32_MIN, INT32_MAX));
+  const Tensor never_empty = with_length(x, axis, maximum(size_of(x, axis), 1));
+  const Tensor places = apply(graph::kArgExtreme, {narrow_axis, 1, 0}, {never_empty}, Type{Element::kInt64});
+  return cast(one_hot(squeeze(places, {axis}), size_of(x, axis), axis), x.element());
+}
+
 /// Before opset 13, the axis and all after it count as one.
 template <Tensor (*kFunction)(Tensor, int64_t)>
 Results over_axis(Call& c) {
@@ -61,28 +100,34 @@ constexpr Translation kTranslations[] = {
     {"Clip", clip, since(11)},
     {"Dropout", dropout},
     {"Elu", [](Call& c) -> Results { return activate("Elu", c[0], c.real("alpha", 1), 0); }},
-    {"Gelu",
-     [](Call& c) -> Results {
-       return unary(c.choice("approximate", {"none", "tanh"}) == 0 ? xnn_unary_gelu : kUnaryTanhGelu, c[0]);
-     }},
+    {"GeGLU", gated<gelu>},
+    {"Gelu", gelu},
+    {"Hardmax", over_axis<hardmax>},
     {"HardSigmoid",
      [](Call& c) -> Results { return activate("HardSigmoid", c[0], c.real("alpha", 0.2F), c.real("beta", 0.5F)); }},
     {"HardSwish", [](Call& c) -> Results { return unary(xnn_unary_hardswish, c[0]); }},
     {"LeakyRelu", [](Call& c) -> Results { return activate("LeakyRelu", c[0], c.real("alpha", 0.01F), 0); }},
     {"LogSoftmax", over_axis<log_softmax>},
     {"Mish", [](Call& c) -> Results { return c[0] * unary(xnn_unary_tanh, softplus(c[0])); }},
-    {"PRelu", [](Call& c) -> Results { return prelu(c[0], ensure_within(c[1], c[0])); }},
+    {"PRelu", parametric_relu},
     {"Relu", [](Call& c) -> Results { return activate("Relu", c[0], 0, 0); }},
     {"Selu",
      [](Call& c) -> Results {
        return unary(xnn_unary_elu, c[0], c.real("alpha", 1.67326319F)) * c.real("gamma", 1.05070102F);
      }},
+    {"Shrink", shrink},
     {"Sigmoid", [](Call& c) -> Results { return activate("Sigmoid", c[0], 0, 0); }},
     {"Softmax", over_axis<softmax>},
     {"Softplus", [](Call& c) -> Results { return softplus(c[0]); }},
     {"Softsign", [](Call& c) -> Results { return activate("Softsign", c[0], 0, 0); }},
-    {"Swish", [](Call& c) -> Results { return activate("Swish", c[0], c.real("alpha", 1), 0); }},
+    {"SwiGLU", gated<swish>},
+    {"Swish", swish},
     {"Tanh", [](Call& c) -> Results { return activate("Tanh", c[0], 0, 0); }},
+    {"ThresholdedRelu", [](Call& c) -> Results { return where(less(c.real("alpha", 1), c[0]), c[0], 0); }},
+    // These were experimental.
+    {"Affine", with_two_numbers, up_to(9)},
+    {"ParametricSoftplus", with_two_numbers, up_to(9)},
+    {"ScaledTanh", with_two_numbers, up_to(9)},
 };
 
 }  // namespace
@@ -98,6 +143,7 @@ Tensor activate(std::string_view type, Tensor x, float alpha, float beta) {
   if (type == "HardSigmoid") return clamp(x * alpha + beta, {0, 1});
   if (type == "Softsign") return x / (unary(xnn_unary_abs, x) + 1);
   if (type == "Softplus") return softplus(x);
+  if (type == "ParametricSoftplus") return softplus(x * beta) * alpha;
   if (type == "Swish") return x * unary(xnn_unary_sigmoid, alpha == 1 ? x : x * alpha);
   if (type == "Affine") return x * alpha + beta;
   if (type == "ScaledTanh") return unary(xnn_unary_tanh, x * beta) * alpha;

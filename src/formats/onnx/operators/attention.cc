@@ -23,7 +23,7 @@ uint32_t window_of(Call& c, std::string_view attribute) {
 }
 
 Results attention(Call& c) {
-  c.ignore({"softmax_precision"});  // It is FP32, which no type of input exceeds.
+  c.ignore({"softmax_precision"});  // It is FP32, or FP64 for inputs of that type.
   const bool is_merged = has_merged_heads(c[0], c.integer("q_num_heads", 0));
   const auto by_heads = [&](size_t input, std::string_view attribute) {
     const int64_t heads = c.integer(attribute, 0);
@@ -35,6 +35,7 @@ Results attention(Call& c) {
     a.key = concatenate({c[4], a.key}, 2);
     a.value = concatenate({c[5], a.value}, 2);
   }
+  const Tensor values = std::exchange(a.value, cast(a.value, a.query.element()));
   if (c.find("scale") != nullptr) a.scale = c.real("scale", 1);
   a.attributes.cap = std::max(c.real("softcap", 0), 0.0F);
   a.attributes.keys_behind = window_of(c, "left_window_size");
@@ -42,7 +43,7 @@ Results attention(Call& c) {
   if (c.flag("is_causal")) a.attributes.keys_ahead = 1;
   if (a.attributes.keys_behind != 0 || a.attributes.keys_ahead != 0)
     a.positions = c[4] ? size_of(c[4], 2) : c[6] ? c[6] - size_of(a.query, 2) : c.builder.list({0});
-  if (a.mask && a.mask.element() == Element::kBool) a.mask = mask_where(a.mask);
+  if (a.mask) a.mask = a.mask.element() == Element::kBool ? mask_where(a.mask) : cast(a.mask, a.query.element());
   // Since opset 24, the keys past a short mask are left out. Before it, a mask of one column broadcasts.
   if (a.mask && c.opset >= 24) a.mask = widen_mask(a.mask, size_of(a.key, 2));
   if (c[6] && a.attributes.keys_ahead != 1)
@@ -51,11 +52,11 @@ Results attention(Call& c) {
   if (stage < 0 || stage > static_cast<int64_t>(Attention::Stage::kWeights))
     refuse("its qk_matmul_output_mode is ", stage);
   const Tensor y = ensure_size(a.output(), 0, size_of(a.query, 0));
-  return Tensors{is_merged ? merge_heads(y) : y, a.key, a.value,
+  return Tensors{is_merged ? merge_heads(y) : y, a.key, values,
                  c.wants(3) ? a.logits(static_cast<Attention::Stage>(stage)) : Tensor()};
 }
 
-Results tensor_scatter(Call& c) {
+Tensor scatter_tokens(Call& c, Tensor past, Tensor given_tokens) {
   using enum graph::CacheAttributes::Mode;
   const auto update = [&](Tensor cache, Tensor tokens, size_t axis) {
     return apply(graph::kUpdateCache,
@@ -64,11 +65,13 @@ Results tensor_scatter(Call& c) {
   };
   const int64_t given = c.integer("axis", -2);
   size_t axis = 0;
-  require(graph::resolve_axis(given, c[0].shape().has_rank() ? c[0].rank() : kMaxRank, axis));
-  if (c[0].shape().has_rank() || given >= 0) return update(c[0], c[1], axis);
+  require(graph::resolve_axis(given, past.shape().has_rank() ? past.rank() : kMaxRank, axis));
+  if (past.shape().has_rank() || given >= 0) return update(past, given_tokens, axis);
   const Integers cuts = given == -1 ? Integers{1, given} : Integers{1, given, given + 1};
-  return reshape(update(flatten(c[0], cuts), flatten(c[1], cuts), 2), shape_of(c[0]));
+  return reshape(update(flatten(past, cuts), flatten(given_tokens, cuts), 2), shape_of(past));
 }
+
+Results tensor_scatter(Call& c) { return cast(scatter_tokens(c, in_bytes(c[0]), in_bytes(c[1])), c[0].element()); }
 
 constexpr Translation kTranslations[] = {
     {"Attention", attention, since(23)},

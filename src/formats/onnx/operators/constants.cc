@@ -1,4 +1,6 @@
-// Constant, ConstantOfShape and Range.
+// Constant, ConstantOfShape, EyeLike and Range.
+#include "builder/indexing.h"
+#include "builder/quantized_weights.h"
 #include "formats/onnx/importer.h"
 #include "formats/onnx/operators/operators.h"
 #include "graph/primitives/range.h"
@@ -20,10 +22,15 @@ Results constant(Call& c) {
 
 Results constant_of_shape(Call& c) {
   const AttributeMessage* value = c.find("value");
-  const bool is_given = value != nullptr && !value->tensors.empty();
-  return expand(
-      is_given ? reshape(c.importer.constant(value->tensors[0]), Integers()) : c.builder.scalar(0, Element::kFloat),
-      c[0]);
+  if (value == nullptr || value->tensors.empty()) return filled(c[0], 0, Element::kFloat);
+  const Tensor number = c.importer.constant(value->tensors[0]);
+  return cast(expand(as_scalar(whole_bytes(number)), c[0]), plain_element(number));
+}
+
+Results eye_like(Call& c) {
+  const Tensor x = ensure_rank(c[0], 2);
+  return cast(equal(diagonals(size_of(x, 0), size_of(x, 1)), c.builder.list({c.integer("k", 0)})),
+              c.element("dtype", x.element()));
 }
 
 Results range(Call& c) {
@@ -34,6 +41,7 @@ Results range(Call& c) {
 constexpr Translation kTranslations[] = {
     {"Constant", constant},
     {"ConstantOfShape", constant_of_shape},
+    {"EyeLike", eye_like, {}, Halves::kKept},
     {"Range", range},
 };
 

@@ -1,5 +1,5 @@
-// If.
-#include "graph/primitives/control_flow.h"
+// If, Loop and Scan.
+#include "builder/control_flow.h"
 
 #include "formats/onnx/importer.h"
 #include "formats/onnx/operators/operators.h"
@@ -7,74 +7,162 @@
 namespace weebill::formats::onnx {
 namespace {
 
-struct Branch {
-  Scope* scope = nullptr;
-  uint32_t index = 0;
-  std::vector<Type> types = {};
-  /// Why there is no graph: with these shapes and constants, it can only fail.
-  std::optional<Refusal> failure = {};
+/// The values that pass out of a branch or round a loop, as plain tensors.
+class Passage {
+ public:
+  explicit Passage(Compounds& compounds) : compounds_(compounds) {}
+
+  /// The first values set the forms that later ones must have.
+  Tensors take_apart(std::span<const Tensor> values) {
+    if (forms_.empty())
+      std::ranges::transform(values, std::back_inserter(forms_), [&](Tensor value) { return compounds_[value]; });
+    if (values.size() != forms_.size())
+      refuse("it passes on ", forms_.size(), " values in one place, and ", values.size(), " in another");
+    Tensors parts;
+    for (size_t index = 0; index < values.size(); ++index) {
+      const Compound value = compounds_[values[index]];
+      has_widened_ |= forms_[index].admit(value);
+      value.take_apart(forms_[index], parts);
+    }
+    return parts;
+  }
+
+  /// Any parts that are left over follow as they are.
+  Tensors assemble(std::span<const Tensor> parts) {
+    has_widened_ = false;
+    Tensors values;
+    for (const Compound& form : forms_) values.push_back(compounds_.add(form.assemble(parts)));
+    values.insert(values.end(), parts.begin(), parts.end());
+    return values;
+  }
+
+  /// Whether assemble() last assumed too much.
+  bool has_widened() const { return has_widened_; }
+
+ private:
+  Compounds& compounds_;
+  std::vector<Compound> forms_;
+  bool has_widened_ = false;
 };
 
-/// make_outputs() writes the graph, which takes `inputs` before any others that it reads.
-template <class MakeOutputs>
-Branch build(Builder& builder, const Tensors& inputs, bool hides_sizes, MakeOutputs make_outputs) {
-  const Builder::Nesting nesting(builder);
-  nesting.scope.hides_sizes = hides_sizes;
-  Branch branch{&nesting.scope, nesting.index};
-  try {
-    for (const Tensor input : inputs) builder.borrow(nesting.scope, input);
-    for (const Tensor output : make_outputs()) branch.types.push_back(builder.output(output).type());
-  } catch (const Refusal& refusal) {
-    const bool is_too_large = refusal.sentence.find("the memory limit") != std::string::npos;
-    if (refusal.status != xnn_status_invalid_parameter && !is_too_large) throw;
-    nesting.abandon();
-    return {.failure = refusal};
-  }
-  return branch;
-}
-
-Branch import(Call& c, const GraphMessage& graph, const Tensors& inputs) {
-  const auto translate = [&] { return c.importer.import_branch(graph); };
-  const Branch branch = build(c.builder, inputs, false, translate);
-  // The sizes that are known may be those for which the model never takes it. Without them, its outputs keep their
-  // ranks.
-  return branch.failure ? build(c.builder, inputs, true, translate) : branch;
-}
-
-/// It stands for a branch that can only fail, and does so when it is taken.
-Branch failing(Call& c, const Refusal& failure, bool is_then, const Branch& other) {
-  return build(c.builder, other.scope->captured, false, [&] {
-    const Tensor never = assertion(equal(c[0], is_then ? 0 : 1), failure.sentence);
-    Tensors outputs;
-    for (const Type& type : other.types) outputs.push_back(cast(never, type.element));
-    return outputs;
-  });
+Tensor plain_tensor(Call& c, Tensor x) {
+  if (c.importer.compounds.contains(x)) refuse("it has a sequence or an optional in place of a tensor");
+  return x;
 }
 
 Results branch(Call& c) {
-  const auto& then_graphs = c.required("then_branch").graphs;
-  const auto& else_graphs = c.required("else_branch").graphs;
-  if (then_graphs.size() != 1 || else_graphs.size() != 1) refuse("a branch is no graph");
-  if (const std::optional<double> known = c[0].number())
-    return c.importer.import_branch(*known != 0 ? then_graphs[0] : else_graphs[0]);
-
-  // Both branches take all that either reads. The one that is built last has the longer list.
-  Branch then = import(c, then_graphs[0], {});
-  Branch otherwise = import(c, else_graphs[0], then.failure ? Tensors() : then.scope->captured);
-  const bool is_then_last = then.failure.has_value();
-  if (otherwise.failure && !then.failure) otherwise = failing(c, *otherwise.failure, false, then);
-  if (then.failure && !otherwise.failure) then = failing(c, *then.failure, true, otherwise);
-  for (const Branch* each : {&then, &otherwise}) {
-    if (each->failure) throw Refusal(*each->failure);
-  }
-  Tensors inputs = {c[0]};
-  for (const Tensor input : (is_then_last ? then : otherwise).scope->captured)
-    c.builder.borrow(*(is_then_last ? otherwise : then).scope, inputs.emplace_back(input));
-  if (then.types.empty()) refuse("its branches have no outputs");
-  return c.builder.add(graph::kIf, {then.index, otherwise.index}, inputs, then.types);
+  const GraphMessage& then = c.graph("then_branch");
+  const GraphMessage& otherwise = c.graph("else_branch");
+  const Tensor condition = c[0];
+  if (const std::optional<double> known = condition.number())
+    return c.importer.import_nested(*known != 0 ? then : otherwise);
+  Passage passage(c.importer.compounds);
+  return passage.assemble(choose(
+      condition, [&] { return passage.take_apart(c.importer.import_nested(then)); },
+      [&] { return passage.take_apart(c.importer.import_nested(otherwise)); }));
 }
 
-constexpr Translation kTranslations[] = {{"If", branch}};
+/// The first `count` outputs of a body, and the rest.
+std::pair<Tensors, Tensors> cut(const Tensors& outputs, size_t count) {
+  if (outputs.size() < count) refuse("its body gives ", outputs.size(), " values, and needs ", count);
+  const auto middle = outputs.begin() + static_cast<ptrdiff_t>(count);
+  return {{outputs.begin(), middle}, {middle, outputs.end()}};
+}
+
+/// Of the last outputs.
+std::vector<PartialShape> declared_shapes(const GraphMessage& body, size_t count) {
+  std::vector<PartialShape> shapes;
+  for (const ValueMessage& output : std::span(body.outputs).last(count)) shapes.push_back(output.port.shape);
+  return shapes;
+}
+
+// As in ONNX Runtime, the body's condition counts even where the node has none.
+Results loop(Call& c) {
+  const GraphMessage& body = c.graph("body");
+  c.inputs.resize(std::max<size_t>(c.inputs.size(), 2));
+  const std::span<const Tensor> first = std::span(c.inputs).subspan(2);
+  if (body.inputs.size() < c.inputs.size())
+    refuse("its body takes ", body.inputs.size(), " values, not ", c.inputs.size());
+  const auto as_declared = [&](Tensor scalar, size_t input) {
+    return body.inputs[input].port.shape.has_rank(1) ? expand_dims(scalar, {0}) : scalar;
+  };
+  const Tensor yes = c.builder.scalar(1, Element::kBool);
+  Passage passage(c.importer.compounds);
+  return passage.assemble(
+      repeat(plain_tensor(c, c[0]), c[1] ? plain_tensor(c, c[1]) : yes, passage.take_apart(first),
+             [&](Tensor number, const Tensors& carried) {
+               Tensors inputs = passage.assemble(carried);
+               inputs.insert(inputs.begin(), {as_declared(number, 0), as_declared(yes, 1)});
+               const auto [next, records] = cut(c.importer.import_nested(body, inputs), inputs.size() - 1);
+               for (const Tensor record : records) plain_tensor(c, record);
+               return Iteration{passage.take_apart(std::span(next).subspan(1)), plain_tensor(c, next[0]), records,
+                                passage.has_widened(), declared_shapes(body, records.size())};
+             }));
+}
+
+/// An entry of a list that has one for each of `count` sequences, or is missing.
+int64_t entry_of(Call& c, std::string_view attribute, size_t index, size_t count) {
+  const Integers entries = c.integers(attribute, Integers(count));
+  if (entries.size() != count) refuse("its ", attribute, " has ", entries.size(), " entries, not ", count);
+  return entries[index];
+}
+
+/// The inputs are the states and then the sequences. It takes all their steps, or else the first `count`.
+Tensors scan(Call& c, const Tensors& inputs, std::string_view directions, Tensor count = {}) {
+  const auto scanned = static_cast<uint64_t>(c.integer("num_scan_inputs", 0));
+  if (scanned < 1 || scanned > inputs.size()) refuse("its num_scan_inputs doesn't suit its ", inputs.size(), " inputs");
+  const std::pair<Tensors, Tensors> given = cut(inputs, inputs.size() - scanned);
+  const Tensors& states = given.first;
+  Tensors sequences;
+  std::ranges::transform(given.second, std::back_inserter(sequences), in_bytes);
+  const auto axis_of = [&](size_t index) { return entry_of(c, "scan_input_axes", index, scanned); };
+  const Tensor length = size_of(sequences[0], axis_of(0));
+  for (size_t index = 1; index < scanned; ++index)
+    sequences[index] = ensure_size(sequences[index], axis_of(index), length);
+  if (!count) count = length;
+  Tensors results = repeat(count, {}, states, [&](Tensor number, Tensors values) {
+    for (size_t index = 0; index < scanned; ++index) {
+      const bool is_reversed = entry_of(c, directions, index, scanned) != 0;
+      const Tensor step =
+          gather(sequences[index], is_reversed ? as_scalar(count) - 1 - number : number, axis_of(index));
+      values.push_back(cast(step, given.second[index].element()));
+    }
+    const Tensors outputs = c.importer.import_nested(c.graph("body"), values);
+    for (const Tensor output : outputs) plain_tensor(c, output);
+    const auto [next, records] = cut(outputs, states.size());
+    return Iteration{next, {}, records, false, declared_shapes(c.graph("body"), records.size())};
+  });
+  const size_t records = results.size() - states.size();
+  for (size_t index = 0; index < records; ++index) {
+    Tensor& result = results[states.size() + index];
+    Tensor record = in_bytes(result);
+    if (entry_of(c, "scan_output_directions", index, records) != 0) record = reverse(record, 0);
+    result = cast(move_first_axis(record, entry_of(c, "scan_output_axes", index, records)), result.element());
+  }
+  return results;
+}
+
+/// In opset 8, everything has a first axis for a batch, and the first input may hold the length of each sequence.
+Results scan_batch(Call& c) {
+  const Tensor batch = size_of(c[1], 0);
+  const Tensor longest = size_of(c.inputs.back(), 1);
+  return repeat(batch, {}, {}, [&](Tensor number, const Tensors&) {
+    Tensors inputs;
+    for (const Tensor input : std::span(c.inputs).subspan(1))
+      inputs.push_back(gather(ensure_size(input, 0, batch), number));
+    Tensors results = scan(c, inputs, "directions", c[0] ? gather(ensure_shape(c[0], batch), number) : Tensor());
+    for (size_t index = inputs.size() - c.integer("num_scan_inputs", 0); index < results.size(); ++index)
+      results[index] = with_length(results[index], 0, longest);
+    return Iteration{.carried = {}, .records = results};
+  });
+}
+
+constexpr Translation kTranslations[] = {
+    {"If", branch},
+    {"Loop", loop, {}, Halves::kKept, Takes::kCompounds},
+    {"Scan", scan_batch, up_to(8), Halves::kKept},
+    {"Scan", [](Call& c) -> Results { return scan(c, c.inputs, "scan_input_directions"); }, since(9), Halves::kKept},
+};
 
 }  // namespace
 

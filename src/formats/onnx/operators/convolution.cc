@@ -4,11 +4,7 @@
 namespace weebill::formats::onnx {
 namespace {
 
-int64_t groups_of(Call& c) {
-  const int64_t groups = c.integer("group", 1);
-  if (groups < 1) refuse("it has ", groups, " groups");
-  return groups;
-}
+bool has_kernels(Tensor filter) { return filter.shape().is_known() && filter.element() != Element::kDouble; }
 
 /// How many axes the window has, if anything tells that before a reshape.
 std::optional<size_t> count_window_axes(Call& c, Tensor x, Tensor filter) {
@@ -45,8 +41,6 @@ Tensor with_window(Call& c, Tensor x, Tensor filter, Apply apply) {
     kernel.push_back(filter.shape().size(axis) != kUnknown ? filter.size(axis) : 1);
   return apply(x, filter, sliding_of(c, kernel));
 }
-
-Tensor add_bias(Tensor y, Tensor bias) { return bias ? y + along_axis(ensure_shape(bias, size_of(y, 1)), y, 1) : y; }
 
 /// The padding is cropped, as deconvolve() does it.
 Tensor deconvolve_known(Tensor x, Tensor filter, Tensor bias, const Sliding& sliding, int64_t groups) {
@@ -85,14 +79,14 @@ Tensor deconvolution(Call& c, Tensor x, Tensor filter, Sliding sliding) {
     crops[count + index] = total - before - number(extras[index]);
   }
   const Tensor amounts = concatenate(crops);
-  const std::optional<Integers> known = filter.shape().is_known() ? amounts.integers() : std::nullopt;
+  const std::optional<Integers> known = has_kernels(filter) ? amounts.integers() : std::nullopt;
   for (size_t index = 0; index < count; ++index) {
     sliding.axes[index].before = known ? (*known)[index] : 0;
     sliding.axes[index].after = known ? (*known)[count + index] : 0;
   }
   if (known) return deconvolve_known(x, filter, c[2], sliding, groups_of(c));
-  const Tensor whole = filter.shape().is_known() ? deconvolve_known(x, filter, {}, sliding, groups_of(c))
-                                                 : deconvolve_by_gathering(x, filter, sliding, groups_of(c));
+  const Tensor whole = has_kernels(filter) ? deconvolve_known(x, filter, {}, sliding, groups_of(c))
+                                           : deconvolve_by_gathering(x, filter, sliding, groups_of(c));
   return add_bias(pad(whole, 0 - amounts, {}, graph::Border::kConstant, axes_from(whole, 2)), c[2]);
 }
 
@@ -109,6 +103,14 @@ constexpr Translation kTranslations[] = {
 }  // namespace
 
 Translations convolution_translations() { return kTranslations; }
+
+int64_t groups_of(Call& c, std::string_view attribute) {
+  const int64_t groups = c.integer(attribute, 1);
+  if (groups < 1) refuse("it has ", groups, " groups");
+  return groups;
+}
+
+Tensor add_bias(Tensor y, Tensor bias) { return bias ? y + along_axis(ensure_shape(bias, size_of(y, 1)), y, 1) : y; }
 
 Sliding sliding_of(Call& c, const Integers& kernel) {
   const size_t count = kernel.size();
@@ -128,7 +130,7 @@ Sliding sliding_of(Call& c, const Integers& kernel) {
 
 Tensor convolution(Call& c, Tensor x, Tensor filter, Tensor bias, Tensor quantized) {
   return with_window(c, x, filter, [&](Tensor image, Tensor taps, const Sliding& sliding) {
-    if (!taps.shape().is_known()) return add_bias(convolve_by_gathering(image, taps, sliding, groups_of(c)), bias);
+    if (!has_kernels(taps)) return add_bias(convolve_by_gathering(image, taps, sliding, groups_of(c)), bias);
     const size_t rank = taps.rank();
     return to_channels_first(
         convolve(to_channels_last(image, rank), quantized ? quantized : to_channels_last(taps, rank), bias, sliding,

@@ -126,7 +126,7 @@ Tensor merge_ellipses(std::vector<Term>& terms) {
     const Tensors parts = parts_of(term);
     const auto with = [&](Tensor middle) { return concatenate({parts[0], middle, parts[2]}); };
     const Tensor broadcast = expand(reshape(term.tensor, with(last_of(at_full_rank(parts[1])))), with(last_of(whole)));
-    term.tensor = reshape(broadcast, with(reduce(Reduction::kProduct, whole, {0})));
+    term.tensor = reshape(broadcast, with(product_of(whole)));
   }
   return last_of(whole);
 }

@@ -1,44 +1,60 @@
-// The gathers, ScatterND and NonZero.
+// The gathers, the scatters, and the operators that find indices.
+#include "builder/indexing.h"
 #include "formats/onnx/importer.h"
 #include "formats/onnx/operators/operators.h"
-#include "graph/primitives/cumulative_sum.h"
 
 namespace weebill::formats::onnx {
 namespace {
 
-Results scatter(Call& c) {
+using graph::Update;
+
+/// put(update, data, updates) is the scatter itself.
+template <class Put>
+Tensor scatter_as_told(Call& c, Put put) {
   constexpr size_t kMean = 5;
   const size_t reduction = c.choice("reduction", {"none", "add", "mul", "max", "min", "mean"});
-  if (reduction != kMean) return apply(graph::kScatterNd, static_cast<graph::Update>(reduction), {c[0], c[1], c[2]});
-  const Element wide = c[0].type().is_float() ? Element::kFloat : Element::kInt64;
-  const auto sum = [&](Tensor data, Tensor updates) {
-    return apply(graph::kScatterNd, graph::Update::kAdd, {data, c[1], updates});
-  };
-  const auto ones = [&](Tensor like) { return expand(c.builder.scalar(1, wide), shape_of(like)); };
-  const Elementwise divide = wide == Element::kFloat ? Elementwise::kDivide : Elementwise::kFloorDivide;
-  return cast(binary(divide, sum(cast(c[0], wide), cast(c[2], wide)), sum(ones(c[0]), ones(c[2]))), c[0].element());
+  if (reduction != kMean) return put(static_cast<Update>(reduction), c[0], c[2]);
+  const bool is_real = c[0].type().is_real();
+  const Element wide = is_real || c[0].element() == Element::kUint64 ? c[0].element() : Element::kInt64;
+  const Tensor counts = put(Update::kAdd, filled(shape_of(c[0]), 1, wide), filled(shape_of(c[2]), 1, wide));
+  const Tensor sums = put(Update::kAdd, cast(c[0], wide), cast(c[2], wide));
+  return cast(binary(is_real ? Elementwise::kDivide : Elementwise::kFloorDivide, sums, counts), c[0].element());
 }
 
-Results non_zero(Call& c) {
-  const Tensor is_set = binary(Elementwise::kNotEqual, flatten(c[0], {}), 0);
-  const Tensor ones = cast(is_set, Element::kInt64);
-  const Tensor count = size_of(is_set, 0);
-  const Tensor zero = c.builder.list({0});
-  // Each element's index goes to its place in the list, and those of the zeros go past its end.
-  const Tensor places = where(is_set, apply(graph::kCumulativeSum, {true, false}, {ones, zero}), count);
-  const Tensor list =
-      apply(graph::kScatterNd, {}, {expand(zero, count + 1), expand_dims(places, {1}), count_to(count)});
-  Tensor rest = slice(list, zero, reduce(Reduction::kSum, ones, {0}));
-  if (c[0].shape().has_rank(0)) return slice(expand_dims(rest, {0}), 0, 0, 0);
-  const Tensor sizes = c[0].shape().has_rank() ? shape_of(c[0]) : at_full_rank(shape_of(c[0]));
-  Tensors rows(sizes.size(0));
-  for (int64_t axis = sizes.size(0); axis-- > 0; rest = rest / pick(sizes, 0, axis))
-    rows[axis] = expand_dims(binary(Elementwise::kRemainder, rest, pick(sizes, 0, axis)), {0});
-  if (c[0].shape().has_rank()) return concatenate(rows);
-  return slice(concatenate(rows), size_of(sizes, 0) - rank_of(c[0]), size_of(sizes, 0));
+Results scatter_slices(Call& c) {
+  return scatter_as_told(c, [&](Update update, Tensor data, Tensor updates) {
+    return apply(graph::kScatterNd, update, {data, c[1], updates});
+  });
+}
+
+Results scatter_elements(Call& c) {
+  return scatter_as_told(c, [&](Update update, Tensor data, Tensor updates) {
+    return apply(graph::kScatterElements, {c.integer("axis", 0), static_cast<uint64_t>(update)}, {data, c[1], updates});
+  });
+}
+
+Results compress(Call& c) {
+  const Tensor places = nonzero_places(ensure_rank(c[1], 1));
+  return c.find("axis") != nullptr ? gather(c[0], places, c.integer("axis", 0)) : gather(flatten(c[0], {}), places);
+}
+
+Results one_hot_encoding(Call& c) {
+  const Tensor depth = as_list(c[1]);
+  const Tensor given = cast(c[0], Element::kInt64);
+  const Tensor values = ensure_shape(c[2], c.builder.list({2}));
+  const Tensor indices = where(less(given, 0), given + as_scalar(depth), given);
+  return where(one_hot(indices, depth, c.integer("axis", -1)), pick(values, 0, 1), pick(values, 0, 0));
+}
+
+Results unique(Call& c) {
+  const Tensor x = c.find("axis") != nullptr ? c[0] : flatten(c[0], {});
+  const int64_t axis = c.integer("axis", 0);
+  const Distinct distinct(flatten(transpose(around_axis(x, axis), {1, 0, 2}), {1}), c.flag("sorted", true));
+  return Tensors{gather(x, distinct.firsts, axis), distinct.firsts, distinct.groups, distinct.counts};
 }
 
 constexpr Translation kTranslations[] = {
+    {"Compress", compress},
     {"Gather",
      [](Call& c) -> Results {
        const Tensor y = gather(c[0], c[1], c.integer("axis", 0));
@@ -48,8 +64,16 @@ constexpr Translation kTranslations[] = {
      [](Call& c) -> Results { return apply(graph::kGatherElements, {c.integer("axis", 0), 0}, {c[0], c[1]}); }},
     {"GatherND",
      [](Call& c) -> Results { return apply(graph::kGatherNd, {0, c.integer("batch_dims", 0)}, {c[0], c[1]}); }},
-    {"NonZero", non_zero},
-    {"ScatterND", scatter},
+    {"NonZero", [](Call& c) -> Results { return coordinates_of(nonzero_places(c[0]), shape_of(c[0])); }},
+    {"OneHot", one_hot_encoding, {}, Halves::kLikeThirdInput},
+    {"ReverseSequence",
+     [](Call& c) -> Results {
+       return reverse_sequences(c[0], c[1], c.integer("batch_axis", 1), c.integer("time_axis", 0));
+     }},
+    {"Scatter", scatter_elements},
+    {"ScatterElements", scatter_elements},
+    {"ScatterND", scatter_slices},
+    {"Unique", unique},
 };
 
 }  // namespace

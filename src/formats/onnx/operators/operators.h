@@ -11,7 +11,7 @@ namespace weebill::formats::onnx {
 using Translations = std::span<const Translation>;
 
 /// Of the default domain.
-inline constexpr Versions kKnownOpsets = {7, 29};
+inline constexpr Versions kKnownOpsets = {1, 29};
 
 const Registry<Translation>& registry();
 
@@ -21,12 +21,17 @@ Translations attention_translations();
 Translations constant_translations();
 Translations control_flow_translations();
 Translations convolution_translations();
+Translations dequantize_packed_translations();
 Translations einsum_translations();
 Translations fourier_translations();
 Translations gather_translations();
 Translations gemm_translations();
 Translations integer_gemm_translations();
+Translations linear_attention_translations();
+Translations loss_translations();
+Translations ngram_translations();
 Translations normalization_translations();
+Translations packing_translations();
 Translations pooling_translations();
 Translations quantization_translations();
 Translations random_translations();
@@ -34,11 +39,16 @@ Translations recurrent_translations();
 Translations reduce_translations();
 Translations reshape_translations();
 Translations resize_translations();
+Translations sampling_translations();
+Translations sequence_translations();
 Translations slice_translations();
 Translations top_k_translations();
 
 // What several files use.
 
+int64_t groups_of(Call& c, std::string_view attribute = "group");
+/// To a channels-first tensor. The bias may be missing.
+Tensor add_bias(Tensor y, Tensor bias);
 /// The node's attributes for a window of `kernel` taps.
 Sliding sliding_of(Call& c, const Integers& kernel);
 /// With the node's attributes, on channels-first tensors. A `quantized` filter, with its channels last, stands in for

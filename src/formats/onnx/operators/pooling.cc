@@ -1,4 +1,5 @@
-// The pooling operators.
+// The pooling operators, and MaxUnpool.
+#include "builder/indexing.h"
 #include "formats/onnx/operators/operators.h"
 #include "graph/primitives/max_indices.h"
 
@@ -25,9 +26,25 @@ Results max_pooling(Call& c) {
   return Tensors{maxima, apply(graph::kMaxIndices, attributes, {c[0], maxima}, Type{Element::kInt64})};
 }
 
-Results lp_pooling(Call& c) {
-  const auto p = static_cast<double>(c.integer("p", 2));
-  return power(pooling(c, Pooling::kSum, power(unary(xnn_unary_abs, c[0]), p)), 1 / p);
+/// sum(terms) adds up each window.
+template <class Sum>
+Tensor pool_norms(Call& c, Sum sum) {
+  const double p = c.opset < 2 ? c.real("p", 2) : static_cast<double>(c.integer("p", 2));
+  return power(sum(power(unary(xnn_unary_abs, c[0]), p)), 1 / p);
+}
+
+Tensor pool_globally(Reduction operation, Tensor x) { return reduce(operation, x, axes_from(x, 2), true, false); }
+
+Results unpooling(Call& c) {
+  const Sliding sliding = sliding_of(c, c.required("kernel_shape").integers);
+  const Tensor x = ensure_rank(c[0], sliding.axes.size() + 2);
+  Tensors sizes = {size_of(x, 0), size_of(x, 1)};
+  for (const Sliding::Axis& axis : sliding.axes) {
+    sizes.push_back((size_of(x, std::ssize(sizes)) - 1) * static_cast<double>(axis.stride) +
+                    static_cast<double>(axis.reach() - axis.before - axis.after));
+  }
+  const Tensor zeros = filled(c[2] ? ensure_shape(c[2], rank_of(x)) : concatenate(sizes), 0, x.element());
+  return reshape(scatter(flatten(zeros, {}), ensure_shape(c[1], shape_of(x)), x), shape_of(zeros));
 }
 
 constexpr Translation kTranslations[] = {
@@ -35,12 +52,16 @@ constexpr Translation kTranslations[] = {
      [](Call& c) -> Results {
        return pooling(c, c.flag("count_include_pad") ? Pooling::kAverageWithPadding : Pooling::kAverage, c[0]);
      }},
-    {"GlobalAveragePool",
-     [](Call& c) -> Results { return reduce(Reduction::kMean, c[0], axes_from(c[0], 2), true, false); }},
-    {"GlobalMaxPool",
-     [](Call& c) -> Results { return reduce(Reduction::kMaximum, c[0], axes_from(c[0], 2), true, false); }},
-    {"LpPool", lp_pooling},
+    {"GlobalAveragePool", [](Call& c) -> Results { return pool_globally(Reduction::kMean, c[0]); }},
+    {"GlobalLpPool",
+     [](Call& c) -> Results {
+       return pool_norms(c, [](Tensor terms) { return pool_globally(Reduction::kSum, terms); });
+     }},
+    {"GlobalMaxPool", [](Call& c) -> Results { return pool_globally(Reduction::kMaximum, c[0]); }},
+    {"LpPool",
+     [](Call& c) -> Results { return pool_norms(c, [&](Tensor terms) { return pooling(c, Pooling::kSum, terms); }); }},
     {"MaxPool", max_pooling},
+    {"MaxUnpool", unpooling},
 };
 
 }  // namespace

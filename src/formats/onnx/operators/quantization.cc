@@ -77,19 +77,14 @@ Results quantize_linear(Call& c) {
   Scales scales = scales_of(c);
   if (const int64_t precision = c.integer("precision", 0); precision != 0)
     scales.scale = cast(scales.scale, element_of(precision));
-  const int64_t type = c.integer("output_dtype", 0);
-  // Nibbles that a run computes take a byte each.
-  if (c[2] ? c[2].element() == Element::kInt4 : type == kInt4Code || type == kUint4Code) {
-    const bool is_signed = c[2] ? c[2].type().zero_point != 0 : type == kInt4Code;
-    return quantize(c, c[0], scales, is_signed ? Element::kInt8 : Element::kUint8,
-                    is_signed ? Clamp{-8, 7} : Clamp{0, 15});
-  }
-  return quantize(c, c[0], scales, c[2] ? c[2].element() : type != 0 ? element_of(type) : Element::kUint8);
+  const Element stated = c.element("output_dtype", Element::kUint8);
+  const Element element = c[2] ? plain_element(c[2]) : stated;
+  const Tensor steps = quantize(c, c[0], scales, element);
+  return facts(element).bits == 4 ? c.importer.narrowed(steps, element) : steps;
 }
 
 Results dequantize_linear(Call& c) {
-  const int64_t type = c.integer("output_dtype", 0);
-  return cast(dequantize(c, c[0], scales_of(c)), type != 0 ? element_of(type) : c[1].element());
+  return cast(dequantize(c, c[0], scales_of(c)), c.element("output_dtype", c[1].element()));
 }
 
 Results quantized_convolution(Call& c) {
@@ -107,20 +102,19 @@ Results quantized_product(Call& c) {
 }
 
 constexpr Translation kTranslations[] = {
-    {"DequantizeLinear", dequantize_linear, {}, Halves::kKept, true},
+    {"DequantizeLinear", dequantize_linear, {}, Halves::kKept, Takes::kPackedNibbles},
     {"DynamicQuantizeLinear", [](Call& c) -> Results { return quantize_whole(c, c[0]); }},
     {"QLinearConv", quantized_convolution},
     {"QLinearMatMul", quantized_product, {}, Halves::kKept},
-    {"QuantizeLinear", quantize_linear, {}, Halves::kKept, true},
+    {"QuantizeLinear", quantize_linear, {}, Halves::kKept, Takes::kPackedNibbles},
 };
 
 }  // namespace
 
-Tensor quantize(Call& c, Tensor x, const Scales& scales, Element element, Clamp range) {
-  if (element != Element::kInt8 && element != Element::kUint8 && element != Element::kInt16)
-    unsupported("it quantizes to ", Type{element}.text().c_str());
-  const bool is_plain =
-      x.element() == Element::kFloat && !x.is_constant() && element != Element::kInt16 && range.is_open();
+Tensor quantize(Call& c, Tensor x, const Scales& scales, Element element) {
+  const size_t bits = facts(element).bits;
+  if (!facts(element).is_integer() || bits > 16) unsupported("it quantizes to ", Type{element}.text().c_str());
+  const bool is_plain = x.element() == Element::kFloat && !x.is_constant() && bits == 8;
   if (const std::optional<Type> type = is_plain ? signed_type(scales, element, x) : std::nullopt) {
     const Tensor twin = apply(graph::kUnary, graph::UnaryAttributes::quantizing_by_division(), {x}, type);
     const Tensor result = element == Element::kUint8 ? flipped(twin, {element}) : reinterpret(twin, {element});
@@ -131,13 +125,12 @@ Tensor quantize(Call& c, Tensor x, const Scales& scales, Element element, Clamp 
       cast(unary(xnn_unary_bankers_rounding, cast(x, scales.scale.element()) / spread(scales.scale, scales, x)),
            Element::kFloat);
   if (scales.zero_point) steps = steps + spread(cast(whole_bytes(scales.zero_point), Element::kFloat), scales, x);
-  return cast(clamp(clamp(steps, range), element == Element::kInt16 ? Clamp{INT16_MIN, INT16_MAX}
-                                                                    : Type{element, Scaling::kPerTensor}.stored({})),
-              element);
+  return cast(clamp(steps, range_of(element)), in_whole_bytes(element));
 }
 
 Tensor dequantize(Call& c, Tensor x, Scales scales) {
-  if (x.type().is_float() || x.element() == Element::kBool) refuse("it dequantizes ", x.type().text().c_str());
+  if (!facts(x.element()).is_integer()) refuse("it dequantizes ", x.type().text().c_str());
+  if (x.type().scaling == Scaling::kNone) x = c.importer.widened(x);
   if (const Tensor weights = scales.block_size != 0
                                  ? with_block_scales(x, scales.scale, scales.zero_point, scales.axis, scales.block_size)
                              : x.element() == Element::kInt4 && x.rank() == 2

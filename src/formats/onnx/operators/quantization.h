@@ -14,8 +14,8 @@ struct Scales {
   bool is_for_matrices = false;
 };
 
-/// To INT8, UINT8 or INT16. A `range` may stand for a narrower type.
-Tensor quantize(Call& c, Tensor x, const Scales& scales, Element element, Clamp range = {});
+/// To integers of up to 16 bits. Nibbles take a byte each.
+Tensor quantize(Call& c, Tensor x, const Scales& scales, Element element);
 /// To FP32. It takes nibbles too.
 Tensor dequantize(Call& c, Tensor x, Scales scales);
 

@@ -19,7 +19,7 @@ class Layer {
     per_direction_ = names_.size();
     const std::vector<std::string_view> usual = names_;
     if (const AttributeMessage* given = c_.find("activations")) names_ = given->strings;
-    has_usual_activations_ = c_.real("clip", INFINITY) == INFINITY;
+    has_usual_activations_ = c_.real("clip", INFINITY) == INFINITY && c_[0].type().is_float();
     for (size_t index = 0; index < names_.size(); ++index)
       has_usual_activations_ &= names_[index] == usual[index % per_direction_];
     if (names_.size() % per_direction_ != 0 || names_.empty()) refuse("it has ", names_.size(), " activations");
@@ -78,9 +78,9 @@ class Layer {
     for (int64_t direction = 0; direction < directions_; ++direction) {
       Tensors states;
       for (size_t input = 5; input < 5 + state_count; ++input) {
-        states.push_back(c_[input] ? pick(swapped(c_[input]), 0, direction)
-                                   : expand(c_.builder.scalar(0, Element::kFloat),
-                                            concatenate({size_of(sequence, 1), size_of(c_[2], 2)})));
+        states.push_back(c_[input]
+                             ? pick(swapped(c_[input]), 0, direction)
+                             : filled(concatenate({size_of(sequence, 1), size_of(c_[2], 2)}), 0, sequence.element()));
       }
       const auto [cell, bias] = make_cell(direction);
       const Tensors results = recur(fully_connect(sequence, weights(1, direction), bias), states, cell,
@@ -126,7 +126,7 @@ class Layer {
     if (!c_[4]) return;
     const Tensor lengths = cast(c_[4], Element::kInt64);
     const Tensor fit = equal(lengths, minimum(maximum(lengths, 0), size_of(c_[0], is_batch_major ? 1 : 0)));
-    c_.inputs[4] = lengths * cast(assertion(fit, "a length is negative, or more than the steps"), Element::kInt64);
+    c_.inputs[4] = provided(lengths, fit, "a length is negative, or more than the steps");
   }
 
   Call& c_;

@@ -1,8 +1,7 @@
-// The Reduce operators and CumSum.
+// The Reduce operators, and the cumulative ones.
 #include <cfloat>
 
 #include "formats/onnx/operators/operators.h"
-#include "graph/primitives/cumulative_sum.h"
 
 namespace weebill::formats::onnx {
 namespace {
@@ -15,39 +14,54 @@ Tensor reduce_as_told(Call& c, Reduction operation, Tensor x, bool may_drop_axes
 }
 
 Results norm(Call& c) {
-  if (!c[0].type().is_float()) return reduce_as_told(c, kNorm, c[0]);
+  if (!c[0].type().is_real()) return reduce_as_told(c, kNorm, c[0]);
   return unary(xnn_unary_square_root, reduce_as_told(c, kSum, unary(xnn_unary_square, c[0])));
 }
 
+Tensor in_64_bits(Tensor x) { return x.type().bits() == 64 ? x : cast(x, Element::kInt64); }
+
 Results log_sum(Call& c) {
-  if (c[0].type().is_float()) return unary(xnn_unary_log, reduce_as_told(c, kSum, c[0]));
+  if (c[0].type().is_real()) return unary(xnn_unary_log, reduce_as_told(c, kSum, c[0]));
   // The whole part of a logarithm is how many powers of e its number reaches.
+  const Tensor sums = reduce_as_told(c, kSum, in_64_bits(c[0]));
   Integers powers;
-  for (int exponent = 1; std::exp(exponent) < 0x1p63; ++exponent)
-    powers.push_back(static_cast<int64_t>(std::ceil(std::exp(exponent))));
-  const Tensor sums = reduce_as_told(c, kSum, cast(c[0], Element::kInt64));
-  const Tensor reached = binary(Elementwise::kLessOrEqual, c.builder.list(powers), reshape(sums, {-1, 1}));
+  for (int exponent = 1; std::exp(exponent) < (sums.element() == Element::kUint64 ? 0x1p64 : 0x1p63); ++exponent)
+    powers.push_back(static_cast<int64_t>(static_cast<uint64_t>(std::ceil(std::exp(exponent)))));
+  const Tensor reached =
+      binary(Elementwise::kLessOrEqual, cast(c.builder.list(powers), sums.element()), reshape(sums, {-1, 1}));
   return reshape(reduce(kSum, cast(reached, c[0].element()), {1}), shape_of(sums));
 }
 
 Results log_sum_exp(Call& c) {
-  const bool is_real = c[0].type().is_float();
-  const Tensor x = is_real ? c[0] : cast(c[0], Element::kInt64);
+  const bool is_real = c[0].type().is_real();
+  const Tensor x = is_real ? c[0] : in_64_bits(c[0]);
   // An infinite maximum would cancel itself into NaN.
-  const Tensor largest = clamp(reduce_as_told(c, kMaximum, x, false), is_real ? Clamp{-FLT_MAX, FLT_MAX} : Clamp());
-  const Tensor weights = unary(xnn_unary_exp, cast(x - largest, Element::kFloat));
+  Tensor largest = reduce_as_told(c, kMaximum, x, false);
+  const double limit = x.element() == Element::kDouble ? DBL_MAX : FLT_MAX;
+  if (is_real) largest = minimum(maximum(largest, -limit), limit);
+  const Tensor weights =
+      unary(xnn_unary_exp, is_real ? x - largest : 0 - at_least_fp32(cast(largest - x, Element::kUint64)));
   const Tensor excess = unary(xnn_unary_log, reduce_as_told(c, kSum, weights, false));
   if (is_real) return reduce_as_told(c, kSum, excess + largest);
   // An integer result is rounded towards 0. Weights too small to change the sum still make it more than its floor.
-  const Tensor floor = largest + cast(excess, Element::kInt64);
-  const Tensor terms = reduce_as_told(c, kSum, cast(less(0, weights), Element::kInt64), false);
+  const Tensor floor = largest + cast(excess, x.element());
+  const Tensor terms = reduce_as_told(c, kSum, cast(less(0, weights), x.element()), false);
   return cast(reduce_as_told(c, kSum, where(less(floor, 0), floor + minimum(terms - 1, 1), floor)), c[0].element());
 }
 
+using Accumulation = graph::CumulativeSumAttributes::Operation;
+
+template <Accumulation kOperation>
+Results cumulative(Call& c) {
+  return apply(graph::kCumulativeSum, {c.flag("exclusive"), c.flag("reverse"), kOperation}, {c[0], c[1]});
+}
+
 constexpr Translation kTranslations[] = {
-    {"CumSum",
+    {"CumProd", cumulative<Accumulation::kMultiply>},
+    {"CumSum", cumulative<Accumulation::kAdd>},
+    {"LogCumSumExp",
      [](Call& c) -> Results {
-       return apply(graph::kCumulativeSum, {c.flag("exclusive"), c.flag("reverse")}, {c[0], c[1]});
+       return cumulative_sum(c[0], c.integer("axis", 0), {false, false, Accumulation::kAddLogarithms});
      }},
     {"ReduceL1", [](Call& c) -> Results { return reduce_as_told(c, kSum, unary(xnn_unary_abs, c[0])); }},
     {"ReduceL2", norm},

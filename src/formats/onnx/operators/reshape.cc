@@ -49,8 +49,8 @@ Results space_to_depth(Call& c) {
 constexpr Translation kTranslations[] = {
     {"DepthToSpace", depth_to_space},
     {"Flatten", [](Call& c) -> Results { return flatten(c[0], {c.integer("axis", 1)}); }},
-    {"Identity", [](Call& c) -> Results { return Operand(c[0]).tensor; }},
-    {"Reshape", [](Call& c) -> Results { return reshape(c[0], c[1], c.flag("allowzero")); }},
+    {"Identity", [](Call& c) -> Results { return Operand(c[0]).tensor; }, {}, Halves::kKept, Takes::kAnything},
+    {"Reshape", [](Call& c) -> Results { return reshape(c[0], c.list("shape", 1), c.flag("allowzero")); }},
     {"Shape", shape},
     {"Size", [](Call& c) -> Results { return reduce(Reduction::kProduct, shape_of(c[0]), {0}, false); }},
     {"SpaceToDepth", space_to_depth},

@@ -16,9 +16,9 @@ Tensor resized(ResizeAttributes a, Tensors inputs) {
   const Tensor x = inputs[0];
   if (a.axes.count == 0 && x.shape().has_rank()) a.axes = {x.rank(), {0, 1, 2, 3, 4, 5, 6, 7}};
   if (a.filter == ResizeAttributes::Filter::kNearest) return apply(graph::kResize, a, inputs);
-  inputs[0] = cast(x, Element::kFloat);
+  inputs[0] = at_least_fp32(x);
   Tensor y = apply(graph::kResize, a, inputs);
-  if (x.type().is_float()) return cast(y, x.element());
+  if (x.type().is_real()) return cast(y, x.element());
   if (x.type().bits() > 16) {
     const Tensor is_exact = less(unary(xnn_unary_abs, inputs[0]), 0x1p24);
     y = where(assertion(is_exact, "it interpolates in FP32, which can't hold integers of 2^24 and above"), y, 0);
@@ -30,8 +30,10 @@ Tensor resized(ResizeAttributes a, Tensors inputs) {
 /// Before opset 11, it has only scales.
 Results scale(Call& c) {
   using enum ResizeAttributes::Rounding;
-  const AttributeMessage* listed = c.find("scales");
-  const Tensor scales = listed != nullptr ? c.builder.floats(listed->floats) : c[1];
+  Tensor scales = c[1];
+  if (const AttributeMessage* listed = c.find("scales")) scales = c.builder.floats(listed->floats);
+  if (!scales && c.opset < 7)
+    scales = c.builder.floats(std::array{1.0F, 1.0F, c.real("height_scale", 1), c.real("width_scale", 1)});
   const bool may_shrink = reduce(Reduction::kMaximum, less(scales, 1), {}, false, true).number() != 0;
   return resized({{}, filter_of(c), ResizeAttributes::Mapping::kAsymmetric, may_shrink ? kUpIfShrinking : kDown},
                  {c[0], {}, scales, {}});

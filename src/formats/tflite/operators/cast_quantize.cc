@@ -1,12 +1,17 @@
 #include <cmath>
 
+#include "builder/quantized_weights.h"
 #include "formats/tflite/call.h"
 
 namespace weebill::formats::tflite {
 namespace {
 
 /// It takes the stored numbers as they are.
-Results cast_stored(Call& c) { return cast(reinterpret(c.stored(0), {c.stored(0).element()}), c.outputs[0].element); }
+Results cast_stored(Call& c) {
+  const Tensor integers = whole_bytes(c.builder.integers_of(c.stored(0)));
+  const Tensor x = integers ? integers : c.stored(0);
+  return cast(reinterpret(x, {x.element()}), c.outputs[0].element);
+}
 
 /// FP32 can't count the steps of INT32, so the ratio of the scales is applied in fixed point, with 31 bits.
 Tensor rescale_exactly(Tensor x, const Encoding& from, const Encoding& to) {
@@ -32,13 +37,32 @@ Results quantize(Call& c) {
                                                                      : c.decoded(0);
 }
 
+/// The range is nudged so that it has 0 as one of its steps.
+Results fake_quantize(Call& c) {
+  const auto& options = c.options<schema::FakeQuant>();
+  if (options.bits() < 1 || options.bits() > 16 || !(options.min() < options.max()))
+    refuse("its range is empty, or it has ", options.bits(), " bits");
+  const auto steps = static_cast<float>((1 << options.bits()) - (options.is_narrow() ? 2 : 1));
+  const float scale = (options.max() - options.min()) / steps;
+  const float zero = std::round(std::clamp(-options.min() / scale, 0.0F, steps));
+  const float lowest = -zero * scale;
+  return unary(xnn_unary_floor, (clamp(c[0], {lowest, (steps - zero) * scale}) - lowest) * (1 / scale) + 0.5) * scale +
+         lowest;
+}
+
 }  // namespace
 
 Translations cast_and_quantize_operators() {
   static constexpr Translation kRows[] = {
+      {"BITCAST",
+       {1, 1},
+       [](Call& c) -> Results {
+         return bitcast(reinterpret(c.stored(0), {c.stored(0).element()}), c.outputs[0].element);
+       }},
       {"CAST", {1, 10}, cast_stored},
       {"DENSIFY", {1, 1}, [](Call& c) -> Results { return c.moved(0); }},
       {"DEQUANTIZE", {1, 10}, [](Call& c) -> Results { return c.decoded(0); }},
+      {"FAKE_QUANT", {1, 2}, fake_quantize},
       {"QUANTIZE", {1, 6}, quantize},
   };
   return kRows;

@@ -42,11 +42,17 @@ Results depthwise_convolution(Call& c) {
   return convolve_depthwise(x, c.weights(1, 0), c.bias(2, 0, 1), sliding_of(options, c.stored(1)));
 }
 
-Results convolution_3d(Call& c) {
+/// The filter's first axes are the window's.
+Sliding sliding_3d(Call& c) {
   const auto& options = c.fused<schema::Conv3D>();
   Sliding sliding = sliding_of(options, c.stored(1));
   sliding.axes.insert(sliding.axes.begin(), {c.stored(1).size(0), options.stride_d(), options.dilation_d()});
-  return convolve(c[0], transpose(c[1], {4, 0, 1, 2, 3}), c.bias(2, 0, 1), sliding, 1);
+  sliding.validate();
+  return sliding;
+}
+
+Results convolution_3d(Call& c) {
+  return convolve(c[0], transpose(c[1], {4, 0, 1, 2, 3}), c.bias(2, 0, 1), sliding_3d(c), 1);
 }
 
 Sliding transposed_sliding(Tensor filter, int64_t stride_h, int64_t stride_w) {
@@ -60,32 +66,31 @@ Sliding transposed_sliding(Tensor filter, int64_t stride_h, int64_t stride_w) {
 Tensor cropped_before(Tensor length, const Sliding::Axis& axis, bool is_same) {
   if (!is_same) return length.builder().list({0});
   const Tensor overhang = binary(Elementwise::kModulus, length - 1, static_cast<double>(axis.stride));
-  return maximum(static_cast<double>(axis.taps - 1) - overhang, 0) / 2;
+  return maximum(static_cast<double>(axis.reach() - 1) - overhang, 0) / 2;
 }
 
-Results transposed_convolution(Call& c) {
-  const auto& options = c.fused<schema::TransposeConv>();
-  const bool is_same = options.padding() == schema::Padding::SAME;
-  const Tensors sizes = c.elements(0, 4);
+/// The operator's inputs are the output's shape, the filter, the image and the bias.
+Tensor deconvolve_to_shape(Call& c, Tensor filter, Sliding sliding) {
+  const int64_t count = std::ssize(sliding.axes);
+  Tensors sizes = c.elements(0, count + 2);
   // Converters write a batch of 1 where the input's is free, and LiteRT's default delegate then follows the input.
-  const bool ignores_batch = sizes[0].is_constant() && c.stored(2).shape().size(0) == kUnknown;
+  if (sizes[0].is_constant() && c.stored(2).shape().size(0) == kUnknown) sizes[0] = c.builder.list({-1});
   const Tensor x = c[2];
-  const Tensor filter = c.weights(1, 2);
   const Tensor bias = c.bias(3, 2, 1);
-  const Tensor wanted = concatenate({ignores_batch ? c.builder.list({-1}) : sizes[0], sizes[1], sizes[2], sizes[3]});
+  const Tensor wanted = concatenate(sizes);
 
-  Sliding sliding = transposed_sliding(filter, options.stride_h(), options.stride_w());
-  const Tensors before = {cropped_before(sizes[1], sliding.axes[0], is_same),
-                          cropped_before(sizes[2], sliding.axes[1], is_same)};
-  const auto is_settled = [&](int axis) {
-    return before[axis - 1].number() && sizes[axis].number() && x.shape().size(axis) != kUnknown;
-  };
-  if (is_settled(1) && is_settled(2)) {
+  Tensors before;
+  bool is_settled = true;
+  for (int64_t index = 1; index <= count; ++index) {
+    before.push_back(cropped_before(sizes[index], sliding.axes[index - 1], sliding.same != Sliding::Same::kNo));
+    is_settled &= before.back().number() && sizes[index].number() && x.shape().size(index) != kUnknown;
+  }
+  if (is_settled) {
     for (int64_t index = 1; Sliding::Axis & axis : sliding.axes) {
       const double length = sizes[index].number().value_or(0);
       if (length < 1 || length > INT32_MAX) refuse("its output's height or width is out of range");
       axis.before = static_cast<int64_t>(before[index - 1].number().value_or(0));
-      axis.after = (std::min<int64_t>(x.size(index), INT32_MAX) - 1) * axis.stride + axis.taps - axis.before -
+      axis.after = (std::min<int64_t>(x.size(index), INT32_MAX) - 1) * axis.stride + axis.reach() - axis.before -
                    static_cast<int64_t>(length);
       ++index;
     }
@@ -94,15 +99,25 @@ Results transposed_convolution(Call& c) {
   // It makes the largest output that the input's size allows, and crops that.
   for (Sliding::Axis& axis : sliding.axes) axis.after = 1 - axis.stride;
   const Tensor starts = concatenate(before);
-  const Tensor ends = starts + concatenate({sizes[1], sizes[2]});
-  return ensure_shape(slice(deconvolve(x, filter, bias, sliding, 1), starts, ends, c.builder.list({1, 2})), wanted);
+  const Tensor ends = starts + slice(wanted, 0, 1, -1);
+  return ensure_shape(slice(deconvolve(x, filter, bias, sliding, 1), starts, ends, count_to(shape_of(starts)) + 1),
+                      wanted);
+}
+
+Results transposed_convolution(Call& c) {
+  const auto& options = c.fused<schema::TransposeConv>();
+  Sliding sliding = transposed_sliding(c.stored(1), options.stride_h(), options.stride_w());
+  sliding.same = same_of(options.padding());
+  return deconvolve_to_shape(c, c.weights(1, 2), sliding);
+}
+
+Results transposed_convolution_3d(Call& c) {
+  return deconvolve_to_shape(c, transpose(c[1], {3, 0, 1, 2, 4}), sliding_3d(c));
 }
 
 /// MediaPipe's. Its options are three ints: the padding, where 1 is SAME, and the strides across and down.
 Results biased_deconvolution(Call& c) {
-  const std::span<const uint8_t> options = c.custom_options();
-  if (options.size() < 3 * sizeof(int32_t)) refuse("its options are too short");
-  const auto option = [&](size_t index) { return load_unaligned<int32_t>(&options[index * sizeof(int32_t)]); };
+  const auto option = [&](size_t index) { return c.custom_integer(index); };
   Sliding sliding = transposed_sliding(c.stored(1), option(2), option(1));
   for (Sliding::Axis& axis : sliding.axes) {
     const int64_t total = option(0) == 1 ? axis.taps - axis.stride : 0;
@@ -136,6 +151,7 @@ Translations convolution_and_pooling_operators() {
        [](Call& c) -> Results { return pooling(c, Pooling::kAverage, c.in_output_scale(0)); }},
       {"CONV_2D", {1, 8}, convolution},
       {"CONV_3D", {1, 1}, convolution_3d},
+      {"CONV_3D_TRANSPOSE", {1, 1}, transposed_convolution_3d},
       {"DEPTHWISE_CONV_2D", {1, 7}, depthwise_convolution},
       {"L2_POOL_2D",
        {1, 1},

@@ -20,28 +20,36 @@ Results arithmetic(Call& c) {
   return of_two<kOperation>(c);
 }
 
+Results multiply(Call& c) {
+  if (!c.stored(0).type().is_complex()) return arithmetic<Elementwise::kMultiply, schema::Mul>(c);
+  const Tensors a = split(complex_parts(c[0]), -1, 2);
+  const Tensors b = split(complex_parts(c[1]), -1, 2);
+  return as_complex(concatenate({a[0] * b[0] - a[1] * b[1], a[0] * b[1] + a[1] * b[0]}, -1));
+}
+
+Results add_all(Call& c) {
+  Tensor sum = c[0];
+  for (size_t index = 1; index < c.inputs.size(); ++index) sum = sum + ensure_shape(c[index], shape_of(c[0]));
+  return sum;
+}
+
 /// It compares the stored numbers, whatever their scales.
 template <Elementwise kOperation>
 Results extreme(Call& c) {
   return binary(kOperation, c.in_output_scale(0), c.in_output_scale(1));
 }
 
-Tensor select_stored(Tensor condition, Tensor a, Tensor b) {
-  const auto plain = [](Tensor x) { return reinterpret(x, {x.element()}); };
-  return where(condition, plain(a), plain(b));
-}
-
 /// Nothing is broadcast, except a condition that is a scalar, or a vector along the first axis.
 Results select(Call& c) {
   Tensor condition = c[0];
-  const Tensor a = c.moved(1);
+  const Tensor a = c.plain(1);
   const bool are_single = a.shape().elements() == 1 && c.stored(2).shape().elements() == 1;
-  const Tensor b = are_single ? c.moved(2) : ensure_shape(c.moved(2), shape_of(a));
+  const Tensor b = are_single ? c.plain(2) : ensure_shape(c.plain(2), shape_of(a));
   if (!are_single && condition.rank() != 0) {
     condition = ensure_shape(condition, condition.rank() == 1 ? size_of(a, 0) : shape_of(a));
     while (condition.rank() < a.rank()) condition = expand_dims(condition, {-1});
   }
-  return select_stored(condition, a, b);
+  return where(condition, a, b);
 }
 
 }  // namespace
@@ -50,6 +58,9 @@ Translations elementwise_operators() {
   static constexpr Translation kRows[] = {
       {"ABS", {1, 5}, of_one<xnn_unary_abs>},
       {"ADD", {1, 6}, arithmetic<Elementwise::kAdd, schema::Add>},
+      {"ADD_N", {1, 1}, add_all},
+      {"ATAN2", {1, 1}, [](Call& c) -> Results { return arc_tangent(c[0], c[1]); }},
+      {"BITWISE_XOR", {1, 1}, [](Call& c) -> Results { return c.plain(0) ^ c.plain(1); }},
       {"CEIL", {1, 1}, of_one<xnn_unary_ceiling>},
       {"COS", {1, 2}, of_one<xnn_unary_cosine>},
       {"DIV", {1, 2}, arithmetic<Elementwise::kDivide, schema::Div>},
@@ -58,6 +69,7 @@ Translations elementwise_operators() {
       {"EXP", {1, 2}, of_one<xnn_unary_exp>},
       {"FLOOR", {1, 1}, of_one<xnn_unary_floor>},
       {"FLOOR_DIV", {1, 3}, of_two<Elementwise::kFloorDivide>},
+      {"FLOOR_MOD", {1, 2}, of_two<Elementwise::kModulus>},
       {"GELU",
        {1, 3},
        [](Call& c) -> Results {
@@ -78,18 +90,21 @@ Translations elementwise_operators() {
       {"LOGISTIC", {1, 3}, of_one<xnn_unary_sigmoid>},
       {"MAXIMUM", {1, 4}, extreme<Elementwise::kMaximum>},
       {"MINIMUM", {1, 4}, extreme<Elementwise::kMinimum>},
-      {"MUL", {1, 8}, arithmetic<Elementwise::kMultiply, schema::Mul>},
+      {"MUL", {1, 8}, multiply},
       {"NEG", {1, 1}, of_one<xnn_unary_negate>},
       {"NOT_EQUAL", {1, 4}, of_two<Elementwise::kNotEqual>},
       {"POW", {1, 1}, [](Call& c) -> Results { return power(c[0], c[1]); }},
       {"PRELU", {1, 1}, [](Call& c) -> Results { return prelu(c[0], ensure_within(c[1], c.stored(0))); }},
       {"RELU", {1, 3}, [](Call& c) -> Results { return activate(schema::Activation::RELU, c[0]); }},
       {"RELU6", {1, 3}, [](Call& c) -> Results { return activate(schema::Activation::RELU6, c[0]); }},
+      {"RELU_0_TO_1", {1, 1}, [](Call& c) -> Results { return clamp(c[0], {0, 1}); }},
       {"RELU_N1_TO_1", {1, 1}, [](Call& c) -> Results { return activate(schema::Activation::RELU_N1_TO_1, c[0]); }},
+      {"RIGHT_SHIFT", {1, 1}, [](Call& c) -> Results { return c.plain(0) >> maximum(c.plain(1), 0); }},
       {"ROUND", {1, 1}, of_one<xnn_unary_bankers_rounding>},
       {"RSQRT", {1, 3}, of_one<xnn_unary_reciprocal_square_root>},
       {"SELECT", {1, 4}, select},
-      {"SELECT_V2", {1, 2}, [](Call& c) -> Results { return select_stored(c[0], c.moved(1), c.moved(2)); }},
+      {"SELECT_V2", {1, 2}, [](Call& c) -> Results { return where(c[0], c.plain(1), c.plain(2)); }},
+      {"SIGN", {1, 2}, of_one<xnn_unary_sign>},
       {"SIN", {1, 2}, of_one<xnn_unary_sine>},
       {"SQRT", {1, 2}, of_one<xnn_unary_square_root>},
       {"SQUARE", {1, 1}, of_one<xnn_unary_square>},

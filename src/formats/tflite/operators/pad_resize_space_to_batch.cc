@@ -12,7 +12,7 @@ Tensor pads_of(Tensor pairs) { return reshape(transpose(pairs, {1, 0}), Integers
 Tensor pads_for_all_axes(const Call& c) {
   const PartialShape shape = c.stored(0).shape();
   require_shape("its tensor of paddings", c.stored(1), {shape.has_rank() ? shape.least_rank() : kUnknown, 2});
-  return pads_of(c.stored(1));
+  return pads_of(c.wide_indices(1));
 }
 
 /// The passes find the fast form for bytes in the real numbers.

@@ -1,6 +1,7 @@
 // With the other operators that only rearrange or repeat elements.
 #include "formats/tflite/call.h"
 #include "graph/primitives/expand.h"
+#include "graph/primitives/range.h"
 #include "graph/primitives/reshape.h"
 
 namespace weebill::formats::tflite {
@@ -73,19 +74,48 @@ Results shape(Call& c) {
 
 Results broadcast(Call& c) { return ensure_shape(expand(c.moved(0), c.stored(1)), c.indices(1)); }
 
+Results broadcast_shapes(Call& c) {
+  const Tensor a = at_full_rank(c.indices(0));
+  const Tensor b = at_full_rank(c.indices(1));
+  const Tensor both = where(equal(a, 1), b, a);
+  const Tensor rank = maximum(size_of(c.stored(0), 0), size_of(c.stored(1), 0));
+  const Tensor fit = concatenate({maximum(equal(b, 1), equal(b, both)), less(rank, kMaxRank + 1)});
+  return slice(provided(both, fit, "its shapes don't broadcast, or have too many dimensions"), kMaxRank - rank,
+               size_of(both, 0));
+}
+
+/// Puts its third input between the elements.
+Results dilate(Call& c) {
+  Tensor x = c.plain(0);
+  const Tensors steps = c.elements(1, x.rank());
+  for (int64_t axis = 0; const Tensor given : steps) {
+    const Tensor step = provided(given, less(0, given), "a dilation is not positive");
+    const Tensor gaps = concatenate({c.builder.list({0}), step - 1});
+    const Tensor spread =
+        pad(expand_dims(x, {axis + 1}), gaps, c.plain(2), graph::Border::kConstant, c.builder.list({axis + 1}));
+    const Tensor length = size_of(x, axis) * step;
+    x = with_length(reshape(spread, shape_with(x, axis, length)), axis, maximum(length - step + 1, 0));
+    ++axis;
+  }
+  return x;
+}
+
 Results fill(Call& c) { return expand(ensure_rank(c.moved(1), 0), c.stored(0)); }
 
 }  // namespace
 
 Translations reshape_concatenate_and_split_operators() {
   static constexpr Translation kRows[] = {
+      {"BROADCAST_ARGS", {1, 1}, broadcast_shapes},
       {"BROADCAST_TO", {1, 5}, broadcast},
       {"CONCATENATION", {1, 7}, concatenation},
+      {"DILATE", {1, 1}, dilate},
       {"EXPAND_DIMS",
        {1, 1},
        [](Call& c) -> Results { return apply(graph::kExpandDims, {}, {c.moved(0), c.stored(1)}); }},
       {"FILL", {1, 5}, fill},
       {"PACK", {1, 5}, pack},
+      {"RANGE", {1, 2}, [](Call& c) -> Results { return apply(graph::kRange, {}, {c[0], c[1], c[2]}); }},
       {"RANK", {1, 1}, [](Call& c) -> Results { return squeeze(rank_of(c.stored(0)), {0}); }},
       {"RESHAPE", {1, 1}, reshaping},
       {"SHAPE", {1, 1}, shape},
@@ -97,6 +127,7 @@ Translations reshape_concatenate_and_split_operators() {
       {"TILE", {1, 3}, [](Call& c) -> Results { return apply(graph::kTile, {}, {c.moved(0), c.stored(1)}); }},
       {"TRANSPOSE", {1, 9}, [](Call& c) -> Results { return transpose(c.moved(0), c.constants(1, kUnknown)); }},
       {"UNPACK", {1, 6}, unpack},
+      {"ZEROS_LIKE", {1, 1}, [](Call& c) -> Results { return filled(shape_of(c.stored(0)), 0, c.outputs[0].element); }},
   };
   return kRows;
 }

@@ -84,7 +84,7 @@ Results gather(Call& c) {
   const auto& options = c.options<schema::Gather>();
   const int64_t batch =
       options.batch_dims() + (options.batch_dims() < 0 ? static_cast<int64_t>(c.stored(1).rank()) : 0);
-  return apply(graph::kGather, {options.axis(), batch}, {c.moved(0), c.stored(1)});
+  return apply(graph::kGather, {options.axis(), batch}, {c.moved(0), c.wide_indices(1)});
 }
 
 Results embedding_lookup(Call& c) {
@@ -117,7 +117,7 @@ Results dynamic_update_slice(Call& c) {
 }
 
 Results scatter(Call& c) {
-  const Tensor updates = reinterpret(c.moved(1), {c.moved(1).element()});
+  const Tensor updates = c.plain(1);
   return apply(graph::kScatterNd, graph::Update::kAdd,
                {expand(Operand(0).beside(updates), c.stored(2)), c.stored(0), updates});
 }
@@ -131,7 +131,7 @@ Translations slice_gather_and_scatter_operators() {
       {"GATHER", {1, 8}, gather},
       {"GATHER_ND",
        {1, 6},
-       [](Call& c) -> Results { return apply(graph::kGatherNd, {0, 0}, {c.moved(0), c.stored(1)}); }},
+       [](Call& c) -> Results { return apply(graph::kGatherNd, {0, 0}, {c.moved(0), c.wide_indices(1)}); }},
       {"REVERSE_V2", {1, 4}, reversal},
       {"SCATTER_ND", {1, 1}, scatter},
       {"SLICE", {1, 8}, slicing},

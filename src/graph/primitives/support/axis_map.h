@@ -61,13 +61,14 @@ class AxisMap {
 /// A step whose reshape() plans a map from the first input to the output.
 class MapStep : public Step {
   Status run(ShapedNode node, const Threads& threads) final {
-    map_.run(node.input().data, &fill_, node.output().data, threads);
+    map_.run(node.input().data, fill_, node.output().data, threads);
     return kSuccess;
   }
 
  protected:
   AxisMap map_;
-  uint64_t fill_ = 0;
+  /// Room for the widest element.
+  uint64_t fill_[2] = {};
 };
 
 }  // namespace weebill::graph

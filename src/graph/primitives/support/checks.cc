@@ -33,6 +33,11 @@ Status require_movable(NodeRef node, size_t inputs) {
   return agree && type.is_movable() ? kSuccess : refuse_types(node);
 }
 
+Status require_fp32_or_fp64(NodeRef node, size_t inputs) {
+  return node.input().type.is_real() && node.input().type.bits() >= 32 ? require_movable(node, inputs)
+                                                                       : refuse_types(node);
+}
+
 Status require_shape(const char* role, const PartialShape& shape, const PartialShape& expected) {
   if (!shapes_differ(shape, expected)) return kSuccess;
   return invalid("%s has the shape %s, where %s is needed", role, shape.text().c_str(), expected.text().c_str());

@@ -16,6 +16,9 @@ namespace weebill::graph {
 /// The first `inputs` and all the outputs have one type, whose elements can be moved about.
 [[nodiscard]] Status require_movable(NodeRef node, size_t inputs = 1);
 
+/// The same, and that type is FP32 or FP64.
+[[nodiscard]] Status require_fp32_or_fp64(NodeRef node, size_t inputs = 1);
+
 /// `role` names the operand, as in "the bias".
 [[nodiscard]] Status require_shape(const char* role, const PartialShape& shape, const PartialShape& expected);
 

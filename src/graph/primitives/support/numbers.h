@@ -10,26 +10,31 @@
 
 namespace weebill::graph {
 
-/// Calls visit(T()) with a type that holds any element of `type` exactly: double or int64_t.
+/// Calls visit(T()) with a type that holds any element of `type` exactly: double, int64_t or uint64_t.
 template <class Visit>
 auto with_wide_type(const Type& type, Visit visit) {
-  return type.is_real() ? visit(double{}) : visit(int64_t{});
+  return type.is_real() ? visit(double{}) : type.element == Element::kUint64 ? visit(uint64_t{}) : visit(int64_t{});
 }
 
 /// Reads `count` elements, `stride` apart, from element `first` of `data`. Quantized ones come as they are stored.
 template <class Wide>
 void load_numbers(Element element, const void* data, size_t first, size_t stride, size_t count,
                   Wide* __restrict numbers) {
-  with_stored_type(element, [&]<class T>(T) {
-    const T* source = at<T>(data) + first;
-    if (stride == 0) {
-      for (size_t index = 0; index < count; ++index) numbers[index] = convert_number<Wide>(*source);
-    } else if (stride == 1) {
-      for (size_t index = 0; index < count; ++index) numbers[index] = convert_number<Wide>(source[index]);
-    } else {
-      for (size_t index = 0; index < count; ++index) numbers[index] = convert_number<Wide>(source[index * stride]);
-    }
-  });
+  // An integer wraps round to the same bits whatever its sign.
+  if constexpr (std::is_same_v<Wide, uint64_t>) {
+    load_numbers(element, data, first, stride, count, reinterpret_cast<int64_t*>(numbers));
+  } else {
+    const size_t distinct = stride == 0 ? std::min<size_t>(count, 1) : count;
+    with_stored_type(element, [&]<class T>(T) {
+      const T* source = at<T>(data) + first;
+      if (stride == 1) {
+        for (size_t index = 0; index < count; ++index) numbers[index] = convert_number<Wide>(source[index]);
+      } else {
+        for (size_t index = 0; index < distinct; ++index) numbers[index] = convert_number<Wide>(source[index * stride]);
+      }
+    });
+    for (size_t index = distinct; index < count; ++index) numbers[index] = numbers[0];
+  }
 }
 
 template <class Wide>
@@ -41,14 +46,13 @@ void store_numbers(Element element, void* data, size_t first, size_t count, cons
 
 template <class Wide = int64_t>
 Wide number_at(const Value& value, size_t index = 0) {
-  Wide number{};
-  load_numbers(value.type.element, value.data, index, 0, 1, &number);
-  return number;
+  return with_stored_type(value.type.element,
+                          [&]<class T>(T) { return convert_number<Wide>(at<T>(value.data)[index]); });
 }
 
 template <class Wide>
 void set_number(const Value& value, size_t index, Wide number) {
-  store_numbers(value.type.element, value.data, index, 1, &number);
+  with_stored_type(value.type.element, [&]<class T>(T) { at<T>(value.data)[index] = convert_number<T>(number); });
 }
 
 /// Clamps a real number, and stores the nearest that a tensor with at most one scale can hold.
@@ -60,7 +64,7 @@ inline void set_real(const Value& value, size_t index, double real, Clamp clamp 
 }
 
 /// Whether the functions above take it.
-inline bool has_numbers(const Type& type) { return type.is_movable(); }
+inline bool has_numbers(const Type& type) { return type.is_movable() && !type.is_complex(); }
 inline bool is_index(const Type& type) { return type == Type{Element::kInt32} || type == Type{Element::kInt64}; }
 
 /// In a shape rule, whether a value's elements can be read.

@@ -1,4 +1,4 @@
-#include "graph/primitives/support/integer_matrices.h"
+#include "graph/primitives/support/plain_matrices.h"
 
 #include <algorithm>
 #include <numeric>
@@ -7,9 +7,9 @@
 namespace weebill::graph {
 namespace {
 
-/// T is unsigned, since a sum that wraps has the same bits whatever the sign.
+/// An integer T is unsigned, since a sum that wraps has the same bits whatever the sign.
 template <class T>
-void multiply_row(const IntegerMatrices& m, const void* a_row, const void* b_matrix, void* output_row) {
+void multiply_row(const PlainMatrices& m, const void* a_row, const void* b_matrix, void* output_row) {
   using Wide = std::common_type_t<T, unsigned>;
   const T* a = at<T>(a_row);
   const T* b = at<T>(b_matrix);
@@ -32,11 +32,13 @@ void multiply_row(const IntegerMatrices& m, const void* a_row, const void* b_mat
 
 }  // namespace
 
-void IntegerMatrices::multiply(const void* a, const void* b, void* output, const Threads& threads) const {
-  const auto kernel = element_bytes == 1   ? multiply_row<uint8_t>
-                      : element_bytes == 2 ? multiply_row<uint16_t>
-                      : element_bytes == 4 ? multiply_row<uint32_t>
-                                           : multiply_row<uint64_t>;
+void PlainMatrices::multiply(const void* a, const void* b, void* output, const Threads& threads) const {
+  const size_t element_bytes = facts(element).bits / 8;
+  const auto kernel = element == Element::kDouble ? multiply_row<double>
+                      : element_bytes == 1        ? multiply_row<uint8_t>
+                      : element_bytes == 2        ? multiply_row<uint16_t>
+                      : element_bytes == 4        ? multiply_row<uint32_t>
+                                                  : multiply_row<uint64_t>;
   Shape batch;
   (void)broadcast(a_batch, b_batch, batch);
   threads.for_ranges(batch.elements() * rows, depth * columns / 2 + 20, [&](Range some) {

@@ -3,13 +3,15 @@
 #include <cstddef>
 
 #include "base/threads.h"
+#include "common/element.h"
 #include "graph/shape.h"
 
 namespace weebill::graph {
 
-/// Products of batches of matrices of plain integers, which wrap round. They need no memory but their output.
-struct IntegerMatrices {
-  size_t element_bytes;
+/// Products of batches of matrices of FP64, or of plain integers, which wrap round. They need no memory but their
+/// output.
+struct PlainMatrices {
+  Element element;
   Shape a_batch;
   Shape b_batch;
   size_t rows;
