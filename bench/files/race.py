@@ -6,7 +6,6 @@ It fails if Weebill's outputs disagree with those of the format's own engine.
 import argparse
 import functools
 import json
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -21,20 +20,7 @@ from openvino_peer import OpenVino
 from peers import Feed, own_engine, worst_error
 from results import Result, write_chart, write_table
 from samples import sample_feed
-
-BURST_SECONDS = 0.04
-# Long enough for the last engine's pool to stop spinning.
-PAUSE_SECONDS = 0.06
-
-
-def time_burst(run: Callable[[], object]) -> float:
-    """The median seconds of a call. The first wakes the pool and fills the caches, and counts only if it is long."""
-    times: list[float] = []
-    while sum(times[1:]) < BURST_SECONDS and sum(times[:1]) < 5 * BURST_SECONDS:
-        start = time.perf_counter()
-        run()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[1:] or times)
+from timing import PAUSE_SECONDS, time_burst
 
 
 def count_flops(path: Path, feed: Feed) -> float:

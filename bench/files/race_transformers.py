@@ -15,10 +15,8 @@ from statistics import geometric_mean, median
 
 import numpy as np
 
+from timing import PAUSE_SECONDS
 from workloads import ENGINES, Array, Engine, Workload, has_caches, workloads
-
-# Long enough for the last engine's pool to stop spinning.
-PAUSE_SECONDS = 0.06
 
 
 def is_quantized(path: Path) -> bool:
