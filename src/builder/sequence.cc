@@ -5,7 +5,7 @@
 namespace weebill::builder {
 namespace {
 
-enum Column : int8_t { kStart, kRank, kSizes, kColumns = kSizes + kMaxRank };
+enum Column : int8_t { kStart = 0, kRank = 1, kSizes = 2, kColumns = kSizes + kMaxRank };
 
 Tensor entry(Tensor list, int64_t index) { return slice(list, 0, index, index + 1); }
 

@@ -1,6 +1,8 @@
 """Forks, signals, exits, pickles and memory, as a long-lived process meets them."""
 
 import contextlib
+import ctypes
+import gc
 import multiprocessing
 import os
 import pickle
@@ -208,6 +210,9 @@ def growing_net(kind):
 def test_memory_is_given_back_once_runs_are_small_again(kind):
     file, feed = growing_net(kind)
     session = weebill.Session(file, 1)
+    # Otherwise a run may take pages that earlier tests have freed, and which still count.
+    gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)
     expected, idle = session.run(None, feed(0)), resident_megabytes()
     for small_runs in (2, 20):
         session.run(None, feed(48))

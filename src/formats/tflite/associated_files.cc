@@ -69,6 +69,7 @@ void AssociatedFiles::read_directory() {
 std::vector<std::string_view> AssociatedFiles::names() try {
   if (records_.empty()) read_directory();
   std::vector<std::string_view> names;
+  names.reserve(records_.size());
   for (const auto& [name, record] : records_) names.push_back(name);
   return names;
 } catch (const Refusal&) {

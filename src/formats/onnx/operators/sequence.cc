@@ -57,8 +57,8 @@ Results mapping(Call& c) {
     return parts;
   };
   const auto of_parts = [&](std::span<const Tensor> parts) {
-    std::vector<Sequence> lists;
-    for (const Sequence& form : outputs) lists.push_back(form.of_parts(parts.subspan(lists.size() * Sequence::kParts)));
+    std::vector<Sequence> lists = outputs;
+    for (size_t index = 0; Sequence & list : lists) list = list.of_parts(parts.subspan(index++ * Sequence::kParts));
     return lists;
   };
   if (const std::optional<Tensors>& items = first.items(); items && count.is_constant()) {
