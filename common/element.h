@@ -28,24 +28,24 @@ inline constexpr int kUnread = -1;
 // two of its C++ type.
 // clang-format off
 #define WEEBILL_ELEMENTS(X)                                                                                            \
-  /* Element    NumPy's name  C++ type  bits kind       in messages   ONNX     TFLite   xnn_datatype_: plain, scaled */ \
-  X(kFloat,      float32,     float,    32,  kFloat,    "FP32",       1,       0,       fp32,    invalid)              \
-  X(kHalf,       float16,     Half,     16,  kFloat,    "FP16",       10,      1,       fp16,    invalid)              \
-  X(kInt8,       int8,        int8_t,   8,   kSigned,   "INT8",       3,       9,       invalid, qint8)                \
-  X(kUint8,      uint8,       uint8_t,  8,   kUnsigned, "UINT8",      2,       3,       invalid, quint8)               \
-  X(kInt16,      int16,       int16_t,  16,  kSigned,   "INT16",      5,       7,       invalid, invalid)              \
-  X(kInt32,      int32,       int32_t,  32,  kSigned,   "INT32",      6,       2,       int32,   invalid)              \
-  X(kInt64,      int64,       int64_t,  64,  kSigned,   "INT64",      7,       4,       invalid, invalid)              \
-  X(kBool,       bool,        Boolean,  8,   kBool,     "bool",       9,       6,       invalid, invalid)              \
-  X(kBFloat16,   bfloat16,    BFloat16, 16,  kFloat,    "BF16",       16,      18,      bf16,    invalid)              \
-  X(kInt4,       int4,        Packed,   4,   kSigned,   "INT4",       22,      kUnread, invalid, invalid)              \
-  X(kUint4,      uint4,       Packed,   4,   kUnsigned, "UINT4",      21,      kUnread, invalid, invalid)              \
-  X(kUint16,     uint16,      uint16_t, 16,  kUnsigned, "UINT16",     4,       16,      invalid, invalid)              \
-  X(kUint32,     uint32,      uint32_t, 32,  kUnsigned, "UINT32",     12,      15,      invalid, invalid)              \
-  X(kUint64,     uint64,      uint64_t, 64,  kUnsigned, "UINT64",     13,      12,      invalid, invalid)              \
-  X(kDouble,     float64,     double,   64,  kFloat,    "FP64",       11,      10,      invalid, invalid)              \
-  X(kComplex64,  complex64,   float,    64,  kComplex,  "COMPLEX64",  kUnread, 8,       invalid, invalid)              \
-  X(kComplex128, complex128,  double,   128, kComplex,  "COMPLEX128", kUnread, 11,      invalid, invalid)
+  /* Element     in NumPy    C++ type  bits kind       in messages   ONNX     TFLite   GraphDef xnn: plain, scaled */  \
+  X(kFloat,      float32,    float,    32,  kFloat,    "FP32",       1,       0,       1,       fp32,    invalid)      \
+  X(kHalf,       float16,    Half,     16,  kFloat,    "FP16",       10,      1,       19,      fp16,    invalid)      \
+  X(kInt8,       int8,       int8_t,   8,   kSigned,   "INT8",       3,       9,       6,       invalid, qint8)        \
+  X(kUint8,      uint8,      uint8_t,  8,   kUnsigned, "UINT8",      2,       3,       4,       invalid, quint8)       \
+  X(kInt16,      int16,      int16_t,  16,  kSigned,   "INT16",      5,       7,       5,       invalid, invalid)      \
+  X(kInt32,      int32,      int32_t,  32,  kSigned,   "INT32",      6,       2,       3,       int32,   invalid)      \
+  X(kInt64,      int64,      int64_t,  64,  kSigned,   "INT64",      7,       4,       9,       invalid, invalid)      \
+  X(kBool,       bool,       Boolean,  8,   kBool,     "bool",       9,       6,       10,      invalid, invalid)      \
+  X(kBFloat16,   bfloat16,   BFloat16, 16,  kFloat,    "BF16",       16,      18,      14,      bf16,    invalid)      \
+  X(kInt4,       int4,       Packed,   4,   kSigned,   "INT4",       22,      kUnread, kUnread, invalid, invalid)      \
+  X(kUint4,      uint4,      Packed,   4,   kUnsigned, "UINT4",      21,      kUnread, kUnread, invalid, invalid)      \
+  X(kUint16,     uint16,     uint16_t, 16,  kUnsigned, "UINT16",     4,       16,      17,      invalid, invalid)      \
+  X(kUint32,     uint32,     uint32_t, 32,  kUnsigned, "UINT32",     12,      15,      22,      invalid, invalid)      \
+  X(kUint64,     uint64,     uint64_t, 64,  kUnsigned, "UINT64",     13,      12,      23,      invalid, invalid)      \
+  X(kDouble,     float64,    double,   64,  kFloat,    "FP64",       11,      10,      2,       invalid, invalid)      \
+  X(kComplex64,  complex64,  float,    64,  kComplex,  "COMPLEX64",  kUnread, 8,       8,       invalid, invalid)      \
+  X(kComplex128, complex128, double,   128, kComplex,  "COMPLEX128", kUnread, 11,      18,      invalid, invalid)
 // clang-format on
 
 enum class Element : uint8_t {
@@ -64,6 +64,7 @@ struct ElementFacts {
   NumberKind kind;
   int8_t onnx_code;
   int8_t tflite_code;
+  int8_t graphdef_code;
   xnn_datatype plain;
   xnn_datatype quantized;
 
@@ -75,15 +76,16 @@ struct ElementFacts {
 };
 
 inline constexpr ElementFacts kElements[] = {
-#define WEEBILL_DESCRIBE(element, numpy_name, Stored, bits, kind, name, onnx, tflite, plain, quantized)    \
-  {Element::element,        #numpy_name, name, bits, NumberKind::kind, onnx, tflite, xnn_datatype_##plain, \
+#define WEEBILL_DESCRIBE(element, numpy_name, Stored, bits, kind, name, onnx, tflite, graphdef, plain, quantized)    \
+  {Element::element,        #numpy_name, name, bits, NumberKind::kind, onnx, tflite, graphdef, xnn_datatype_##plain, \
    xnn_datatype_##quantized},
     WEEBILL_ELEMENTS(WEEBILL_DESCRIBE)
 #undef WEEBILL_DESCRIBE
 };
 
-inline constexpr ElementFacts kNoElement = {Element::kNone, "an unknown type",    "undefined",         0, {}, kUnread,
-                                            kUnread,        xnn_datatype_invalid, xnn_datatype_invalid};
+inline constexpr ElementFacts kNoElement = {
+    Element::kNone, "an unknown type",    "undefined",         0, {}, kUnread, kUnread,
+    kUnread,        xnn_datatype_invalid, xnn_datatype_invalid};
 
 /// The first row for which matches(row) holds, or kNoElement.
 template <class Matches>

@@ -109,8 +109,29 @@ struct weebill_source {
   const char* cache_folder;
 };
 
-/// Tells the format by the content. A static app that calls one of the other three links only that format.
+/// What else a load may be told. Zero the members that you don't set.
+struct weebill_extras {
+  /// The .caffemodel of a prototxt: its path, or else its bytes, which must outlive the model.
+  const char* weights_path;
+  const void* weights_data;
+  size_t weights_size;
+  /// Tensors to make the inputs and the outputs. What the outputs don't then need is left out, and need not be
+  /// supported. Inputs of the file that they still need come after these.
+  size_t input_count;
+  const char* const* inputs;
+  size_t output_count;
+  const char* const* outputs;
+};
+
+/// These two tell the format by the content. A static app that calls one of the others links only that format. The
+/// extras may be NULL.
 enum xnn_status weebill_load_model(const struct weebill_source* source, weebill_model_t* model_out);
+enum xnn_status weebill_load_model_with(const struct weebill_source* source, const struct weebill_extras* extras,
+                                        weebill_model_t* model_out);
+enum xnn_status weebill_load_caffe(const struct weebill_source* source, const struct weebill_extras* extras,
+                                   weebill_model_t* model_out);
+enum xnn_status weebill_load_graphdef(const struct weebill_source* source, const struct weebill_extras* extras,
+                                      weebill_model_t* model_out);
 enum xnn_status weebill_load_onnx(const struct weebill_source* source, weebill_model_t* model_out);
 enum xnn_status weebill_load_tflite(const struct weebill_source* source, weebill_model_t* model_out);
 enum xnn_status weebill_load_native(const struct weebill_source* source, weebill_model_t* model_out);
@@ -129,7 +150,7 @@ struct weebill_operator {
 
 /// The lists are in the file's order, and last as long as the model.
 struct weebill_model_info {
-  const char* format;  ///< "ONNX", "TFLite" or "Weebill".
+  const char* format;  ///< "ONNX", "TFLite", "Caffe", "TensorFlow" or "Weebill".
   size_t input_count;
   const struct weebill_tensor* inputs;
   size_t output_count;

@@ -1,5 +1,6 @@
 // The part of the Python package that holds a session. weebill/__init__.py gives it its public form.
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -39,21 +40,37 @@ nb::list describe(std::span<const weebill_tensor> tensors) {
   return descriptions;
 }
 
+/// Names and paths come as bytes, since they need not be UTF-8.
+std::vector<std::string> to_strings(const std::vector<nb::bytes>& list) {
+  std::vector<std::string> strings(list.size());
+  std::ranges::transform(list, strings.begin(), &nb::bytes::c_str);
+  return strings;
+}
+
+/// A path, or a file's contents, and which.
+using Source = std::pair<nb::bytes, bool>;
+
 /// A model, and the bytes that it points into.
 struct LoadedModel {
-  nb::bytes contents;
+  Source file;
+  Source weights;
   size_t memory_limit;
   Model model;
 
-  LoadedModel(const nb::bytes& source, bool is_path, const std::string& signature, size_t limit, uint32_t flags,
+  LoadedModel(Source of_file, Source of_weights, const std::vector<nb::bytes>& inputs,
+              const std::vector<nb::bytes>& outputs, const std::string& signature, size_t limit, uint32_t flags,
               const nb::bytes& cache)
-      : contents(source),
+      : file(std::move(of_file)),
+        weights(std::move(of_weights)),
         memory_limit(limit != 0 ? limit : std::min<uint64_t>(kUsualMemoryLimit, PTRDIFF_MAX)),
-        model(load({is_path ? source.c_str() : nullptr, source.c_str(), source.size(), signature.c_str(), memory_limit,
-                    flags, cache.c_str()})) {}
+        model(load({file.second ? file.first.c_str() : nullptr, file.first.c_str(), file.first.size(),
+                    signature.c_str(), memory_limit, flags, cache.c_str()},
+                   {weights.second ? weights.first.c_str() : "",
+                    weights.second ? std::string_view() : std::string_view(weights.first.c_str(), weights.first.size()),
+                    to_strings(inputs), to_strings(outputs)})) {}
 
-  static Model load(const weebill_source& source) {
-    return without_gil([&](NoGil&) { return Model(source); });
+  static Model load(const weebill_source& source, const Extras& extras) {
+    return without_gil([&](NoGil&) { return Model(source, extras); });
   }
 };
 
@@ -164,13 +181,6 @@ class Runner {
   std::vector<size_t> all_outputs_;
 };
 
-/// Names and paths come as bytes, since they need not be UTF-8.
-std::vector<std::string> to_strings(const std::vector<nb::bytes>& list) {
-  std::vector<std::string> strings(list.size());
-  std::ranges::transform(list, strings.begin(), &nb::bytes::c_str);
-  return strings;
-}
-
 class Calibration {
  public:
   Calibration(const LoadedModel& loaded, size_t threads, const std::string& scheme, double percentile,
@@ -223,7 +233,8 @@ NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's.
   module.def("precision_flag", precision_flag);
   nb::set_leak_warnings(false);
   nb::class_<LoadedModel>(module, "Model")
-      .def(nb::init<const nb::bytes&, bool, const std::string&, size_t, uint32_t, const nb::bytes&>())
+      .def(nb::init<Source, Source, const std::vector<nb::bytes>&, const std::vector<nb::bytes>&, const std::string&,
+                    size_t, uint32_t, const nb::bytes&>())
       .def("precision", [](const LoadedModel& loaded) { return loaded.model.info().precision; })
       .def("save", [](const LoadedModel& loaded, const nb::bytes& path,
                       bool halves) { loaded.model.save(path.c_str(), halves); })

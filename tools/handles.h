@@ -56,12 +56,29 @@ inline uint32_t precision_flag(const std::string& name) {
   return name == "bf16" ? WEEBILL_FLAG_BF16 : name == "fp16" ? WEEBILL_FLAG_FP16 : 0;
 }
 
+/// As weebill_extras.
+struct Extras {
+  std::string weights_path = {};
+  std::string_view weights = {};
+  std::vector<std::string> inputs = {};
+  std::vector<std::string> outputs = {};
+};
+
 class Model {
  public:
   explicit Model(weebill_model_t owned) : model_(owned, weebill_delete_model) {}
-  explicit Model(const weebill_source& source) {
+  explicit Model(const weebill_source& source, const Extras& extras = {}) {
+    const std::vector<const char*> starts = c_strings(extras.inputs);
+    const std::vector<const char*> ends = c_strings(extras.outputs);
+    const weebill_extras given = {extras.weights_path.c_str(),
+                                  extras.weights.data(),
+                                  extras.weights.size(),
+                                  starts.size(),
+                                  starts.data(),
+                                  ends.size(),
+                                  ends.data()};
     weebill_model_t loaded = nullptr;
-    check(weebill_load_model(&source, &loaded));
+    check(weebill_load_model_with(&source, &given, &loaded));
     model_ = {loaded, weebill_delete_model};
   }
 

@@ -1,6 +1,7 @@
 """The arguments that sessions and the functions that save models have in common."""
 
 import os
+from collections.abc import Sequence
 from typing import TypeAlias
 
 from weebill._native import Error, Model
@@ -23,9 +24,24 @@ def thread_count(threads: int) -> int:
     return threads
 
 
+def listed(names: Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _bytes_and_is_path(source: Source) -> tuple[bytes, bool]:
+    return (bytes(source), False) if isinstance(source, bytes | bytearray | memoryview) else (encoded(source), True)
+
+
 def load(
-    model: Source, signature: str | None, memory_limit: int | None, flags: int = 0, cache: FilePath | None = None
+    model: Source,
+    weights: Source | None,
+    inputs: Sequence[str],
+    outputs: Sequence[str],
+    signature: str | None,
+    memory_limit: int | None,
+    flags: int = 0,
+    cache: FilePath | None = None,
 ) -> Model:
-    source = bytes(model) if isinstance(model, bytes | bytearray | memoryview) else encoded(model)
-    is_path = isinstance(model, str | os.PathLike)
-    return Model(source, is_path, signature or "", memory_limit or 0, flags, encoded(cache or ""))
+    files = _bytes_and_is_path(model), _bytes_and_is_path("" if weights is None else weights)
+    starts, ends = ([encoded(name) for name in listed(names)] for names in (inputs, outputs))
+    return Model(*files, starts, ends, signature or "", memory_limit or 0, flags, encoded(cache or ""))

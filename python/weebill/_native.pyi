@@ -21,8 +21,10 @@ class Error(RuntimeError): ...
 class Model:
     def __init__(
         self,
-        source: bytes,
-        is_path: bool,
+        source: tuple[bytes, bool],
+        weights: tuple[bytes, bool],
+        inputs: list[bytes],
+        outputs: list[bytes],
         signature: str,
         memory_limit: int,
         flags: int,

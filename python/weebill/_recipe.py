@@ -35,6 +35,9 @@ class Recipe:
     backend_paths: list[str]
     check: bool
     state: str | dict[str, str] | None = None
+    weights: str | bytes | None = None
+    inputs: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
 
     def load(self, model: Source) -> _native.Model:
         if self.precision not in ("fp32", "bf16", "fp16"):
@@ -52,7 +55,9 @@ class Recipe:
             raise _native.Error(
                 f"state must be \"auto\", or a mapping from outputs' names to inputs', not {self.state!r}"
             )
-        loaded = load(model, self.signature, self.memory_limit, flags, self.cache)
+        loaded = load(
+            model, self.weights, self.inputs, self.outputs, self.signature, self.memory_limit, flags, self.cache
+        )
         if self.state:
             loaded.keep_state([os.fsencode(name) for name in pairs], [os.fsencode(name) for name in pairs.values()])
         return loaded

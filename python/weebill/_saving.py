@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from numpy.typing import ArrayLike
 from tqdm import tqdm
 
-from weebill._arguments import FilePath, Source, encoded, load, thread_count
+from weebill._arguments import FilePath, Source, encoded, listed, load, thread_count
 from weebill._native import Calibration, Error
 from weebill._ports import Ports
 
@@ -26,11 +26,14 @@ def convert(
     output: FilePath,
     *,
     fp16: bool = False,
+    weights: Source | None = None,
+    inputs: Sequence[str] = (),
+    outputs: Sequence[str] = (),
     signature: str | None = None,
     memory_limit: int | None = None,
 ) -> None:
-    """Saves the optimized model. `fp16` rounds its weights, which halves the file."""
-    load(model, signature, memory_limit).save(encoded(output), fp16)
+    """Saves the optimized model. `fp16` rounds its weights, which halves the file. The rest is as for Session."""
+    load(model, weights, inputs, outputs, signature, memory_limit).save(encoded(output), fp16)
 
 
 def _as_feed(sample: Sample, inputs: Ports) -> Mapping[str, ArrayLike]:
@@ -53,6 +56,9 @@ def quantize(
     percentile: float = 100,
     keep_float: Sequence[str] = (),
     threads: int = 0,
+    weights: Source | None = None,
+    inputs: Sequence[str] = (),
+    outputs: Sequence[str] = (),
     signature: str | None = None,
     memory_limit: int | None = None,
 ) -> list[LayerError]:
@@ -64,13 +70,13 @@ def quantize(
         percentile: The share of a tensor's numbers that its range holds. 100 is min-max.
         keep_float: The names of nodes to leave in FP32.
     """
-    loaded = load(model, signature, memory_limit)
-    inputs = Ports("input", loaded.inputs(), loaded)
-    kept = [os.fsencode(name) for name in ([keep_float] if isinstance(keep_float, str) else keep_float)]
+    loaded = load(model, weights, inputs, outputs, signature, memory_limit)
+    ports = Ports("input", loaded.inputs(), loaded)
+    kept = [os.fsencode(name) for name in listed(keep_float)]
     calibration = Calibration(loaded, thread_count(threads), scheme, percentile, kept)
     for index, sample in enumerate(tqdm(samples, "Calibrating", leave=False, disable=None)):
         try:
-            calibration.add(inputs.readable(_as_feed(sample, inputs)))
+            calibration.add(ports.readable(_as_feed(sample, ports)))
         except Error as error:
             raise Error(f"sample {index}: {error}") from None
     return [LayerError(*layer) for layer in calibration.save(encoded(output))]

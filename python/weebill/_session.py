@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from numpy.typing import ArrayLike, NDArray
 
-from weebill._arguments import FilePath, Source, encoded, thread_count
+from weebill._arguments import FilePath, Source, encoded, listed, thread_count
 from weebill._metadata import ModelMetadata, read_metadata
 from weebill._native import Backends, Error, Model, Runner
 from weebill._ports import Ports, Tensor
@@ -33,6 +33,9 @@ class Session:
         model: Source,
         threads: int = 0,
         *,
+        weights: Source | None = None,
+        inputs: Sequence[str] = (),
+        outputs: Sequence[str] = (),
         signature: str | None = None,
         memory_limit: int | None = None,
         optimize: bool = True,
@@ -46,10 +49,12 @@ class Session:
         check: bool = False,
         state: Literal["auto"] | Mapping[str, str] | None = None,
     ) -> None:
-        """Loads an ONNX, TFLite or .weebill file, or such a file's contents.
+        """Loads an ONNX, TFLite, Caffe, frozen TensorFlow or .weebill file, or such a file's contents.
 
         Args:
             threads: By default, one for each core that the process may use.
+            weights: The .caffemodel of a prototxt.
+            inputs, outputs: Tensors at which to cut the graph. What lies outside them need not be supported.
             signature: The TFLite signature to run, in place of the main subgraph.
             memory_limit: The most bytes that the model's tensors may take, by default 8 GiB.
             winograd: Whether 3x3 convolutions may use Winograd's algorithm, which is faster and rounds more.
@@ -79,6 +84,13 @@ class Session:
             [absolute(path) for path in backend_paths],
             check,
             dict(state) if isinstance(state, Mapping) else state,
+            weights
+            if weights is None
+            else absolute(weights)
+            if isinstance(weights, str | os.PathLike)
+            else bytes(weights),
+            tuple(listed(inputs)),
+            tuple(listed(outputs)),
         )
         self._open(self._recipe.load(model))
 
@@ -186,6 +198,6 @@ class Session:
     def with_signature(self, key: str) -> "Session":
         """A session on another signature of the TFLite file, that shares the weights. It keeps no `state`."""
         other = copy.copy(self)
-        other._recipe = dataclasses.replace(self._recipe, signature=key, state=None)
+        other._recipe = dataclasses.replace(self._recipe, signature=key, state=None, inputs=(), outputs=())
         other._open(self._model.with_signature(key))
         return other

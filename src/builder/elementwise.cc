@@ -94,6 +94,10 @@ Tensor log_of_one_plus(Tensor x) {
   return unary(xnn_unary_log, sum) + (x - (sum - 1)) / sum;
 }
 
+Tensor softplus(Tensor x) {
+  return clamp(x, {.min = 0}) + log_of_one_plus(unary(xnn_unary_exp, unary(xnn_unary_negate, unary(xnn_unary_abs, x))));
+}
+
 Tensor prelu(Tensor x, Tensor slope) {
   return x.type().is_float() ? apply(graph::kBinary, xnn_binary_prelu, {x, slope}) : where(less(x, 0), x * slope, x);
 }

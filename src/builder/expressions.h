@@ -71,6 +71,7 @@ Tensor arc_tangent(Tensor y, Operand x);
 Tensor power(Tensor x, Operand exponent);
 /// Accurate for a small x too.
 Tensor log_of_one_plus(Tensor x);
+Tensor softplus(Tensor x);
 Tensor prelu(Tensor x, Tensor slope);
 Tensor where(Tensor condition, Operand a, Operand b);
 /// A complex number gives its real part to any other type.

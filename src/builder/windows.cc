@@ -227,6 +227,24 @@ Tensor deconvolve(Tensor x, Tensor filter, Tensor bias, Sliding sliding, int64_t
   return bias ? y + bias : y;
 }
 
+Tensor deconvolve_channels_first(Tensor x, Tensor filter, Tensor bias, const Sliding& sliding, int64_t groups) {
+  // From [groups × inputs, outputs, taps] to [groups × outputs, taps, inputs].
+  const Tensor moved =
+      flatten(transpose(reshape(filter, {groups, filter.size(0) / groups, filter.size(1), -1}), {0, 2, 3, 1}), {2});
+  Integers sizes = {moved.size(0)};
+  for (const Sliding::Axis& axis : sliding.axes) sizes.push_back(axis.taps);
+  sizes.push_back(-1);
+  bias = ensure_shape(bias, size_of(moved, 0));
+  return to_channels_first(deconvolve(to_channels_last(x, sizes.size()), reshape(moved, sizes), bias, sliding, groups),
+                           sizes.size());
+}
+
+Tensor convolve_channels_first(Tensor x, Tensor filter, Tensor bias, const Sliding& sliding, int64_t groups) {
+  const size_t rank = filter.rank();
+  return to_channels_first(convolve(to_channels_last(x, rank), to_channels_last(filter, rank), bias, sliding, groups),
+                           rank);
+}
+
 Tensor reach_of(Tensor taps, const Axis& axis) { return (taps - 1) * static_cast<double>(axis.dilation) + 1; }
 
 Tensor gather_windows(Tensor x, int64_t place, Tensor taps, const Axis& axis, Sliding::Same same, Tensor padding) {

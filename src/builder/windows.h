@@ -43,12 +43,14 @@ Tensor convolve_depthwise(Tensor x, Tensor filter, Tensor bias, Sliding sliding)
 /// The padding is cropped from the output, and where it is negative, added to it. SAME has no effect.
 Tensor deconvolve(Tensor x, Tensor filter, Tensor bias, Sliding sliding, int64_t groups);
 
-// The same on channels-first tensors and ONNX's layouts of a filter, whose sizes only a reshape will tell, or
-// which is in FP64. They ignore the `taps` of `sliding`, and are slower: they gather every window.
+// The same on channels-first tensors. A filter is [outputs, inputs of a group, taps on each axis], or for a
+// deconvolution [inputs, outputs of a group, taps on each axis].
 
-/// The filter is [outputs, inputs of a group, taps on each axis].
+Tensor convolve_channels_first(Tensor x, Tensor filter, Tensor bias, const Sliding& sliding, int64_t groups);
+Tensor deconvolve_channels_first(Tensor x, Tensor filter, Tensor bias, const Sliding& sliding, int64_t groups);
+/// These two are for a filter whose sizes only a reshape will tell, or which is in FP64. They ignore the `taps` of
+/// `sliding`, and are slower: they gather every window. Nothing is cropped.
 Tensor convolve_by_gathering(Tensor x, Tensor filter, const Sliding& sliding, int64_t groups);
-/// The filter is [inputs, outputs of a group, taps on each axis]. Nothing is cropped.
 Tensor deconvolve_by_gathering(Tensor x, Tensor filter, Sliding sliding, int64_t groups);
 /// Makes two axes of the one at `place`, after its padding: the taps, and the places of the window.
 Tensor gather_windows(Tensor x, int64_t place, Tensor taps, const Sliding::Axis& axis, Sliding::Same same = {},

@@ -12,5 +12,8 @@ namespace weebill::formats {
 void import_onnx(Model& model, const std::string& path, bool optimizes);
 /// An empty `signature` means the main subgraph.
 void import_tflite(Model& model, std::string_view signature);
+/// A second file has the weights.
+void import_caffe(Model& model);
+void import_graphdef(Model& model);
 
 }  // namespace weebill::formats

@@ -24,7 +24,7 @@ inline constexpr size_t kDefaultMemoryLimit = std::min<uint64_t>(uint64_t{8} << 
 struct Port {
   std::string name;
   graph::ValueId id = graph::kNoValue;
-  /// As the file declares it.
+  /// As the file declares it. A Caffe model's sizes are only defaults, and its graph takes others.
   graph::PartialShape shape = graph::PartialShape::unranked();
   /// For each axis, the name of its size, or nothing.
   std::vector<std::string> symbols = {};
@@ -59,6 +59,24 @@ struct Variant {
   bool operator==(const Variant&) const = default;
 };
 
+/// The tensors that the user has named to be the inputs and the outputs. Without outputs, the file's stay. Of the
+/// file's inputs, those stay that are still needed.
+struct Cut {
+  struct Input {
+    std::string name;
+    /// As the nodes before it tell, if those are supported.
+    std::optional<graph::Type> type = {};
+    graph::PartialShape shape = graph::PartialShape::unranked();
+
+    Port port() const { return {name, graph::kNoValue, shape}; }
+  };
+
+  std::vector<Input> inputs;
+  std::vector<std::string> outputs;
+
+  bool is_empty() const { return inputs.empty() && outputs.empty(); }
+};
+
 /// A loaded model, which sessions share and don't change.
 struct Model {
   const char* format = "";
@@ -68,8 +86,9 @@ struct Model {
   std::vector<StatePair> state_pairs;
   /// Whether its inputs may be given other sizes than the file declares.
   bool resizes_inputs = false;
-  /// It is set before the import.
+  /// These two are set before the import.
   Variant variant;
+  Cut cut;
   /// The nodes of the file, nested ones too, after one that stands for its inputs and outputs.
   std::vector<graph::Origin> operators;
   std::vector<weebill_metadata> metadata;

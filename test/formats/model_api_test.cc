@@ -94,7 +94,7 @@ TEST(ModelApi, EachFormatHasItsOwnLoader) {
   const weebill_source source = source_of(product_file());
   weebill_model_t model = nullptr;
   EXPECT_EQ(weebill_load_tflite(&source, &model), xnn_status_invalid_parameter);
-  EXPECT_STREQ(weebill_last_error(), "it is not a TFLite model");
+  EXPECT_STREQ(weebill_last_error(), "it is an ONNX model, not a TFLite one");
   EXPECT_EQ(weebill_load_onnx(nullptr, &model), xnn_status_invalid_parameter);
   ASSERT_EQ(weebill_load_onnx(&source, &model), xnn_status_success);
 

@@ -8,7 +8,7 @@ target_compile_definitions(weebill_fuzzer PRIVATE WEEBILL_FUZZED_FORMAT="npy")
 target_link_libraries(weebill_fuzzer PRIVATE weebill_fuzz_targets)
 
 if(WEEBILL_SANITIZERS MATCHES fuzzer)
-  foreach(format onnx tflite weebill npy npz photo list)
+  foreach(format onnx tflite caffe graphdef weebill npy npz photo list)
     add_executable(fuzz_${format} fuzzer.cc)
     target_compile_definitions(fuzz_${format} PRIVATE WEEBILL_FUZZED_FORMAT="${format}")
     target_link_libraries(fuzz_${format} PRIVATE weebill_fuzz_targets)

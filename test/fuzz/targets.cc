@@ -7,8 +7,10 @@
 #include <fstream>
 
 #include "base/arithmetic.h"
+#include "formats/common/identify.h"
 #include "formats/native/container.h"
 #include "model/file.h"
+#include "model/refusal.h"
 #include "tools/files/file.h"
 #include "tools/files/labels.h"
 #include "tools/files/npy.h"
@@ -30,6 +32,12 @@ void fuzz_model(std::string_view file) {
       const tools::Session session(tools::Model({nullptr, file.data(), file.size(), nullptr, kMemoryLimit,
                                                  flags | WEEBILL_FLAG_NO_CHECKSUM, nullptr}),
                                    1);
+      // A loop may never end.
+      size_t nodes_left = 20'000;
+      weebill_set_interrupt(
+          session.get(),
+          [](void* left) { return *static_cast<size_t*>(left) == 0 || --*static_cast<size_t*>(left) == 0; },
+          &nodes_left);
       for (const int64_t free_size : {1, 3}) {
         std::vector<tools::Array> inputs;
         inputs.reserve(session.model.inputs().size());
@@ -112,8 +120,11 @@ void fuzz(std::string_view format, std::string_view file) {
     if (format == reader.first) return may_refuse([&] { reader.second(file); });
   }
   if (format == "weebill") return fuzz_model(resealed(file));
-  const std::string_view identifier = file.substr(std::min<size_t>(file.size(), 4), 4);
-  if (format == (identifier == "TFL3" ? "tflite" : "onnx")) fuzz_model(file);
+  constexpr std::string_view kFormats[] = {"weebill", "tflite", "onnx", "caffe", "graphdef"};
+  try {
+    if (format == kFormats[static_cast<size_t>(formats::identify(file))]) fuzz_model(file);
+  } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch)
+  }
 }
 
 }  // namespace weebill::test

@@ -6,8 +6,8 @@
 
 namespace weebill::test {
 
-/// `format` is onnx, tflite, weebill, npy, npz, photo, or list for the text of labels, samples and truths. A file of
-/// another format is ignored.
+/// `format` is onnx, tflite, caffe, graphdef, weebill, npy, npz, photo, or list for the text of labels, samples and
+/// truths. A file of another format is ignored.
 void fuzz(std::string_view format, std::string_view file);
 
 }  // namespace weebill::test

@@ -15,10 +15,10 @@ def converted(model, **options):
         return seeds.keep("weebill", Path(folder, "m.weebill").read_bytes())
 
 
-def check_other_forms(model, feed, runs=1):
+def check_other_forms(model, feed, runs=1, **options):
     """As a .weebill file it gives the same bits, and each of its nodes agrees with the reference backend."""
-    source = weebill.Session(model, 1)
-    others = [weebill.Session(converted(model), 1), weebill.Session(model, 1, check=True)]
+    source = weebill.Session(model, 1, **options)
+    others = [weebill.Session(converted(model, **options), 1), weebill.Session(model, 1, check=True, **options)]
     assert (others[0].get_inputs(), others[0].get_outputs()) == (source.get_inputs(), source.get_outputs())
     for _ in range(runs):
         expected = source.run(None, feed)

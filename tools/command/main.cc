@@ -120,6 +120,7 @@ class Parser {
     command_->add_option("PHOTO", options_.source, "The photo's file")->required();
     add_target("The .npy file to write");
     command_->add_option("--model", options_.model, "Takes the shape and the type from this model's first input");
+    add_extras();
     command_->add_option("--shape", options_.shapes, "The default is 1,224,224,3")
         ->allow_extra_args(false)
         ->excludes("--model");
@@ -154,13 +155,24 @@ class Parser {
   }
 
   void add_model() {
-    command_->add_option("MODEL", options_.model, "An ONNX, TFLite or .weebill file")->required();
+    command_->add_option("MODEL", options_.model, "An ONNX, TFLite, Caffe, frozen TensorFlow or .weebill file")
+        ->required();
+    add_extras();
     command_->add_option("--signature", options_.signature,
                          "The TFLite signature to take, in place of the main subgraph");
     command_
         ->add_option("--memory-limit", options_.memory_limit,
                      "The most that the model's tensors may take. The default is 8GiB")
         ->transform(CLI::AsSizeValue(true));
+  }
+
+  void add_extras() {
+    Extras& extras = options_.extras;
+    command_->add_option("--weights", extras.weights_path, "The .caffemodel of a prototxt")->type_name("FILE");
+    for (const auto& [name, names, description] :
+         {std::tuple{"--inputs", &extras.inputs, "Cuts the graph, so that these tensors are its inputs"},
+          {"--outputs", &extras.outputs, "The same for its outputs"}})
+      command_->add_option(name, *names, description)->delimiter(',')->allow_extra_args(false)->type_name("A,B");
   }
 
   void add_target(const char* description) { command_->add_option("OUT", options_.output, description)->required(); }

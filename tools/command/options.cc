@@ -8,7 +8,7 @@ Model Options::load(uint32_t more_flags) const {
   const uint32_t flags = more_flags | (is_unoptimized ? WEEBILL_FLAG_NO_OPTIMIZATION : 0) |
                          (skips_checksum ? WEEBILL_FLAG_NO_CHECKSUM : 0) |
                          (skips_winograd ? WEEBILL_FLAG_NO_WINOGRAD : 0) | precision_flag(precision);
-  Model loaded({model.c_str(), nullptr, 0, signature.c_str(), memory_limit, flags, cache.c_str()});
+  Model loaded({model.c_str(), nullptr, 0, signature.c_str(), memory_limit, flags, cache.c_str()}, extras);
   if (loaded.info().precision != precision)
     warn("this CPU can't multiply in " + precision + ", so the model runs in " + loaded.info().precision);
   if (std::string_view(loaded.info().cache) == "unwritable") warn("the cache can't be written to " + cache);

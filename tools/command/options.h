@@ -34,6 +34,7 @@ struct Preprocessing {
 /// Each subcommand reads those that it offers.
 struct Options {
   std::string model;
+  Extras extras;
   std::string signature;
   size_t memory_limit = 0;
   bool is_unoptimized = false;

@@ -71,7 +71,8 @@ void check_output(const std::string& path, OutputKind kind, const Options& optio
   if (fs::is_directory(path, ignored)) throw BadFile(path, "it is a folder");
   if (!fs::is_regular_file(path, ignored)) return;
   const auto is_output = [&](const std::string& input) { return fs::equivalent(input, path, ignored); };
-  if (is_output(options.model)) throw UsageError("the output is the model itself");
+  if (is_output(options.model) || is_output(options.extras.weights_path))
+    throw UsageError("the output is the model itself");
   if (is_output(options.source) || is_output(options.labels) || std::ranges::any_of(inputs, is_output))
     throw UsageError("the output " + path + " is one of the inputs");
   const KindFacts wanted = facts_of(kind);

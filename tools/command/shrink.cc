@@ -17,9 +17,10 @@ void check_target(const Options& options) {
 }
 
 Json sizes(const Options& options) {
+  const std::string& weights = options.extras.weights_path;
   return {{"file", options.output},
           {"bytes", fs::is_regular_file(options.output) ? fs::file_size(options.output) : 0},
-          {"source_bytes", fs::file_size(options.model)}};
+          {"source_bytes", fs::file_size(options.model) + (weights.empty() ? 0 : fs::file_size(weights))}};
 }
 
 void print_sizes(const Json& report) {

@@ -1,12 +1,18 @@
 #include "api/models/model.h"
 
 using namespace weebill;
+using formats::Format;
+
+xnn_status weebill_load_model_with(const weebill_source* source, const weebill_extras* extras,
+                                   weebill_model_t* model_out) {
+  static constexpr Importer kImporters[] = {{Format::kNative, import_native},
+                                            {Format::kTflite, import_tflite},
+                                            {Format::kOnnx, import_onnx},
+                                            {Format::kCaffe, import_caffe},
+                                            {Format::kGraphDef, import_graphdef}};
+  return load(source, extras, kImporters, model_out);
+}
 
 xnn_status weebill_load_model(const weebill_source* source, weebill_model_t* model_out) {
-  const auto import = [](Model& model, const weebill_source& from) {
-    const std::string_view bytes = model.files[0].bytes();
-    if (is_native(bytes)) return import_native(model, from);
-    return is_tflite(bytes) ? import_tflite(model, from) : import_onnx(model, from);
-  };
-  return load(source, import, model_out);
+  return weebill_load_model_with(source, nullptr, model_out);
 }

@@ -19,5 +19,5 @@ xnn_status weebill_open_signature(weebill_model_t model, const char* key, weebil
 }
 
 xnn_status weebill_load_tflite(const weebill_source* source, weebill_model_t* model_out) {
-  return weebill::load(source, weebill::import_tflite, model_out);
+  return weebill::load(source, nullptr, {weebill::formats::Format::kTflite, weebill::import_tflite}, model_out);
 }

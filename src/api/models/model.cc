@@ -67,6 +67,7 @@ void import_again(DescribedModel& model, const DescribedModel& original, const s
   model.files = original.files;
   model.external_files = original.external_files;
   model.keeps_files = true;
+  if (signature == original.signature) model.cut = original.cut;
   model.graph.memory_limit = original.graph.memory_limit;
   weebill_source source{};
   source.flags = original.flags;
@@ -103,6 +104,60 @@ Status find_port(weebill_model_t model, std::vector<Port> Model::* list, const c
     for (const Port& port : ports) names += joined(names.empty() ? "\"" : ", \"", port.name, "\"");
     return invalid("the model has no %s \"%s\". It has %s", kind, name, names.empty() ? "none" : names.c_str());
   });
+}
+
+const Importer& importer_for(std::string_view bytes, std::span<const Importer> importers) {
+  constexpr const char* kNames[] = {"a .weebill", "a TFLite", "an ONNX", "a Caffe", "a TensorFlow"};
+  const formats::Format format = formats::identify(bytes);
+  const auto found = std::ranges::find(importers, format, &Importer::format);
+  if (found != importers.end()) return *found;
+  refuse("it is ", kNames[static_cast<size_t>(format)], " model, not ",
+         kNames[static_cast<size_t>(importers[0].format)], " one");
+}
+
+std::vector<std::string> names_in(const char* kind, const char* const* names, size_t count) {
+  std::vector<std::string> listed;
+  for (size_t index = 0; index < count; ++index) {
+    if (names == nullptr || !is_given(names[index])) refuse("the name of an ", kind, " is missing");
+    if (std::ranges::count(listed, names[index]) != 0) refuse("the ", kind, " \"", names[index], "\" is named twice");
+    listed.emplace_back(names[index]);
+  }
+  return listed;
+}
+
+/// A tensor at which the graph is cut has the type and the shape that it would have as an output.
+Cut::Input probe(const Model& model, const Importer& importer, weebill_source source, const std::string& name) {
+  Model trial;
+  trial.files = model.files;
+  trial.maps_files = model.maps_files;
+  trial.keeps_files = true;
+  trial.graph.memory_limit = model.graph.memory_limit;
+  trial.cut.outputs = {name};
+  source.flags |= WEEBILL_FLAG_NO_OPTIMIZATION;
+  try {
+    importer.import(trial, source);
+    return {name, trial.graph.values[trial.outputs[0].id].type, trial.outputs[0].shape};
+  } catch (const Refusal&) {
+    return {name};
+  }
+}
+
+void take_extras(Model& model, const Importer& importer, const weebill_source& source, const weebill_extras& extras) {
+  if (is_given(extras.weights_path) || extras.weights_data != nullptr) {
+    if (importer.format != formats::Format::kCaffe) refuse("only a Caffe model takes its weights from another file");
+    try {
+      model.files.push_back(is_given(extras.weights_path)
+                                ? model.open_file(extras.weights_path)
+                                : File(std::string_view(at<char>(extras.weights_data), extras.weights_size)));
+    } catch (Refusal& refusal) {
+      refusal.sentence = joined("the weights in ", extras.weights_path, ": ", refusal.sentence);
+      throw;
+    }
+  }
+  model.cut.outputs = names_in("output", extras.outputs, extras.output_count);
+  const bool has_types = importer.format == formats::Format::kNative || importer.format == formats::Format::kTflite;
+  for (const std::string& name : names_in("input", extras.inputs, extras.input_count))
+    model.cut.inputs.push_back(has_types ? Cut::Input{name} : probe(model, importer, source, name));
 }
 
 }  // namespace
@@ -149,7 +204,8 @@ weebill_model_t open_signature(const std::shared_ptr<DescribedModel>& model, con
   return new weebill_model{{model, owner.signatures[key].get()}};
 }
 
-Status load(const weebill_source* source, void (*import)(Model&, const weebill_source&), weebill_model_t* model_out) {
+Status load(const weebill_source* source, const weebill_extras* extras, std::span<const Importer> importers,
+            weebill_model_t* model_out) {
   WEEBILL_TRY(require_pointer("source", source));
   WEEBILL_TRY(require_pointer("model_out", static_cast<const void*>(model_out)));
   if (source->path == nullptr && source->size != 0) WEEBILL_TRY(require_pointer("the source's data", source->data));
@@ -169,7 +225,9 @@ Status load(const weebill_source* source, void (*import)(Model&, const weebill_s
     model->maps_files = (source->flags & WEEBILL_FLAG_MAP_FILE) != 0;
     // A cache may spare reading the rest.
     if (file.is_head() && !is_given(source->cache_folder)) file = model->open_file(source->path);
-    import_as_told(*model, import, *source);
+    const Importer& importer = importer_for(file.bytes(), importers);
+    if (extras != nullptr) take_extras(*model, importer, *source, *extras);
+    import_as_told(*model, importer.import, *source);
     *model_out = publish(model);
     return kSuccess;
   });

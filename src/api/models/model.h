@@ -5,6 +5,7 @@
 #include <mutex>
 #include <vector>
 
+#include "formats/common/identify.h"
 #include "model/description.h"
 #include "model/model.h"
 #include "model/refusal.h"
@@ -33,7 +34,20 @@ struct DescribedModel : Model {
   }
 };
 
-Status load(const weebill_source* source, void (*import)(Model&, const weebill_source&), weebill_model_t* model_out);
+struct Importer {
+  formats::Format format;
+  void (*import)(Model&, const weebill_source&);
+};
+
+/// With the importer of the file's format. `extras` may be NULL.
+Status load(const weebill_source* source, const weebill_extras* extras, std::span<const Importer> importers,
+            weebill_model_t* model_out);
+inline Status load(const weebill_source* source, const weebill_extras* extras, Importer only,
+                   weebill_model_t* model_out) {
+  return load(source, extras, std::span(&only, 1), model_out);
+}
+void import_caffe(Model& model, const weebill_source& source);
+void import_graphdef(Model& model, const weebill_source& source);
 void import_onnx(Model& model, const weebill_source& source);
 void import_tflite(Model& model, const weebill_source& source);
 void import_native(Model& model, const weebill_source& source);

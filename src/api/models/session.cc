@@ -260,7 +260,8 @@ xnn_status weebill_set_input(weebill_session_t session, size_t index, weebill_ty
   if (rank != 0) WEEBILL_TRY(require_pointer("shape", shape));
   graph::Shape given;
   for (const int64_t size : std::span(shape, rank)) given.push(size < 0 ? graph::kUnknown : graph::to_size(size));
-  const bool differs = graph::shapes_differ(given, port.shape);
+  const bool differs = graph::shapes_differ(
+      given, port.id == graph::kNoValue ? port.shape : session->model->graph.values[port.id].allowed_shape());
   const bool can_resize = session->start && session->model->resizes_inputs && port.shape.has_rank(rank);
   if (!given.is_known() || (differs && !can_resize)) return session->refuse_shape(index, given);
   if (given.elements() != 0) WEEBILL_TRY(require_pointer("data", data));

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/arithmetic.h"
+#include "model/refusal.h"
 
 namespace weebill::formats::protobuf {
 
@@ -70,5 +71,15 @@ void for_each_bytes(std::string_view message, uint32_t number, Visit visit) {
 // These give the last field with that number, or else what stands for a missing one.
 std::string_view find_bytes(std::string_view message, uint32_t number);
 int64_t find_integer(std::string_view message, uint32_t number);
+
+/// Returns read(). `subject` begins the refusal of bad bytes, as in "it is".
+template <class Read>
+auto refusing_damage(std::string_view subject, Read read) {
+  try {
+    return read();
+  } catch (const Malformed& malformed) {
+    refuse(subject, malformed.is_truncated ? " truncated" : " damaged");
+  }
+}
 
 }  // namespace weebill::formats::protobuf

@@ -82,7 +82,11 @@ class Reader {
     read_graph(*file.graph(), model_.graph, 0);
     read_ports(*file.inputs(), model_.inputs, [](const Value& value) { return value.source == Source::kInput; });
     read_ports(*file.outputs(), model_.outputs, [](const Value& value) { return value.is_output; });
-    for (Port& input : model_.inputs) input.shape = model_.graph.values[input.id].allowed_shape();
+    for (Port& input : model_.inputs) {
+      // Sizes that the graph leaves free may have defaults.
+      const PartialShape allowed = model_.graph.values[input.id].allowed_shape();
+      if (!input.shape.is_known() || graph::shapes_differ(input.shape, allowed)) input.shape = allowed;
+    }
     if (file.metadata() == nullptr) return;
     for (const schema::Metadata* entry : *file.metadata())
       model_.add_metadata(text(entry->key()), text(entry->value()));
@@ -270,7 +274,6 @@ class Reader {
 }  // namespace
 
 void read(Model& model, bool checks_weights) {
-  if (!is_native(model.files[0].bytes())) refuse("it is not a .weebill model: `weebill convert` makes one");
   const Container container = open_container(model.aligned_bytes(), kVersion, checks_weights);
   flatbuffers::Verifier verifier(at<uint8_t>(container.index.data()),
                                  std::min<size_t>(container.index.size(), FLATBUFFERS_MAX_BUFFER_SIZE - 1),

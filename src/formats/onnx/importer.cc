@@ -6,6 +6,7 @@
 #include "builder/quantized_weights.h"
 #include "formats/common/sorting.h"
 #include "formats/importers.h"
+#include "formats/onnx/cut.h"
 #include "formats/onnx/dynamic_products.h"
 #include "formats/onnx/functions.h"
 #include "formats/onnx/metadata.h"
@@ -251,6 +252,7 @@ Tensors Importer::call_operator(const NodeMessage& node, Tensors inputs) {
 
 void weebill::formats::import_onnx(Model& model, const std::string& path, bool optimizes) {
   onnx::ModelMessage message = onnx::parse(model.files[0].bytes());
+  onnx::apply_cut(message.graph, model.cut);
   onnx::require_translatable(message);
   if (optimizes) onnx::fuse_dynamic_products(message.graph);
   model.format = "ONNX";

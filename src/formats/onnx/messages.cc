@@ -161,15 +161,6 @@ class Parser {
   size_t messages_ = 0;
 };
 
-template <class Read>
-auto refusing_damage(Read read) {
-  try {
-    return read();
-  } catch (const Malformed& malformed) {
-    refuse("it is ", malformed.is_truncated ? "truncated" : "damaged", ", or not an ONNX or TFLite model");
-  }
-}
-
 }  // namespace
 
 size_t TensorMessage::read_typed(const graph::Value* target) const {
@@ -181,7 +172,7 @@ size_t TensorMessage::read_typed(const graph::Value* target) const {
   const auto take = [&](auto number) {
     if (count++ < room) graph::store_numbers(element, target->data, count - 1, 1, &number);
   };
-  return refusing_damage([&] {
+  return refusing_damage("the ONNX model is", [&] {
     for_each_field(encoded, [&](const Field& field) {
       if (field.number() == 4) field.each_real(take);
       if (field.number() == 10) field.each_real<double>(take);
@@ -210,7 +201,7 @@ std::vector<std::string_view> names_read(const NodeMessage& node) {
 }
 
 ModelMessage parse(std::string_view bytes) {
-  return refusing_damage([&] {
+  return refusing_damage("the ONNX model is", [&] {
     ModelMessage model;
     Parser parser;
     for_each_field(bytes, [&](const Field& field) {
@@ -219,8 +210,7 @@ ModelMessage parse(std::string_view bytes) {
       if (field.number() == 8) parser.add_opset(field.bytes(), model.opsets);
       if (field.number() == 25) parser.add_function(field.bytes(), model);
     });
-    if (model.graph.outputs.empty())
-      refuse("it has no graph with outputs: it is truncated, or not an ONNX or TFLite model");
+    if (model.graph.outputs.empty()) refuse("the ONNX model has no graph with outputs: it may be truncated");
     constexpr int64_t kFirstVersionWithOpsets = 3;
     if (model.ir_version > 0 && model.ir_version < kFirstVersionWithOpsets) model.opsets.try_emplace("", 1);
     model.external_locations = std::move(parser.external_locations);

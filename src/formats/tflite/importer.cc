@@ -3,8 +3,10 @@
 #include <set>
 
 #include "builder/quantized_weights.h"
+#include "common/text.h"
 #include "formats/importers.h"
 #include "formats/tflite/call.h"
+#include "formats/tflite/cut.h"
 #include "formats/tflite/metadata.h"
 #include "formats/tflite/sparse.h"
 
@@ -78,13 +80,18 @@ class Importer {
         file_(*schema::GetModel(bytes.data())),
         signature_(signature),
         subgraph_(&item(file_.subgraphs(), signature == nullptr ? 0 : signature->subgraph(), "subgraph")),
+        main_(subgraph_),
+        part_(*main_, signature, model.cut,
+              [this](const schema::Operator& op) {
+                return is_one_of(key_of(op).type, {"READ_VARIABLE", "IF", "WHILE"});
+              }),
         tensors_(count_of(subgraph_->tensors())) {}
 
   void run() {
     require_translatable();
     declare_variables();
     Integers inputs;
-    for (const int64_t index : integers_in(subgraph_->inputs())) {
+    for (const int64_t index : part_.inputs) {
       const Encoding encoding = encoding_of(described(index));
       if (tensors_[index]) continue;
       inputs.push_back(index);
@@ -96,7 +103,7 @@ class Importer {
     }
     name_ports(model_.inputs, inputs, &schema::Signature::inputs, "input");
     translate_operators();
-    const Integers outputs = integers_in(subgraph_->outputs());
+    const Integers& outputs = part_.outputs;
     for (const int64_t index : outputs) {
       Port& port = model_.outputs.emplace_back(port_of(index));
       const Tensor found = find(index);
@@ -110,7 +117,9 @@ class Importer {
     variables_.save();
     name_ports(model_.outputs, outputs, &schema::Signature::outputs, "output");
     if (model_.outputs.empty()) refuse("the model has no outputs");
-    read_metadata(model_, bytes_, signature_ == nullptr ? 0 : signature_->subgraph());
+    // What it says of inputs and outputs goes by their places.
+    const bool has_own_ports = model_.cut.is_empty();
+    read_metadata(model_, bytes_, !has_own_ports ? UINT32_MAX : signature_ == nullptr ? 0 : signature_->subgraph());
   }
 
  private:
@@ -140,8 +149,10 @@ class Importer {
   template <class Visit>
   void for_each_operator(Visit visit) {
     count_work(1 + count_of(subgraph_->operators()));
-    for (size_t index = 0; index < count_of(subgraph_->operators()); ++index)
-      visit(*subgraph_->operators()->Get(index));
+    for (size_t index = 0; index < count_of(subgraph_->operators()); ++index) {
+      if (subgraph_ != main_ || part_.is_needed.empty() || part_.is_needed[index])
+        visit(*subgraph_->operators()->Get(index));
+    }
   }
 
   /// With the subgraphs that it calls. A composite's is surveyed only if it is needed.
@@ -377,8 +388,10 @@ class Importer {
                                         : Call::Input{find(index), encoding_of(described(index)), &described(index)});
     const Results results = composite != nullptr ? call_composite(call, *composite) : translation->translate(call);
     if (results.size() != outputs.size()) refuse("it has ", outputs.size(), " outputs, not ", results.size());
-    for (size_t index = 0; index < outputs.size(); ++index)
-      tensors_[outputs[index]] = call.finish(index, results[index]);
+    for (size_t index = 0; index < outputs.size(); ++index) {
+      const bool is_cut = depth_ == 0 && !part_.is_needed.empty() && tensors_[outputs[index]];
+      if (!is_cut) tensors_[outputs[index]] = call.finish(index, results[index]);
+    }
   }
 
   Results call_composite(Call& call, const schema::Composite& composite) {
@@ -430,6 +443,8 @@ class Importer {
   const schema::Signature* signature_;
   /// The one that is being translated, and what is known of its tensors.
   const schema::Subgraph* subgraph_;
+  const schema::Subgraph* main_;
+  Part part_;
   Tensors tensors_;
   std::map<Tensor, Tensors> packed_;
   Variables variables_{builder_};
@@ -455,7 +470,6 @@ const schema::Signature* find_signature(const schema::Model& file, std::string_v
 }  // namespace weebill::formats::tflite
 
 void weebill::formats::import_tflite(Model& model, std::string_view signature) {
-  if (!is_tflite(model.files[0].bytes())) refuse("it is not a TFLite model");
   const std::string_view bytes = model.aligned_bytes();
   flatbuffers::Verifier verifier(at<uint8_t>(bytes.data()),
                                  std::min<size_t>(bytes.size(), FLATBUFFERS_MAX_BUFFER_SIZE - 1), kMaxNesting,

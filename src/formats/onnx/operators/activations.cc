@@ -10,10 +10,6 @@ namespace weebill::formats::onnx {
 namespace {
 
 /// log(1 + exp(x)), in a form that neither overflows nor loses a small result.
-Tensor softplus(Tensor x) {
-  return clamp(x, {.min = 0}) + log_of_one_plus(unary(xnn_unary_exp, unary(xnn_unary_negate, unary(xnn_unary_abs, x))));
-}
-
 Results celu(Call& c) {
   const float alpha = c.real("alpha", 1);
   if (alpha == 0) refuse("its alpha is 0");

@@ -42,19 +42,6 @@ Tensor with_window(Call& c, Tensor x, Tensor filter, Apply apply) {
   return apply(x, filter, sliding_of(c, kernel));
 }
 
-/// The padding is cropped, as deconvolve() does it.
-Tensor deconvolve_known(Tensor x, Tensor filter, Tensor bias, const Sliding& sliding, int64_t groups) {
-  // From [groups × inputs, outputs, taps] to [groups × outputs, taps, inputs].
-  const Tensor moved =
-      flatten(transpose(reshape(filter, {groups, filter.size(0) / groups, filter.size(1), -1}), {0, 2, 3, 1}), {2});
-  Integers sizes = {moved.size(0)};
-  for (const Sliding::Axis& axis : sliding.axes) sizes.push_back(axis.taps);
-  sizes.push_back(-1);
-  bias = ensure_shape(bias, size_of(moved, 0));
-  return to_channels_first(deconvolve(to_channels_last(x, sizes.size()), reshape(moved, sizes), bias, sliding, groups),
-                           sizes.size());
-}
-
 Tensor deconvolution(Call& c, Tensor x, Tensor filter, Sliding sliding) {
   const size_t count = sliding.axes.size();
   const Integers extras = c.integers("output_padding", Integers(count));
@@ -84,8 +71,8 @@ Tensor deconvolution(Call& c, Tensor x, Tensor filter, Sliding sliding) {
     sliding.axes[index].before = known ? (*known)[index] : 0;
     sliding.axes[index].after = known ? (*known)[count + index] : 0;
   }
-  if (known) return deconvolve_known(x, filter, c[2], sliding, groups_of(c));
-  const Tensor whole = has_kernels(filter) ? deconvolve_known(x, filter, {}, sliding, groups_of(c))
+  if (known) return deconvolve_channels_first(x, filter, c[2], sliding, groups_of(c));
+  const Tensor whole = has_kernels(filter) ? deconvolve_channels_first(x, filter, {}, sliding, groups_of(c))
                                            : deconvolve_by_gathering(x, filter, sliding, groups_of(c));
   return add_bias(pad(whole, 0 - amounts, {}, graph::Border::kConstant, axes_from(whole, 2)), c[2]);
 }
@@ -131,11 +118,9 @@ Sliding sliding_of(Call& c, const Integers& kernel) {
 Tensor convolution(Call& c, Tensor x, Tensor filter, Tensor bias, Tensor quantized) {
   return with_window(c, x, filter, [&](Tensor image, Tensor taps, const Sliding& sliding) {
     if (!has_kernels(taps)) return add_bias(convolve_by_gathering(image, taps, sliding, groups_of(c)), bias);
+    if (!quantized) return convolve_channels_first(image, taps, bias, sliding, groups_of(c));
     const size_t rank = taps.rank();
-    return to_channels_first(
-        convolve(to_channels_last(image, rank), quantized ? quantized : to_channels_last(taps, rank), bias, sliding,
-                 groups_of(c)),
-        rank);
+    return to_channels_first(convolve(to_channels_last(image, rank), quantized, bias, sliding, groups_of(c)), rank);
   });
 }
 

@@ -1,5 +1,6 @@
 // The products of matrices, and Det.
 #include "builder/control_flow.h"
+#include "builder/einsum.h"
 #include "builder/indexing.h"
 #include "formats/onnx/operators/operators.h"
 #include "graph/primitives/top_k.h"
@@ -74,6 +75,11 @@ Results determinant(Call& c) {
 
 constexpr Translation kTranslations[] = {
     {"Det", determinant},
+    {"Einsum",
+     [](Call& c) -> Results {
+       const auto& strings = c.required("equation").strings;
+       return einsum(strings.empty() ? "" : strings[0], c.inputs);
+     }},
     {"Gemm", gemm},
     {"GroupedMatMul", grouped_product},
     {"MatMul", [](Call& c) -> Results { return matrix_multiply(c[0], c[1]); }},

@@ -22,7 +22,6 @@ Translations constant_translations();
 Translations control_flow_translations();
 Translations convolution_translations();
 Translations dequantize_packed_translations();
-Translations einsum_translations();
 Translations fourier_translations();
 Translations gather_translations();
 Translations gemm_translations();

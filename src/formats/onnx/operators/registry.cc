@@ -13,7 +13,6 @@ const Registry<Translation>& registry() {
       {kDefault, constant_translations()},
       {kDefault, control_flow_translations()},
       {kDefault, convolution_translations()},
-      {kDefault, einsum_translations()},
       {kDefault, gather_translations()},
       {kDefault, gemm_translations()},
       {kDefault, integer_gemm_translations()},

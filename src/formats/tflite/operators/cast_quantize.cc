@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "builder/quantized_weights.h"
+#include "builder/tensorflow.h"
 #include "formats/tflite/call.h"
 
 namespace weebill::formats::tflite {
@@ -37,17 +38,11 @@ Results quantize(Call& c) {
                                                                      : c.decoded(0);
 }
 
-/// The range is nudged so that it has 0 as one of its steps.
-Results fake_quantize(Call& c) {
+Results round_to_steps(Call& c) {
   const auto& options = c.options<schema::FakeQuant>();
-  if (options.bits() < 1 || options.bits() > 16 || !(options.min() < options.max()))
-    refuse("its range is empty, or it has ", options.bits(), " bits");
-  const auto steps = static_cast<float>((1 << options.bits()) - (options.is_narrow() ? 2 : 1));
-  const float scale = (options.max() - options.min()) / steps;
-  const float zero = std::round(std::clamp(-options.min() / scale, 0.0F, steps));
-  const float lowest = -zero * scale;
-  return unary(xnn_unary_floor, (clamp(c[0], {lowest, (steps - zero) * scale}) - lowest) * (1 / scale) + 0.5) * scale +
-         lowest;
+  if (!(options.min() < options.max())) refuse("its range is empty");
+  return fake_quantize(c[0], Operand(options.min()).beside(c[0]), Operand(options.max()).beside(c[0]), options.bits(),
+                       options.is_narrow());
 }
 
 }  // namespace
@@ -62,7 +57,7 @@ Translations cast_and_quantize_operators() {
       {"CAST", {1, 10}, cast_stored},
       {"DENSIFY", {1, 1}, [](Call& c) -> Results { return c.moved(0); }},
       {"DEQUANTIZE", {1, 10}, [](Call& c) -> Results { return c.decoded(0); }},
-      {"FAKE_QUANT", {1, 2}, fake_quantize},
+      {"FAKE_QUANT", {1, 2}, round_to_steps},
       {"QUANTIZE", {1, 6}, quantize},
   };
   return kRows;

@@ -1,3 +1,4 @@
+#include "builder/tensorflow.h"
 #include "formats/tflite/call.h"
 #include "microkernels/elementwise/unary.h"
 
@@ -37,19 +38,6 @@ Results add_all(Call& c) {
 template <Elementwise kOperation>
 Results extreme(Call& c) {
   return binary(kOperation, c.in_output_scale(0), c.in_output_scale(1));
-}
-
-/// Nothing is broadcast, except a condition that is a scalar, or a vector along the first axis.
-Results select(Call& c) {
-  Tensor condition = c[0];
-  const Tensor a = c.plain(1);
-  const bool are_single = a.shape().elements() == 1 && c.stored(2).shape().elements() == 1;
-  const Tensor b = are_single ? c.plain(2) : ensure_shape(c.plain(2), shape_of(a));
-  if (!are_single && condition.rank() != 0) {
-    condition = ensure_shape(condition, condition.rank() == 1 ? size_of(a, 0) : shape_of(a));
-    while (condition.rank() < a.rank()) condition = expand_dims(condition, {-1});
-  }
-  return where(condition, a, b);
 }
 
 }  // namespace
@@ -102,7 +90,7 @@ Translations elementwise_operators() {
       {"RIGHT_SHIFT", {1, 1}, [](Call& c) -> Results { return c.plain(0) >> maximum(c.plain(1), 0); }},
       {"ROUND", {1, 1}, of_one<xnn_unary_bankers_rounding>},
       {"RSQRT", {1, 3}, of_one<xnn_unary_reciprocal_square_root>},
-      {"SELECT", {1, 4}, select},
+      {"SELECT", {1, 4}, [](Call& c) -> Results { return select_rows(c[0], c.plain(1), c.plain(2)); }},
       {"SELECT_V2", {1, 2}, [](Call& c) -> Results { return where(c[0], c.plain(1), c.plain(2)); }},
       {"SIGN", {1, 2}, of_one<xnn_unary_sign>},
       {"SIN", {1, 2}, of_one<xnn_unary_sine>},

@@ -1,9 +1,9 @@
+#include "builder/einsum.h"
+
 #include <algorithm>
 #include <cctype>
 
-#include "formats/onnx/operators/operators.h"
-
-namespace weebill::formats::onnx {
+namespace weebill::builder {
 namespace {
 
 /// A tensor with a letter for each axis. The axes of an ellipsis are digits, which count from its end.
@@ -131,10 +131,11 @@ Tensor merge_ellipses(std::vector<Term>& terms) {
   return last_of(whole);
 }
 
-Results einsum(Call& call) {
+}  // namespace
+
+Tensor einsum(std::string_view given_equation, const Tensors& inputs) {
   constexpr size_t kLongest = 256;
-  const auto& strings = call.required("equation").strings;
-  std::string equation(strings.empty() ? "" : strings[0]);
+  std::string equation(given_equation);
   std::erase(equation, ' ');
   if (equation.size() > kLongest ||
       std::ranges::any_of(equation, [](unsigned char letter) { return std::isdigit(letter) != 0; }))
@@ -145,15 +146,15 @@ Results einsum(Call& call) {
   bool lacks_ranks = false;
   for (size_t begin = 0, end = 0; begin < left.size(); begin = end + 1) {
     end = left.find(',', begin);
-    Term& term = terms.emplace_back(Term{call[terms.size()], left.substr(begin, end - begin)});
+    Term& term = terms.emplace_back(
+        Term{terms.size() < inputs.size() ? inputs[terms.size()] : Tensor(), left.substr(begin, end - begin)});
     if (term.has('.') && (std::ranges::count(term.letters, '.') != 3 || term.letters.find("...") == std::string::npos))
       refuse("its equation is malformed");
     if (term.tensor.shape().has_rank()) continue;
     if (!term.has('.')) term.tensor = ensure_rank(term.tensor, term.letters.size());
     lacks_ranks |= term.has('.');
   }
-  if (terms.size() != call.inputs.size())
-    refuse("its equation has ", terms.size(), " terms for ", call.inputs.size(), " inputs");
+  if (terms.size() != inputs.size()) refuse("its equation has ", terms.size(), " terms for ", inputs.size(), " inputs");
   const Tensor ellipsis = lacks_ranks ? merge_ellipses(terms) : Tensor();
   Term all;
   for (Term& term : terms) {
@@ -184,10 +185,4 @@ Results einsum(Call& call) {
   return reshape(y, concatenate({slice(shape_of(y), 0, 0, place), ellipsis, slice(shape_of(y), 0, place + 1)}));
 }
 
-constexpr Translation kTranslations[] = {{"Einsum", einsum}};
-
-}  // namespace
-
-Translations einsum_translations() { return kTranslations; }
-
-}  // namespace weebill::formats::onnx
+}  // namespace weebill::builder
