@@ -76,6 +76,7 @@ def test_text_as_people_save_it(net, resave):
             "num_output: 5",
             r'"n0".*the weights don\'t match: its blob 0 is \[4, 3, 3, 3\], and must be \[5,',
         ),
+        ("dim: 3", "dim: -1", 'the input "x0" has a negative size'),
         ("dim: 3", "dim: 1", "the weights don't match"),
         ("num_output: 4", "num_output: 4 bias_term: false", "they have 2 blobs for it, not 1"),
         ('name: "n0"', 'name: "other"', '"other".*it has no weights'),
@@ -171,3 +172,11 @@ def test_every_subcommand(command, net, tmp_path):
     command("run", *model, "samples/x.npy", "--output", "out")
     np.testing.assert_array_equal(np.load(tmp_path / "out/0_n2.npy"), run(net, net.text)[0])
     assert "the model itself" in command("convert", *model, "m.caffemodel", status=2).stderr
+
+
+def test_a_window_that_lies_the_other_way_is_refused():
+    net = Net()
+    fields = "convolution_param { num_output: 2 kernel_h: 1 kernel_w: 3 bias_term: false }"
+    net.Convolution([net.input((1, 2, 5, 5))], fields, [net.normal(2, 2, 3, 1)])
+    with pytest.raises(weebill.Error, match="the weights don't match"):
+        net.session()

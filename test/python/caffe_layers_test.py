@@ -117,6 +117,8 @@ def top_two(x, axis):
     ("kind", "text", "formula"),
     [
         ("ArgMax", "argmax_param { axis: 1 top_k: 2 }", lambda x: top_two(x, 1)[0]),
+        ("ArgMax", "argmax_param { axis: 1 }", lambda x: x.argmax(1, keepdims=True)),
+        ("ReLU6", "relu_param { }", lambda x: x.clip(0, 6)),
         ("ArgMax", "argmax_param { axis: -1 top_k: 2 out_max_val: true }", lambda x: top_two(x, -1)[1]),
         (
             "ArgMax",
@@ -212,6 +214,7 @@ def test_prior_box(net, fields):
 def test_prior_box_with_a_stated_size(net):
     x, _ = image(net)
     expected = net.opencv(net.PriorBox([x, net.input((2, 3, 80, 70))], f"prior_box_param {{ {PRIORS} }}"))
+    net.feed.popitem()
     net.check(net.PriorBox([x, x], f"prior_box_param {{ {PRIORS} img_h: 80 img_w: 70 }}"), expected=expected)
 
 

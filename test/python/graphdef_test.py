@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 import tensorflow as tf
 from google.protobuf import text_format
+from tensorflow.python.framework import function
 
 import seeds
 import weebill
 from forms import check_other_forms
+from frozen_keras import freeze
 from peers import error_in_fp32
 
 every = pytest.mark.parametrize
@@ -240,8 +242,37 @@ def test_reductions(net, axes, keeps):
 def test_resizing(net, aligns, has_halves):
     x, options = net.input((2, *net.sizes(2), 3), (1, 2)), {"align_corners": aligns, "half_pixel_centers": has_halves}
     sizes = net.sizes(2, 1, 15), 2 * tf.shape(x)[1:3]
-    ops = raw.ResizeBilinear, raw.ResizeNearestNeighbor
+    ops = raw.ResizeBilinear, raw.ResizeNearestNeighbor, raw.ResizeBicubic
     net.check(*(op(images=x, size=size, **options) for op in ops for size in sizes))
+    net.check(*(raw.ResizeArea(images=x, size=size, align_corners=aligns) for size in (*sizes, [1, 2])))
+
+
+def test_what_the_tools_for_inference_write(net):
+    # Past a batch's first image, TensorFlow's fused convolutions differ from the nodes that they replace.
+    x, pairs = net.input((1, *net.sizes(2, 4), 3), (1, 2)), [[0, 0], [1, 2], [2, 0], [0, 0]]
+    options = {"paddings": pairs, "filter": net.normal(3, 2, 3, 4), "strides": [1, 2, 1, 1], "padding": "SAME"}
+    stored = tf.constant(net.random.integers(0, 256, 3).astype(np.uint8), tf.quint8)
+    swish = function.Defun(tf.float32, func_name="swish_f32")(lambda x: x * tf.sigmoid(x))
+    net.check(
+        raw.FusedPadConv2D(input=x, mode="REFLECT", **options),
+        raw.FusedResizeAndPadConv2D(input=x, size=[9, 6], mode="SYMMETRIC", resize_align_corners=True, **options),
+        *(
+            x * raw.Dequantize(input=stored, min_range=-0.7, max_range=1.9, mode=mode)
+            for mode in ("MIN_FIRST", "MIN_COMBINED")
+        ),
+        swish(x),
+    )
+
+
+def test_bands_and_rarer_arithmetic(net):
+    x = net.input(tuple(net.sizes(3)))
+    net.check(
+        *(tf.linalg.band_part(x, *counts) for counts in [(-1, 0), (1, 2), (0, -1)]),
+        raw.BroadcastArgs(s0=tf.shape(x), s1=[5, 1, 1, 1]),
+        raw.TruncateDiv(x=x, y=0.3),
+        tf.nn.dropout(x, tf.compat.v1.placeholder_with_default(0.0, [])),
+        raw.TruncateDiv(x=tf.cast(9 * x, tf.int32), y=2),
+    )
 
 
 @every("free", [(), (0, 1, 2)])
@@ -339,3 +370,15 @@ def test_public_models(data, name):
     results = weebill.Session(data / f"graphdef/{name}.pb", **options).run(None, feed)
     assert max(map(error_in_fp32, results, expected.values())) <= 1
     check_other_forms(data / f"graphdef/{name}.pb", feed, **options)
+
+
+@every("name", ["MobileNetV2", "ResNet50"])
+def test_frozen_keras_networks(tmp_path, random, name):
+    path = freeze(name, tmp_path / "m.pb", side=64)
+    image = random.uniform(-1, 1, (2, 64, 64, 3)).astype(np.float32)
+    with tf.Graph().as_default(), tf.compat.v1.Session() as peer:
+        tf.import_graph_def(tf.compat.v1.GraphDef.FromString(path.read_bytes()), name="")
+        expected = peer.run("Identity:0", {"image:0": image})
+    assert 0.1 < expected.std() < 10
+    [logits] = weebill.Session(path).run(None, {"image": image})
+    assert error_in_fp32(logits, expected) <= 1

@@ -103,7 +103,7 @@ def test_packed_and_unpacked_repeated_fields(is_packed):
         (b"PK\3\4 weights", "ZIP archive"),
         (b"\x89PNG\r\n", "PNG picture"),
         (b'{"error": "not found"}', "JSON"),
-        (b"just some words", "not an ONNX or TFLite model"),
+        (b"just some words", "it is no model"),
     ],
 )
 def test_other_files_are_named(tmp_path, contents, phrase):

@@ -38,8 +38,10 @@ Tensor Call::next_blob(Integers sizes) {
   size_t rest = to_shape(found).elements();
   for (const int64_t size : sizes) rest /= std::max<int64_t>(size, 1);
   std::ranges::replace(sizes, -1, static_cast<int64_t>(rest));
-  const auto without_ones = [](Integers list) {
-    std::erase(list, 1);
+  // Old files give every blob four axes, and vectors and matrices come with axes of 1 on either side.
+  const auto without_ones = [&](Integers list) {
+    if (sizes.size() <= 2) std::erase(list, 1);
+    list.erase(list.begin(), std::ranges::find_if(list, [](int64_t size) { return size != 1; }));
     return list;
   };
   if (without_ones(sizes) != without_ones(found))

@@ -28,7 +28,9 @@ Message parameters_of(const Layer& layer, const Translation& translation) {
   layer.message.each_key([&](Key key) {
     if (translation.parameters.number == 0 && !own.name.empty() && !layer.is_old && key.number >= kFirstOfForks)
       own.number = key.number;
-    if (!key.name.empty() && key.name != own.name &&
+    bool says_nothing = key.name.ends_with("_param");
+    if (says_nothing) layer.message.message(key).each_key([&](Key) { says_nothing = false; });
+    if (!key.name.empty() && key.name != own.name && !says_nothing &&
         !is_one_of(key.name, {"name", "type", "bottom", "top", "blobs", "include", "exclude", "phase", "param",
                               "blobs_lr", "weight_decay", "blob_share_mode", "loss_weight", "propagate_down"}))
       unsupported("its field ", key.name, " is not supported");
@@ -44,7 +46,8 @@ class Importer {
     for (Layer& layer : net.layers) {
       for (std::string_view& bottom : layer.bottoms) {
         if (!latest_.contains(bottom))
-          refuse("the layer \"", layer.name, "\" reads \"", bottom, "\", which no input or earlier layer gives");
+          refuse("the layer \"", layer.name, "\" reads \"", bottom, "\", which no input or earlier layer gives",
+                 net.inputs.empty() ? ". Weights from training need the prototxt that deploys them" : "");
         bottom = latest_[bottom];
       }
       for (std::string_view& top : layer.tops) top = write(top);

@@ -89,7 +89,11 @@ void add_inputs(std::vector<Port>& ports, const std::vector<std::string_view>& n
     refuse("it declares ", names.size(), " inputs, and ", shapes.size(), " shapes for them");
   for (size_t index = 0; index < names.size(); ++index) {
     ports.push_back({std::string(names[index])});
-    if (!shapes.empty()) ports.back().shape = to_shape(shapes[index % shapes.size()]);
+    if (shapes.empty()) continue;
+    const Integers& sizes = shapes[index % shapes.size()];
+    if (std::ranges::any_of(sizes, [](int64_t size) { return size < 0; }))
+      refuse("the input \"", names[index], "\" has a negative size: declare any that suits the layers");
+    ports.back().shape = to_shape(sizes);
   }
 }
 

@@ -17,6 +17,8 @@ constexpr std::string_view kTypes[] = {
 // clang-format on
 
 Element element_of(int64_t code) {
+  constexpr int64_t kQuint8 = 12;
+  if (code == kQuint8) return Element::kUint8;
   const Element element = find_element([&](const ElementFacts& row) { return row.graphdef_code == code; }).element;
   if (code == kUnread || element == Element::kNone)
     unsupported("the type ", code >= 0 && code < std::ssize(kTypes) ? joined(kTypes[code]) : joined(code),

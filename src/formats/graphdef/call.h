@@ -53,6 +53,9 @@ struct Call : Attributes {
   bool has_channels_first();
 };
 
+/// By the node's mode, and the pairs in that input.
+Tensor pad_by_mirror(Call& c, Tensor x, size_t input);
+
 struct Translation {
   std::string_view type;
   Results (*translate)(Call& call);
@@ -66,5 +69,6 @@ using Translations = std::span<const Translation>;
 Translations elementwise_operators();
 Translations layer_operators();
 Translations move_operators();
+Translations resize_operators();
 
 }  // namespace weebill::formats::graphdef

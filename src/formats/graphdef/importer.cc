@@ -11,8 +11,8 @@ namespace weebill::formats::graphdef {
 namespace {
 
 const Registry<Translation>& registry() {
-  static const auto& operators =
-      *new Registry<Translation>{{{}, elementwise_operators()}, {{}, layer_operators()}, {{}, move_operators()}};
+  static const auto& operators = *new Registry<Translation>{
+      {{}, elementwise_operators()}, {{}, layer_operators()}, {{}, move_operators()}, {{}, resize_operators()}};
   return operators;
 }
 

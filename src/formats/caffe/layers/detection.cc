@@ -83,6 +83,7 @@ Tensors best_of(Tensor scores, int64_t count) {
 /// and rows of zeros fill it up to keep_top_k for each image.
 Results detections(Call& c) {
   c.ignore({{"save_output_param", 5}, {"visualize", 10}, {"visualize_threshold", 11}, {"save_file", 12}});
+  if (!c.flag({"normalized_bbox", 1001}, true)) unsupported("boxes in pixels are not supported");
   Builder& builder = c.builder;
   const Tensor batch = size_of(c[0], 0);
   const Tensor classes = builder.list({c.integer({"num_classes", 1}, 0)});

@@ -66,10 +66,12 @@ Results largest(Call& c) {
   const bool gives_values = c.flag({"out_max_val", 1}, false);
   const bool has_axis = c.has({"axis", 3});
   const auto axis = static_cast<int32_t>(std::clamp<int64_t>(c.integer({"axis", 3}, 2), INT32_MIN, INT32_MAX));
-  const Tensors found =
-      c.builder.add(graph::kTopK, {axis, 1, 0},
-                    {has_axis ? c[0] : flatten(c[0], {1, 1}), c.builder.list({c.integer({"top_k", 2}, 1)})},
-                    {{Element::kFloat}, {Element::kInt64}});
+  const Tensor x = has_axis ? c[0] : flatten(c[0], {1, 1});
+  const int64_t count = c.integer({"top_k", 2}, 1);
+  const Tensors found = count == 1 && !gives_values
+                            ? Tensors{{}, apply(graph::kArgExtreme, {axis, 1, 0}, {x}, Type{Element::kInt64})}
+                            : c.builder.add(graph::kTopK, {axis, 1, 0}, {x, c.builder.list({count})},
+                                            {{Element::kFloat}, {Element::kInt64}});
   const Tensor indices = cast(found[1], Element::kFloat);
   if (has_axis) return gives_values ? found[0] : indices;
   const Tensor rows = gives_values ? concatenate({indices, found[0]}, 1) : indices;

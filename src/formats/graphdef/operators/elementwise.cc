@@ -1,4 +1,5 @@
 // Activations, arithmetic, comparisons and reductions.
+#include "builder/random.h"
 #include "builder/tensorflow.h"
 #include "formats/graphdef/call.h"
 #include "graph/primitives/top_k.h"
@@ -35,6 +36,33 @@ Results round_to_steps(Call& c) {
     return c[input] ? ensure_within(c[input], c[0]) : Operand(c.real(name, fallback)).beside(c[0]);
   };
   return fake_quantize(c[0], bound(1, "min", -6), bound(2, "max", 6), c.integer("num_bits", 8), c.flag("narrow_range"));
+}
+
+/// Of the bytes that the transform quantize_weights stores, with the ends of their range.
+Results dequantize(Call& c) {
+  const bool has_exact_zero = c.choice("mode", {"MIN_COMBINED", "MIN_FIRST"}) == 1;
+  c.ignore({"narrow_range"});
+  if (c[0].element() != Element::kUint8 || c.integer("axis", -1) != -1)
+    unsupported("only unsigned bytes with one range are supported");
+  const Tensor low = as_scalar(c[1]);
+  const Tensor step = (as_scalar(c[2]) - low) / UINT8_MAX;
+  const Tensor steps = low / step;
+  const Tensor nearest =
+      unary(xnn_unary_sign, steps) * unary(xnn_unary_floor, unary(xnn_unary_abs, steps) + 0.5) * step;
+  const Tensor start = has_exact_zero ? where(equal(step, 0), low, nearest) : low;
+  return cast(cast(c[0], Element::kFloat) * step + start, c.element("dtype", Element::kFloat));
+}
+
+/// Dropout keeps this even where its rate is 0. The numbers are not TensorFlow's.
+Results uniform(Call& c) {
+  c.ignore({"seed", "seed2"});
+  return cast(Random(c.builder, {}).uniform(c.indices(0)), c.element("dtype"));
+}
+
+Results truncated_quotient(Call& c) {
+  const Tensor quotient = c[0] / c[1];
+  if (!quotient.type().is_real()) return quotient;
+  return where(less(quotient, 0), unary(xnn_unary_ceiling, quotient), unary(xnn_unary_floor, quotient));
 }
 
 Tensor reduced(Call& c, Reduction operation, Tensor x) {
@@ -91,6 +119,7 @@ constexpr Translation kRows[] = {
     {"Cosh", of_one<RealFunction::kCosh>},
     {"Cumprod", cumulative<graph::CumulativeSumAttributes::Operation::kMultiply>},
     {"Cumsum", cumulative<graph::CumulativeSumAttributes::Operation::kAdd>},
+    {"Dequantize", dequantize, true},
     {"Div", of_two<kDivide>},
     {"DivNoNan", [](Call& c) -> Results { return where(equal(c[1], 0), 0, c[0] / c[1]); }},
     {"Elu", [](Call& c) -> Results { return unary(xnn_unary_elu, c[0], 1); }},
@@ -133,6 +162,7 @@ constexpr Translation kRows[] = {
     {"NotEqual", of_two<kNotEqual>},
     {"Pow", [](Call& c) -> Results { return power(c[0], c[1]); }},
     {"Prod", reduction<Reduction::kProduct>},
+    {"RandomUniform", uniform},
     {"RealDiv", of_two<kDivide>},
     {"Reciprocal", [](Call& c) -> Results { return 1 / c[0]; }},
     {"Relu", [](Call& c) -> Results { return clamp(c[0], {.min = 0}); }},
@@ -158,7 +188,10 @@ constexpr Translation kRows[] = {
     {"Tanh", of_one<xnn_unary_tanh>},
     {"TopK", top},
     {"TopKV2", top},
+    {"TruncateDiv", truncated_quotient},
     {"TruncateMod", of_two<kRemainder>},
+    // The function that TensorFlow 1 makes of tf.nn.swish.
+    {"swish_f32", [](Call& c) -> Results { return c[0] * unary(xnn_unary_sigmoid, c[0]); }},
 };
 
 }  // namespace

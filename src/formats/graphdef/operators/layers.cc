@@ -1,4 +1,4 @@
-// Convolutions, pooling, products, normalization and resizing.
+// Convolutions, pooling, products and normalization.
 #include "builder/einsum.h"
 #include "builder/tensorflow.h"
 #include "formats/graphdef/call.h"
@@ -60,6 +60,14 @@ Results convolution(Call& c) {
   const int64_t groups = x.shape().size(-1) == kUnknown ? 1 : x.size(-1) / inputs;
   const Tensor filter = transpose(c[1], kRank == 4 ? Integers{3, 0, 1, 2} : Integers{4, 0, 1, 2, 3});
   return layout.back(convolve(x, filter, {}, sliding, groups));
+}
+
+/// What optimize_for_inference makes of a mirrored border before a convolution, and of a resize before that.
+template <bool kResizes>
+Results fused_convolution(Call& c) {
+  const Tensor x = kResizes ? resize_bilinear(c[0], c[1], c.flag("resize_align_corners"), false) : c[0];
+  c.inputs = {pad_by_mirror(c, x, kResizes ? 2 : 1), c[kResizes ? 3 : 2]};
+  return convolution<4>(c);
 }
 
 Results depthwise_convolution(Call& c) {
@@ -157,12 +165,6 @@ Results product(Call& c) {
                          cast(factor(1, "transpose_b", "adj_y"), element));
 }
 
-Results bilinear(Call& c) {
-  return resize_bilinear(cast(c[0], Element::kFloat), c[1], c.flag("align_corners"), c.flag("half_pixel_centers"));
-}
-
-Results nearest(Call& c) { return resize_nearest(c[0], c[1], c.flag("align_corners"), c.flag("half_pixel_centers")); }
-
 constexpr Translation kRows[] = {
     {"AvgPool", pooling<Pooling::kAverage, 4>},
     {"AvgPool3D", pooling<Pooling::kAverage, 5>},
@@ -181,14 +183,14 @@ constexpr Translation kRows[] = {
     {"FusedBatchNorm", batch_normalization},
     {"FusedBatchNormV2", batch_normalization},
     {"FusedBatchNormV3", batch_normalization},
+    {"FusedPadConv2D", fused_convolution<false>},
+    {"FusedResizeAndPadConv2D", fused_convolution<true>},
     {"LRN", local_response},
     {"LogSoftmax", [](Call& c) -> Results { return log_softmax(c[0], -1); }},
     {"MatMul", product},
     {"MaxPool", pooling<Pooling::kMaximum, 4>},
     {"MaxPool3D", pooling<Pooling::kMaximum, 5>},
     {"MaxPoolV2", pooling<Pooling::kMaximum, 4>},
-    {"ResizeBilinear", bilinear, true},
-    {"ResizeNearestNeighbor", nearest, true},
     {"Softmax", [](Call& c) -> Results { return softmax(c[0], -1); }},
 };
 

@@ -67,9 +67,19 @@ Results strided_slicing(Call& c) {
 
 Results padding(Call& c) { return pad(c[0], pads_of(c.indices(1)), c[2]); }
 
-Results mirror_padding(Call& c) {
-  const bool is_symmetric = c.choice("mode", {"REFLECT", "SYMMETRIC"}) == 1;
-  return pad(c[0], pads_of(c.indices(1)), {}, is_symmetric ? graph::Border::kSymmetric : graph::Border::kReflect);
+/// A negative count keeps that whole side.
+Results band(Call& c) {
+  const Tensor depth =
+      expand_dims(count_to(as_scalar(size_of(c[0], -2))), {1}) - count_to(as_scalar(size_of(c[0], -1)));
+  const auto is_within = [](Tensor count, Tensor distance) {
+    return maximum(less(count, 0), less(distance - 1, count));
+  };
+  return where(minimum(is_within(c.indices(1), depth), is_within(c.indices(2), 0 - depth)), c[0], 0);
+}
+
+Results broadcast_shapes(Call& c) {
+  const auto of_shape = [&](size_t input) { return filled(c.indices(input), 0, Element::kBool); };
+  return cast(shape_of(maximum(of_shape(0), of_shape(1))), c[0].element());
 }
 
 Results gathering(Call& c) {
@@ -109,6 +119,7 @@ constexpr Translation move(std::string_view type, Results (*translate)(Call&)) {
 constexpr Translation kRows[] = {
     move("BatchToSpace", move_batch<batch_to_space>),
     move("BatchToSpaceND", move_batch<batch_to_space>),
+    move("BroadcastArgs", broadcast_shapes),
     move("BroadcastTo", [](Call& c) -> Results { return ensure_shape(expand(c[0], c.indices(1)), c.indices(1)); }),
     move("CheckNumerics", identity),
     move("Concat", [](Call& c) { return concatenation(c, true); }),
@@ -123,7 +134,8 @@ constexpr Translation kRows[] = {
     move("GatherV2", gathering),
     move("Identity", identity),
     move("IdentityN", [](Call& c) -> Results { return c.inputs; }),
-    move("MirrorPad", mirror_padding),
+    move("MatrixBandPart", band),
+    move("MirrorPad", [](Call& c) -> Results { return pad_by_mirror(c, c[0], 1); }),
     move("OneHot", one_hot_encoding),
     move("OnesLike", [](Call& c) -> Results { return filled(shape_of(c[0]), 1, c[0].element()); }),
     move("Pack", pack),
@@ -158,6 +170,11 @@ constexpr Translation kRows[] = {
 };
 
 }  // namespace
+
+Tensor pad_by_mirror(Call& c, Tensor x, size_t input) {
+  const bool is_symmetric = c.choice("mode", {"REFLECT", "SYMMETRIC"}) == 1;
+  return pad(x, pads_of(c.indices(input)), {}, is_symmetric ? graph::Border::kSymmetric : graph::Border::kReflect);
+}
 
 Translations move_operators() { return kRows; }
 
