@@ -184,6 +184,9 @@ class ElementwiseStep final : public Step {
     const Type& last = node.input(node->input_count - 1).type;
     const Type& type = last.is_real() || operation == Elementwise::kWhere ? last : node.input().type;
     const auto compute_in = [&]<class Number>(Number) {
+      // Setting the mode for floats would be most of what a loop's counter costs.
+      if (std::is_integral_v<Number> && axes_.positions() == 1 && !node.output().type.is_real())
+        return compute<Number>(node, {0, 1});
       threads.for_ranges(axes_.positions(), 2, [&](Range elements) { compute<Number>(node, elements); });
     };
     if (whole_bytes_ != 0) {
