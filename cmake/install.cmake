@@ -1,5 +1,4 @@
 include(CMakePackageConfigHelpers)
-include(GNUInstallDirs)
 
 # The headers get a folder of their own too, so that xnnpack.h never hides or overwrites XNNPACK's.
 set(header_dir ${CMAKE_INSTALL_INCLUDEDIR}/weebill)
@@ -13,6 +12,9 @@ if(WEEBILL_MODELS)
   install(TARGETS weebill_models weebill_models_shared weebill_backend
     EXPORT weebill-targets INCLUDES DESTINATION ${header_dir})
   list(APPEND pkg_config_files weebill_models.pc)
+endif()
+if(TARGET weebill_opencl)
+  install(TARGETS weebill_opencl EXPORT weebill-targets LIBRARY DESTINATION ${plugin_folder})
 endif()
 if(WEEBILL_TOOLS)
   install(TARGETS weebill_command)

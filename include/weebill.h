@@ -302,13 +302,22 @@ struct weebill_plugin {
 /// Loads each <vendor>_<name>_backend.so in the folders, and so runs its code. weebill_backend.h tells how to write
 /// one.
 enum xnn_status weebill_load_plugins(size_t folder_count, const char* const* folders, weebill_plugins_t* plugins_out);
-/// The list lasts as long as `plugins`.
+/// Adds the plug-in of that name which is installed with Weebill, such as "weebill_opencl", or all of them for NULL. It
+/// does nothing if `plugins` has the name already, or if none is installed.
+enum xnn_status weebill_load_installed_plugins(weebill_plugins_t plugins, const char* name);
+/// For the sessions that are created afterwards. One that has a problem is passed over.
+enum xnn_status weebill_set_plugin_option(weebill_plugins_t plugins, const char* plugin, const char* option,
+                                          const char* value);
+/// The name of one of a plug-in's devices, or NULL past the last.
+const char* weebill_plugin_device(weebill_plugins_t plugins, const char* plugin, size_t index);
+/// The list lasts until `plugins` is added to or deleted.
 const struct weebill_plugin* weebill_list_plugins(weebill_plugins_t plugins, size_t* count_out);
 /// Sessions keep those that they use.
 void weebill_delete_plugins(weebill_plugins_t plugins);
 
 /// weebill_create_session, with each node on the first of `backends` that supports it. Each is "cpu" or "reference",
-/// which support every node, or the name of one of `plugins`, which may be NULL. One that has a problem is passed over.
+/// which support every node, the name of one of `plugins`, which may be NULL, or that of an installed plug-in. One that
+/// has a problem is passed over, unless that leaves none.
 enum xnn_status weebill_create_session_on(weebill_model_t model, weebill_plugins_t plugins, size_t backend_count,
                                           const char* const* backends, pthreadpool_t pool, uint32_t flags,
                                           weebill_session_t* session_out);

@@ -10,7 +10,7 @@
 /// A plug-in is accepted if its major version is the host's, and its minor version is not greater. A minor version only
 /// adds members at the ends of these structs.
 #define WEEBILL_BACKEND_MAJOR 1
-#define WEEBILL_BACKEND_MINOR 0
+#define WEEBILL_BACKEND_MINOR 1
 
 #ifdef __cplusplus
 extern "C" {
@@ -29,7 +29,7 @@ struct weebill_backend_tensor {
   int32_t channel_axis;
   bool is_constant;
   /// For an output: whether it is read after the run. If not, `data` is scratch memory, which the plug-in may leave
-  /// alone.
+  /// alone, or NULL if the plug-in has `reshape`.
   bool is_needed;
   /// A constant's is there at all times, and any other's during a run. An output never overlaps an input.
   void* data;
@@ -50,6 +50,14 @@ struct weebill_backend_node {
   const struct weebill_backend_tensor* const* outputs;
 };
 
+/// What a node did in the last run.
+struct weebill_backend_report {
+  /// It lasts as long as the executable.
+  const char* kernel;
+  double flops;
+  uint64_t nanoseconds;
+};
+
 /// Sessions on different threads may call these at once, each with its own executables.
 struct weebill_backend {
   void* context;
@@ -63,6 +71,21 @@ struct weebill_backend {
   /// Either may be NULL.
   void (*release)(void* executable);
   void (*close)(void* context);
+
+  // Since 1.1. Any may be NULL.
+
+  /// It holds for what is compiled afterwards.
+  const char* (*set_option)(void* context, const char* name, const char* value);
+  /// NULL past the last. The name lasts until `close`.
+  const char* (*device_name)(void* context, size_t index);
+  /// Comes before the first run, and whenever shapes may have changed. The tensors have their shapes, and inputs that
+  /// decide a shape have their contents. A plug-in that has this keeps the tensors between its nodes where it likes,
+  /// and is also offered the later nodes that docs/backends.md describes.
+  const char* (*reshape)(void* executable, size_t count, const struct weebill_backend_node* const* nodes);
+  /// Asks for `nanoseconds` in the reports. It comes right after `compile`.
+  const char* (*start_profiling)(void* executable);
+  /// With this, profiles and drawings show each node in place of the whole.
+  void (*report)(void* executable, size_t node, struct weebill_backend_report* report_out);
 };
 
 #pragma GCC visibility push(default)

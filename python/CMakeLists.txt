@@ -9,6 +9,13 @@ target_compile_options(nanobind-static PRIVATE -w)
 target_include_directories(_native PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(_native PRIVATE weebill::models_shared weebill_system Python::NumPy)
 add_custom_target(weebill_package DEPENDS _native weebill_package_command)
+if(TARGET weebill_opencl)
+  add_dependencies(weebill_package weebill_opencl)
+endif()
+if(TARGET weebill::opencl)
+  # It takes the system's own OpenCL library, so that is not bundled.
+  install(FILES $<TARGET_FILE:weebill::opencl> DESTINATION weebill COMPONENT python)
+endif()
 
 install(CODE "
   set(folder \"\${CMAKE_INSTALL_PREFIX}/weebill\")

@@ -1,5 +1,6 @@
 // The part of the Python package that holds a session. weebill/__init__.py gives it its public form.
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -268,8 +269,12 @@ NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's.
       .def("optional_inputs", [](const LoadedModel& loaded) { return describe(loaded.model.optional_inputs()); })
       .def("outputs", [](const LoadedModel& loaded) { return describe(loaded.model.outputs()); });
   nb::class_<Backends>(module, "Backends")
-      .def("__init__", [](Backends* self, const std::vector<std::string>& names,
-                          const std::vector<nb::bytes>& folders) { new (self) Backends(names, to_strings(folders)); })
+      .def("__init__",
+           [](Backends* self, const std::vector<std::string>& names, const std::vector<nb::bytes>& folders,
+              const std::vector<Backends::Option>& options) {
+             new (self) Backends(names, to_strings(folders), options);
+           })
+      .def("devices", &Backends::devices)
       .def("problems", &Backends::problems);
   nb::class_<Calibration>(module, "Calibration")
       .def(nb::init<const LoadedModel&, size_t, const std::string&, double, const std::vector<nb::bytes>&>(),

@@ -115,6 +115,9 @@ target_link_libraries(weebill_models PUBLIC weebill INTERFACE ${cxx_runtime} ${C
 set_target_properties(weebill_models PROPERTIES EXPORT_NAME models)
 add_library(weebill::models ALIAS weebill_models)
 
+set_source_files_properties(backends/plugin.cc PROPERTIES
+  COMPILE_DEFINITIONS "WEEBILL_PREFIX=\"${CMAKE_INSTALL_PREFIX}\";WEEBILL_PLUGIN_FOLDER=\"${plugin_folder}\"")
+
 # For a plug-in, which needs only headers.
 add_library(weebill_backend INTERFACE)
 target_include_directories(weebill_backend INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

@@ -4,6 +4,7 @@
 #include <pthreadpool.h>
 #include <weebill.h>
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <span>
 #include <stdexcept>
@@ -138,22 +139,48 @@ class Model {
 
 /// The backends to try, in order, and the plug-ins among which to find them.
 struct Backends {
-  explicit Backends(std::vector<std::string> preferred = {"cpu"}, const std::vector<std::string>& folders = {})
+  /// A plug-in's name, one of its options, and the value.
+  using Option = std::array<std::string, 3>;
+
+  explicit Backends(std::vector<std::string> preferred = {"cpu"}, const std::vector<std::string>& folders = {},
+                    const std::vector<Option>& options = {})
       : names(std::move(preferred)) {
     weebill_plugins_t loaded = nullptr;
     check(weebill_load_plugins(folders.size(), c_strings(folders).data(), &loaded));
     plugins = {loaded, weebill_delete_plugins};
+    for (const std::string& name : names) {
+      if (name != "cpu") check(weebill_load_installed_plugins(loaded, name.c_str()));
+    }
+    for (const auto& [plugin, option, value] : options)
+      check(weebill_set_plugin_option(loaded, plugin.c_str(), option.c_str(), value.c_str()));
+  }
+
+  std::span<const weebill_plugin> list() const {
+    size_t count = 0;
+    const weebill_plugin* const first = weebill_list_plugins(plugins.get(), &count);
+    return {first, count};
   }
 
   /// A sentence for each plug-in that is skipped.
   std::vector<std::string> problems() const {
     std::vector<std::string> sentences;
-    size_t count = 0;
-    const weebill_plugin* const list = weebill_list_plugins(plugins.get(), &count);
-    for (const weebill_plugin& plugin : std::span(list, count)) {
+    for (const weebill_plugin& plugin : list()) {
       if (plugin.problem != nullptr) sentences.push_back(std::string(plugin.path) + " is skipped: " + plugin.problem);
     }
     return sentences;
+  }
+
+  /// Loads all the installed plug-ins, and gives each usable backend's name with its devices.
+  std::vector<std::pair<std::string, std::vector<std::string>>> devices() const {
+    check(weebill_load_installed_plugins(plugins.get(), nullptr));
+    std::vector<std::pair<std::string, std::vector<std::string>>> usable = {{"cpu", {}}, {"reference", {}}};
+    for (const weebill_plugin& plugin : list()) {
+      if (plugin.problem != nullptr) continue;
+      std::vector<std::string>& found = usable.emplace_back(plugin.name, std::vector<std::string>()).second;
+      while (const char* device = weebill_plugin_device(plugins.get(), plugin.name, found.size()))
+        found.emplace_back(device);
+    }
+    return usable;
   }
 
   std::vector<std::string> names;

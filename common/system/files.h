@@ -79,6 +79,9 @@ class SharedLibrary {
   std::string problem_;
 };
 
+/// Where the program or the shared library that holds this code lies, or nothing if the system doesn't tell.
+std::string own_folder();
+
 bool is_terminal(std::FILE* stream);
 
 /// The most that this program has had in RAM, or 0 if the system doesn't tell.

@@ -1,5 +1,6 @@
 """Runs and shrinks neural networks on the CPU."""
 
+from weebill._backends import backends
 from weebill._metadata import ModelMetadata
 from weebill._native import Error
 from weebill._native import version as __version__
@@ -15,6 +16,7 @@ __all__ = [
     "Tensor",
     "UncheckedNode",
     "__version__",
+    "backends",
     "convert",
     "quantize",
 ]

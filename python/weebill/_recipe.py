@@ -38,6 +38,7 @@ class Recipe:
     weights: str | bytes | None = None
     inputs: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
+    backend_options: tuple[tuple[str, str, str], ...] = ()
 
     def load(self, model: Source) -> _native.Model:
         if self.precision not in ("fp32", "bf16", "fp16"):

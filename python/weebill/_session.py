@@ -46,6 +46,7 @@ class Session:
         map_file: bool = False,
         backends: Sequence[str] = ("cpu",),
         backend_paths: Sequence[FilePath] = (),
+        backend_options: Mapping[str, Mapping[str, object]] | None = None,
         check: bool = False,
         state: Literal["auto"] | Mapping[str, str] | None = None,
     ) -> None:
@@ -62,8 +63,9 @@ class Session:
             cache: A folder in which to keep a .weebill model's packed weights.
             verify: Whether to check the checksums of those weights and of the model's.
             map_file: Whether to map the files instead of reading them. They must not change while the session lives.
-            backends: In order of preference: "cpu", "reference", or a plug-in's name.
+            backends: In order of preference: "cpu", "reference", "weebill_opencl", or another plug-in's name.
             backend_paths: The folders whose plug-ins to load. Each that is skipped gets a warning.
+            backend_options: For each plug-in, its options, as {"weebill_opencl": {"device": 1}}.
             check: Whether a run compares each node with the reference backend, and fails at the first that strays.
                 `unchecked_nodes` lists any that it can't compare.
             state: Outputs to feed back to inputs, as {output: input}, or "auto" for a decoder's caches. They stay in
@@ -91,13 +93,20 @@ class Session:
             else bytes(weights),
             tuple(listed(inputs)),
             tuple(listed(outputs)),
+            tuple(
+                (plugin, option, str(value))
+                for plugin, options in (backend_options or {}).items()
+                for option, value in options.items()
+            ),
         )
         self._open(self._recipe.load(model))
 
     def _open(self, model: Model) -> None:
         recipe = self._recipe
         self._model = model
-        chosen = Backends(recipe.backends, [encoded(path) for path in recipe.backend_paths])
+        chosen = Backends(
+            recipe.backends, [encoded(path) for path in recipe.backend_paths], list(recipe.backend_options)
+        )
         for problem in chosen.problems():
             warnings.warn(problem, RuntimeWarning, stacklevel=3)
         self._arguments = (self._model, recipe.threads, chosen, recipe.check)

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "backends/excerpt.h"
+#include "backends/regions.h"
 #include "graph/step.h"
 #include "model/catalog.h"
 #include "model/description.h"
@@ -15,16 +16,24 @@ using graph::NodeRef;
 using graph::Value;
 using graph::ValueId;
 
-/// A run of nodes, as the graph has it and as a plug-in sees it. Version 1.0 of the interface describes them all.
+/// A region, as the graph has it and as a plug-in sees it.
 class Partition {
  public:
-  Partition(graph::Graph& graph, Range range) {
-    for (size_t index = range.begin; index < range.end; ++index) excerpt.add(graph[index]);
+  Partition(graph::Graph& graph, Range range, std::shared_ptr<const Plugin> plugin) : plugin_(std::move(plugin)) {
+    for (size_t index = range.begin; index < range.end; ++index) {
+      excerpt.add(graph[index]);
+      excerpt.graph.nodes.back().number = graph[index]->number;
+    }
     host_steps_.resize(range.size());
     tensors_.resize(excerpt.graph.values.size());
+    outer_ids_.resize(tensors_.size());
+    for (const auto& [outer, inner] : excerpt.ids) {
+      if (inner != graph::kNoValue) outer_ids_[inner] = outer;
+    }
     for (size_t index = 0; index < range.size(); ++index) {
       const NodeRef node = excerpt.graph[index];
-      NodeParts& parts = parts_.emplace_back(NodeParts{version_1::attributes_of(node).value_or(std::vector<double>())});
+      NodeParts& parts =
+          parts_.emplace_back(NodeParts{version_1::attributes_of(node).value_or(stored_attributes(node))});
       for (const ValueId id : node.operands())
         parts.operands.push_back(id == graph::kNoValue ? nullptr : &tensors_[id]);
       parts.node = {node->op->name,        parts.attributes.size(), parts.attributes.data(),
@@ -37,16 +46,27 @@ class Partition {
   Partition(const Partition&) = delete;
 
   ~Partition() {
-    if (plugin_ != nullptr && plugin_->backend.release != nullptr) plugin_->backend.release(executable_);
+    if (is_compiled_ && backend().release != nullptr) backend().release(executable_);
   }
 
-  void compile(const std::shared_ptr<const Plugin>& plugin) {
+  bool is_supported() const { return backend().supports(backend().context, nodes[0]); }
+
+  void compile(bool profiles) {
     for (const ValueId id : outputs) tensors_[id].is_needed = true;
-    if (const char* failure =
-            plugin->backend.compile(plugin->backend.context, nodes.size(), nodes.data(), &executable_)) {
-      refuse("the backend ", plugin->name, " could not compile its nodes: ", failure);
+    const char* failure = backend().compile(backend().context, nodes.size(), nodes.data(), &executable_);
+    is_compiled_ = failure == nullptr;
+    if (is_compiled_ && profiles && backend().start_profiling != nullptr)
+      failure = backend().start_profiling(executable_);
+    if (failure != nullptr) refuse("the backend ", plugin_->name, " could not compile its nodes: ", failure);
+  }
+
+  std::vector<ReportedNode> report() {
+    std::vector<ReportedNode> reported;
+    for (size_t index = 0; backend().report != nullptr && index < nodes.size(); ++index) {
+      reported.push_back({excerpt.graph[index], outer_ids_, {"none", 0, 0}});
+      backend().report(executable_, index, &reported.back().report);
     }
-    plugin_ = plugin;
+    return reported;
   }
 
   const char* name() const { return plugin_->name.c_str(); }
@@ -64,7 +84,7 @@ class Partition {
       stays_on_host_ = false;
       for (size_t index = 0; index < nodes.size(); ++index) {
         WEEBILL_TRY(excerpt.graph[index].infer());
-        stays_on_host_ |= !version_1::attributes_of(excerpt.graph[index]);
+        stays_on_host_ |= !plugin_->has_own_memory() && !version_1::attributes_of(excerpt.graph[index]);
       }
       for (size_t index = 0; index < outputs.size(); ++index)
         outer.output(index).shape = excerpt.graph.values[outputs[index]].shape;
@@ -72,9 +92,15 @@ class Partition {
     });
   }
 
+  Status reshape() {
+    if (!plugin_->has_own_memory()) return kSuccess;
+    describe_tensors();
+    return status_of(backend().reshape(executable_, nodes.size(), nodes.data()));
+  }
+
   Status setup(NodeRef outer) {
     take_inputs(outer);
-    for (size_t index = 0; index < nodes.size(); ++index) {
+    for (size_t index = 0; !plugin_->has_own_memory() && index < nodes.size(); ++index) {
       for (const ValueId id : excerpt.graph[index].outputs()) {
         if (!tensors_[id].is_needed) WEEBILL_TRY(excerpt.graph.values[id].allocate());
       }
@@ -87,8 +113,7 @@ class Partition {
 
   Status run(NodeRef outer, const Threads& threads) {
     if (stays_on_host_) return run_on_host(outer, threads);
-    const char* const failure = plugin_->backend.run(executable_, nodes.size(), nodes.data());
-    return failure == nullptr ? kSuccess : fail(xnn_status_invalid_state, "the backend %s failed: %s", name(), failure);
+    return status_of(backend().run(executable_, nodes.size(), nodes.data()));
   }
 
   Excerpt excerpt;
@@ -103,6 +128,12 @@ class Partition {
     std::vector<const weebill_backend_tensor*> operands = {};
     weebill_backend_node node = {};
   };
+
+  const weebill_backend& backend() const { return plugin_->backend; }
+
+  Status status_of(const char* failure) const {
+    return failure == nullptr ? kSuccess : fail(xnn_status_invalid_state, "the backend %s failed: %s", name(), failure);
+  }
 
   Status run_on_host(NodeRef outer, const Threads& threads) {
     for (size_t index = 0; index < nodes.size(); ++index)
@@ -134,7 +165,9 @@ class Partition {
   std::vector<weebill_backend_tensor> tensors_;
   std::deque<NodeParts> parts_;
   std::shared_ptr<const Plugin> plugin_;
+  std::vector<ValueId> outer_ids_;
   void* executable_ = nullptr;
+  bool is_compiled_ = false;
   /// Whether the present sizes make a node that the interface doesn't describe, such as a product of depth 0.
   bool stays_on_host_ = false;
   std::vector<Owned<graph::Step>> host_steps_;
@@ -149,6 +182,7 @@ struct StandIn {
 Partition& inside(NodeRef node) { return *node.attributes<StandIn>().partition; }
 
 class PartitionStep final : public graph::Step {
+  Status reshape(graph::ShapedNode node) override { return inside(node).reshape(); }
   Status setup(graph::ShapedNode node) override { return inside(node).setup(node); }
   Status run(graph::ShapedNode node, const Threads& threads) override { return inside(node).run(node, threads); }
 };
@@ -162,22 +196,6 @@ constinit const graph::Primitive<"plug-in", StandIn> kPartition({
     .infer = infer_partition,
     .lower = graph::lower_to<PartitionStep>,
 });
-
-/// A plug-in gets only nodes that its interface describes, and whose shapes follow from their inputs' shapes.
-bool can_leave_host(NodeRef node) {
-  bool result = !node->op->has(graph::kSizesOutputsInRun) && !node->op->has(graph::kReadsOnlyShapes);
-  node.for_each_input(
-      [&](size_t input, ValueId) { result &= !node->op->reads_for_shape(input) || node.input(input).is_constant(); });
-  return result && version_1::attributes_of(node);
-}
-
-std::shared_ptr<const Plugin> first_to_support(graph::Graph& graph, size_t index, const Plugins& plugins) {
-  if (!can_leave_host(graph[index])) return nullptr;
-  const Partition alone(graph, {index, index + 1});
-  const auto found = std::ranges::find_if(
-      plugins, [&](const auto& plugin) { return plugin->backend.supports(plugin->backend.context, alone.nodes[0]); });
-  return found == plugins.end() ? nullptr : *found;
-}
 
 /// Adds the node that stands for `range`. `last_readers` has, for each value, the last node that needs it.
 void add_stand_in(graph::Graph& graph, Range range, const std::vector<size_t>& last_readers, Partition& run) {
@@ -203,14 +221,14 @@ void add_stand_in(graph::Graph& graph, Range range, const std::vector<size_t>& l
 
 }  // namespace
 
-Partitions partition(graph::Graph& graph, const Plugins& plugins, bool has_fallback, size_t longest) {
+Partitions partition(graph::Graph& graph, const Plugins& plugins, const PartitionRules& rules) {
   const size_t count = graph.nodes.size();
-  Plugins takers;
+  Plugins takers = find_takers(graph, plugins, rules.has_fallback, [&](size_t index, const auto& plugin) {
+    return Partition(graph, {index, index + 1}, plugin).is_supported();
+  });
+  gather_regions(graph, takers);
   std::vector<size_t> last_readers(graph.values.size());
   for (size_t index = 0; index < count; ++index) {
-    takers.push_back(first_to_support(graph, index, plugins));
-    if (takers.back() == nullptr && !has_fallback)
-      require(graph[index].named(fail(xnn_status_unsupported_parameter, "none of the backends listed supports it")));
     graph[index].for_each_input([&](size_t, ValueId id) { last_readers[id] = index; });
   }
   for (ValueId id = 0; id < last_readers.size(); ++id)
@@ -221,9 +239,10 @@ Partitions partition(graph::Graph& graph, const Plugins& plugins, bool has_fallb
   for (Range range{0, 1}; range.begin < count; range = {range.end, range.end + 1}) {
     const std::shared_ptr<const Plugin>& plugin = takers[range.begin];
     if (plugin != nullptr) {
-      while (range.end < count && range.size() < longest && takers[range.end] == plugin) ++range.end;
-      add_stand_in(graph, range, last_readers, *partitions.emplace_back(std::make_shared<Partition>(graph, range)));
-      partitions.back()->compile(plugin);
+      while (range.end < count && range.size() < rules.longest && takers[range.end] == plugin) ++range.end;
+      Partition& region = *partitions.emplace_back(std::make_shared<Partition>(graph, range, plugin));
+      add_stand_in(graph, range, last_readers, region);
+      region.compile(rules.profiles);
     }
     require(nodes.push(plugin != nullptr ? graph.nodes.back() : graph.nodes[range.begin]));
   }
@@ -232,6 +251,7 @@ Partitions partition(graph::Graph& graph, const Plugins& plugins, bool has_fallb
 }
 
 bool is_partition(NodeRef node) { return node.is(kPartition); }
+std::vector<ReportedNode> report_partition(NodeRef node) { return inside(node).report(); }
 const char* plugin_name(NodeRef node) { return inside(node).name(); }
 
 NodeRef enter_partition(NodeRef node) {

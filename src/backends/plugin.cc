@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "model/refusal.h"
 
@@ -17,6 +18,16 @@ std::string backend_name(const std::string& file) {
   const std::string name = file.ends_with(ending) ? file.substr(0, file.size() - ending.size()) : "";
   const size_t gap = name.find('_');
   return gap != 0 && gap != std::string::npos && gap + 1 != name.size() ? name : "";
+}
+
+/// The backends' names and files, in order.
+std::map<std::string, fs::path> files_in(const fs::path& folder, std::error_code& error) {
+  std::map<std::string, fs::path> files;
+  for (fs::directory_iterator entry(fs::absolute(folder, error), error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (const std::string name = backend_name(entry->path().filename()); !name.empty()) files[name] = entry->path();
+  }
+  return files;
 }
 
 }  // namespace
@@ -52,19 +63,26 @@ std::string Plugin::open() {
 Plugins find_plugins(std::span<const char* const> folders) {
   Plugins plugins;
   for (const char* folder : folders) {
-    std::vector<fs::path> paths;
     std::error_code error;
-    for (fs::directory_iterator entry(fs::absolute(folder, error), error), end; !error && entry != end;
-         entry.increment(error))
-      paths.push_back(entry->path());
+    const auto files = files_in(folder, error);
     if (error) refuse("the folder of backends ", folder, " can't be read: ", error.message());
-    std::ranges::sort(paths);
-    for (const fs::path& path : paths) {
-      if (const std::string name = backend_name(path.filename()); !name.empty())
-        plugins.push_back(std::make_shared<Plugin>(name, path));
-    }
+    for (const auto& [name, path] : files) plugins.push_back(std::make_shared<Plugin>(name, path));
   }
   return plugins;
+}
+
+void add_installed_plugins(Plugins& plugins, const char* name) {
+  // For the Python package, the shared library, the command, and a program that was linked statically.
+  const fs::path own = os::own_folder();
+  for (const fs::path& folder : {own, own / "weebill", own.parent_path() / WEEBILL_PLUGIN_FOLDER,
+                                 fs::path(WEEBILL_PREFIX) / WEEBILL_PLUGIN_FOLDER}) {
+    if (!folder.is_absolute()) continue;
+    std::error_code ignored;
+    for (const auto& [found, path] : files_in(folder, ignored)) {
+      if ((name == nullptr || found == name) && std::ranges::count(plugins, found, &Plugin::name) == 0)
+        plugins.push_back(std::make_shared<Plugin>(found, path));
+    }
+  }
 }
 
 }  // namespace weebill::backends

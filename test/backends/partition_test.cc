@@ -26,6 +26,22 @@ TEST(Partition, SizesThatTheInterfaceDoesNotDescribeStayOnTheHost) {
   }
 }
 
+TEST(Partition, ARegionGathersNodesThatDoNotWaitForTheHost) {
+  Draft draft;
+  const ValueId x = draft.add({kF32, {2, 3}});
+  const ValueId first = draft.node("softmax", {}, {x})[0];
+  // Version 1 has no such reduction.
+  const ValueId on_host = draft.node("reduce", {4, 0, 0, 2, 1, 1}, {first})[0];
+  draft.output(draft.node("softmax", {}, {x}));
+  draft.output(draft.node("softmax", {}, {on_host}));
+  FakePlugin fake;
+  fake.take(draft.graph());
+  EXPECT_EQ(fake.offers.size(), 3);
+  ASSERT_EQ(draft.graph().nodes.size(), 3);
+  EXPECT_EQ(draft.graph()[0]->output_count, 2);
+  EXPECT_FALSE(backends::is_partition(draft.graph()[1]));
+}
+
 TEST(Partition, AForwardSliceIsOfferedWithoutItsLaterAttribute) {
   Draft draft;
   const DraftOperand one = {kI64, {1}, {1}, graph::Source::kConstant};

@@ -94,6 +94,26 @@ TEST(Catalog, EveryNodeAgreesWithItsReference) {
   });
 }
 
+TEST(Catalog, EveryNodeThatOpenClTakesAgreesWithItsReference) {
+  backends::Plugins plugins;
+  backends::add_installed_plugins(plugins, "weebill_opencl");
+  if (plugins.empty() || !plugins[0]->problem.empty()) GTEST_SKIP() << "there is no OpenCL device";
+  const weebill_backend& backend = plugins[0]->backend;
+  std::set<std::string> taken;
+  ASSERT_EQ(backend.set_option(backend.context, "tuning", "gpu"), nullptr);
+  for_each_case([&](const OpCase& c, Draft& draft) {
+    const backends::Partitions partitions = backends::partition(draft.graph(), plugins, {.longest = 1});
+    if (partitions.empty()) return;
+    taken.insert(c.op);
+    backends::Checker checker(kPlain);
+    draft.run(*draft.model, {.optimizes = false, .watcher = &checker});
+  });
+  for (const char* op : {"average_pooling", "binary", "concatenate", "convolution", "deconvolution", "fully_connected",
+                         "matrix_multiply", "max_pooling", "normalize", "pad", "reduce", "reshape", "resize", "slice",
+                         "softmax", "transpose", "unary"})
+    EXPECT_TRUE(taken.contains(op)) << op;
+}
+
 TEST(Catalog, TheReferenceBackendRunsEveryNode) {
   for_each_case([](const OpCase&, Draft& draft) {
     EXPECT_NE(backends::reference_lowering(draft.graph()[draft.graph().nodes.size() - 1]), nullptr);

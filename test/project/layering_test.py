@@ -56,7 +56,7 @@ class LayeringTest(unittest.TestCase):
         self.assertEqual(upward, [])
 
     def test_clients_use_the_public_headers_alone(self) -> None:
-        clients = includes("common", "include", "examples", "tools", "python")
+        clients = includes("common", "include", "examples", "plugins", "tools", "python")
         self.assertEqual([(file, name) for file, name in clients if included_layer(file, name)], [])
 
     def test_only_dispatch_knows_about_the_cpu(self) -> None:
@@ -64,7 +64,7 @@ class LayeringTest(unittest.TestCase):
         self.assertEqual(askers, {"dispatch"})
 
     def test_one_layer_knows_the_system(self) -> None:
-        folders = ("common", "include", "python", "src", "tools")
+        folders = ("common", "include", "plugins", "python", "src", "tools")
         headers = [(file, name) for file, name in includes(*folders) if SYSTEM_HEADER.fullmatch(name)]
         uses = [*headers, *matches(SYSTEM_CALL, *folders)]
         self.assertTrue(uses)

@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+import subprocess
 import tempfile
 import unittest
 from pathlib import Path
@@ -49,6 +50,14 @@ class PackageTest(unittest.TestCase):
         self.assertIn(
             "example_plain", run(self.folder / "moved/bin/weebill", "bench", model, "--runs=1", "--profile", *backends)
         )
+
+    @unittest.skipIf(listed("emulator") or not listed("models_library"), "needs the command")
+    def test_the_moved_command_finds_the_installed_plugins(self) -> None:
+        result = subprocess.run(
+            [self.folder / "moved/bin/weebill", "backends"], capture_output=True, text=True, check=True
+        )
+        is_installed = (self.libdir / "weebill/weebill_opencl_backend.so").exists()
+        self.assertEqual("weebill_opencl" in result.stdout + result.stderr, is_installed)
 
     @unittest.skipIf(listed("emulator") or not listed("models_library"), "needs a native build of weebill_models")
     def test_pkg_config_for_models(self) -> None:
@@ -109,6 +118,6 @@ class PackageTest(unittest.TestCase):
     @unittest.skipIf(listed("emulator"), "needs a native build")
     def test_stands_in_for_xnnpack(self) -> None:
         [folder] = self.pkg_config("--variable=xnnpackdir")
-        self.assertEqual([file.name for file in Path(folder).iterdir()], ["libXNNPACK.so.0.20241108"])
+        self.assertEqual([file.name for file in Path(folder).glob("lib*")], ["libXNNPACK.so.0.20241108"])
         program = self.compile_by_hand("drop_in", f"-L{folder}", "-l:libXNNPACK.so.0.20241108")
         self.assertEqual(run_program(program, LD_LIBRARY_PATH=folder), EXPECTED_OUTPUT)

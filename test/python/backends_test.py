@@ -91,8 +91,8 @@ def test_broken_plugins_are_skipped_with_the_reason(command, folder, net):
     lines = command("run", "m.onnx", "x.npy", "--backend-path", folder).stderr.splitlines()
     reasons = {
         "failing": "no such device",
-        "major": "version 2.0",
-        "minor": "version 1.1",
+        "major": "version 2.1",
+        "minor": "version 1.2",
         "text": "can't be loaded",
         "unlinked": "undefined symbol: gone",
         "unnamed": "lacks the symbol weebill_backend_open",

@@ -25,7 +25,7 @@ struct FakePlugin {
   }
   FakePlugin(const FakePlugin&) = delete;
 
-  void take(graph::Graph& graph) { partitions = backends::partition(graph, {plugin}, true, SIZE_MAX); }
+  void take(graph::Graph& graph) { partitions = backends::partition(graph, {plugin}, {}); }
 
   std::shared_ptr<backends::Plugin> plugin = std::make_shared<backends::Plugin>("test_fake", "/no such library");
   std::vector<Offer> offers;

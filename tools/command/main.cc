@@ -140,6 +140,9 @@ class Parser {
     command_->add_option("DIR", options_.inputs, "A folder for each of the model's inputs, as [name=]path")->required();
     command_->add_option("-o,--output", options_.output, "A file to write, with paths relative to it")
         ->type_name("FILE");
+
+    add("backends", list_backends, "Lists the backends and their devices", "weebill backends");
+    add_backend_path();
   }
 
   CLI::App app{"Runs, times and shrinks neural networks on the CPU", "weebill"};
@@ -198,6 +201,15 @@ class Parser {
         ->delimiter(',')
         ->allow_extra_args(false)
         ->type_name("A,B");
+    command_
+        ->add_option("--backend-option", options_.backend_options,
+                     "Such as weebill_opencl.device=1. It may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("PLUGIN.OPTION=VALUE");
+    add_backend_path();
+  }
+
+  void add_backend_path() {
     command_->add_option("--backend-path", options_.backend_folders, "Loads the plug-ins in this folder")
         ->allow_extra_args(false)
         ->type_name("DIR");

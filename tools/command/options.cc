@@ -30,7 +30,15 @@ Model Options::load_to_run() const {
 }
 
 Session Options::start(const Model& loaded, uint32_t flags) const {
-  const Backends chosen = backends.empty() ? Backends({"cpu"}, backend_folders) : Backends(backends, backend_folders);
+  std::vector<Backends::Option> options;
+  for (const std::string& text : backend_options) {
+    const size_t sign = text.find('=');
+    const size_t dot = text.find('.');
+    if (sign == std::string::npos || dot > sign)
+      throw UsageError("--backend-option takes PLUGIN.OPTION=VALUE, not " + text);
+    options.push_back({text.substr(0, dot), text.substr(dot + 1, sign - dot - 1), text.substr(sign + 1)});
+  }
+  const Backends chosen(backends.empty() ? std::vector<std::string>{"cpu"} : backends, backend_folders, options);
   for (const std::string& problem : chosen.problems()) warn(problem);
   return {loaded, threads, flags | (checks ? WEEBILL_FLAG_CHECK : 0), chosen};
 }

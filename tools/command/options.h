@@ -44,6 +44,8 @@ struct Options {
   std::string precision = "fp32";
   std::vector<std::string> backends;
   std::vector<std::string> backend_folders;
+  /// As "plugin.option=value".
+  std::vector<std::string> backend_options;
   /// "auto", or pairs as "output=input".
   std::vector<std::string> state;
   bool checks = false;
@@ -98,6 +100,7 @@ void convert(const Options& options);
 void quantize(const Options& options);
 void accuracy(const Options& options);
 void tensor(const Options& options);
+void list_backends(const Options& options);
 void list(const Options& options);
 
 }  // namespace weebill::tools

@@ -8,6 +8,8 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
+#include <fstream>
 #include <new>
 
 namespace weebill::os {
@@ -78,6 +80,20 @@ SharedLibrary::~SharedLibrary() {
 }
 
 void* SharedLibrary::find(const char* symbol) const { return dlsym(handle_, symbol); }
+
+// dladdr would name a program as it was typed.
+std::string own_folder() {
+  const auto address = reinterpret_cast<uintptr_t>(&own_folder);
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    char* dash = nullptr;
+    const size_t path = line.find('/');
+    if (path != std::string::npos && std::strtoull(line.c_str(), &dash, 16) <= address &&
+        address < std::strtoull(dash + 1, nullptr, 16))
+      return line.substr(path, line.rfind('/') - path);
+  }
+  return "";
+}
 
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 

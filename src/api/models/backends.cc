@@ -9,16 +9,37 @@ using namespace weebill;
 struct weebill_plugins {
   backends::Plugins found;
   std::vector<weebill_plugin> list;
+
+  void make_list() {
+    list.clear();
+    for (const auto& plugin : found) {
+      list.push_back(
+          {plugin->name.c_str(), plugin->path.c_str(), plugin->problem.empty() ? nullptr : plugin->problem.c_str()});
+    }
+  }
 };
 
 namespace {
+
+/// The first of that name that has no problem, or else the first.
+std::shared_ptr<const backends::Plugin> find_plugin(const backends::Plugins& found, std::string_view name) {
+  std::shared_ptr<const backends::Plugin> best;
+  std::string known = "cpu, reference";
+  for (const auto& plugin : found) {
+    known += ", " + plugin->name;
+    if (plugin->name == name && (best == nullptr || (!best->problem.empty() && plugin->problem.empty()))) best = plugin;
+  }
+  if (best == nullptr) refuse("there is no backend \"", name, "\". There are ", known);
+  return best;
+}
 
 /// The plug-ins that come before the first built-in backend, and that one if there is any.
 struct Preference {
   backends::Plugins plugins;
   std::string built_in;
 
-  Preference(const backends::Plugins& found, std::span<const char* const> names) {
+  Preference(backends::Plugins found, std::span<const char* const> names) {
+    std::string problems;
     for (const char* given : names) {
       require(require_pointer("a backend's name", given));
       const std::string_view name = given;
@@ -26,15 +47,15 @@ struct Preference {
         if (built_in.empty()) built_in = name;
         continue;
       }
-      if (std::ranges::count(found, name, &backends::Plugin::name) == 0) {
-        std::string known = "cpu, reference";
-        for (const auto& plugin : found) known += ", " + plugin->name;
-        refuse("there is no backend \"", name, "\". There are ", known);
+      backends::add_installed_plugins(found, given);
+      const auto plugin = find_plugin(found, name);
+      if (!plugin->problem.empty()) {
+        problems += joined(". ", name, " is skipped: ", plugin->problem);
+      } else if (built_in.empty()) {
+        plugins.push_back(plugin);
       }
-      const auto usable = std::ranges::find_if(
-          found, [&](const auto& plugin) { return plugin->name == name && plugin->problem.empty(); });
-      if (usable != found.end() && built_in.empty()) plugins.push_back(*usable);
     }
+    if (plugins.empty() && built_in.empty()) refuse("none of the backends listed can be used", problems);
   }
 };
 
@@ -43,9 +64,28 @@ struct SessionBackends {
   backends::Partitions partitions;
 };
 
-const char* backend_of(const weebill_session& session, graph::NodeRef node) {
-  if (backends::is_partition(node)) return backends::plugin_name(node);
-  return session.runtime.settings().choose_lowering != nullptr ? "reference" : "cpu";
+void describe_backend(weebill_session& session, graph::NodeRef node) {
+  if (session.runtime.settings().choose_lowering != nullptr) session.nodes.back().backend = "reference";
+  if (!backends::is_partition(node)) return;
+  session.nodes.back().backend = backends::plugin_name(node);
+  const std::vector<backends::ReportedNode> inside = backends::report_partition(node);
+  if (inside.empty()) return;
+  weebill_node rest = session.nodes.back();
+  session.nodes.pop_back();
+  for (const auto& [inner, outer_ids, report] : inside) {
+    weebill_node& described = session.describe_node(inner, node.graph().origins[inner->number], outer_ids);
+    described.backend = rest.backend;
+    described.kernel = report.kernel;
+    described.flops = session.has_run ? report.flops : 0;
+    described.nanoseconds = report.nanoseconds;
+    rest.nanoseconds -= std::min(rest.nanoseconds, report.nanoseconds);
+  }
+  if (!session.runtime.settings().profiles) return;
+  // What the region took beyond its kernels.
+  rest.op = "transfer";
+  rest.kernel = "queue";
+  rest.input_count = rest.output_count = 0;
+  session.nodes.push_back(rest);
 }
 
 Status start(weebill_session& session, const std::shared_ptr<DescribedModel>& model, const Preference& preference,
@@ -56,17 +96,18 @@ Status start(weebill_session& session, const std::shared_ptr<DescribedModel>& mo
   if (preference.built_in == "reference") settings.choose_lowering = backends::reference_lowering;
   if (checks) settings.watcher = &own->checker.emplace(settings);
   graph::Graph graph;
-  const bool is_split = !preference.plugins.empty() || preference.built_in.empty();
+  const bool is_split = !preference.plugins.empty();
   if (is_split || settings.shows_tensors())
     WEEBILL_TRY(model->require_weights("checked, or run on another backend than cpu"));
   if (is_split) {
     WEEBILL_TRY(graph.copy_from(model->graph));
     // Inside a run, a plug-in need not write the tensors that a check would read.
-    own->partitions =
-        backends::partition(graph, preference.plugins, !preference.built_in.empty(), checks ? 1 : SIZE_MAX);
+    own->partitions = backends::partition(
+        graph, preference.plugins,
+        {!preference.built_in.empty(), checks ? 1 : SIZE_MAX, (flags & XNN_FLAG_BASIC_PROFILING) != 0});
   }
   session.backends = own;
-  session.backend_of = backend_of;
+  session.describe_backend = describe_backend;
   return session.create(model, is_split ? graph : model->graph, settings, pool, flags);
 }
 
@@ -79,13 +120,44 @@ xnn_status weebill_load_plugins(size_t folder_count, const char* const* folders,
   return catching([&] {
     auto plugins = std::make_unique<weebill_plugins>();
     plugins->found = backends::find_plugins({folders, folder_count});
-    for (const auto& plugin : plugins->found) {
-      plugins->list.push_back(
-          {plugin->name.c_str(), plugin->path.c_str(), plugin->problem.empty() ? nullptr : plugin->problem.c_str()});
-    }
+    plugins->make_list();
     *plugins_out = plugins.release();
     return kSuccess;
   });
+}
+
+xnn_status weebill_load_installed_plugins(weebill_plugins_t plugins, const char* name) {
+  WEEBILL_TRY(require_pointer("plugins", plugins));
+  return catching([&] {
+    backends::add_installed_plugins(plugins->found, name);
+    plugins->make_list();
+    return kSuccess;
+  });
+}
+
+xnn_status weebill_set_plugin_option(weebill_plugins_t plugins, const char* plugin, const char* option,
+                                     const char* value) {
+  WEEBILL_TRY(require_pointer("plugin", plugin));
+  WEEBILL_TRY(require_pointer("option", option));
+  WEEBILL_TRY(require_pointer("value", value));
+  WEEBILL_TRY(weebill_load_installed_plugins(plugins, plugin));
+  return catching([&] {
+    const auto found = find_plugin(plugins->found, plugin);
+    if (!found->problem.empty()) return kSuccess;
+    const weebill_backend& backend = found->backend;
+    const char* const failure =
+        backend.set_option == nullptr ? "it has no options" : backend.set_option(backend.context, option, value);
+    return failure == nullptr ? kSuccess : invalid("the backend %s refuses %s=%s: %s", plugin, option, value, failure);
+  });
+}
+
+const char* weebill_plugin_device(weebill_plugins_t plugins, const char* plugin, size_t index) {
+  if (plugins == nullptr || plugin == nullptr) return nullptr;
+  for (const auto& each : plugins->found) {
+    if (each->name == plugin && each->backend.device_name != nullptr)
+      return each->backend.device_name(each->backend.context, index);
+  }
+  return nullptr;
 }
 
 const weebill_plugin* weebill_list_plugins(weebill_plugins_t plugins, size_t* count_out) {

@@ -178,36 +178,43 @@ Status weebill_session::compute(CheckedSize& owned) {
   return kSuccess;
 }
 
+weebill_node& weebill_session::describe_node(graph::NodeRef node, const graph::Origin& origin,
+                                             std::span<const graph::ValueId> outer_ids) {
+  std::vector<uint32_t>& values = value_lists.emplace_back();
+  node.for_each_input([&](size_t input, graph::ValueId id) {
+    if (!node.input(input).is_constant()) values.push_back(id);
+  });
+  const size_t input_count = values.size();
+  values.insert(values.end(), node.outputs().begin(), node.outputs().end());
+  for (uint32_t& id : values) id = outer_ids.empty() ? id : outer_ids[id];
+  return nodes.emplace_back(weebill_node{{origin.name, origin.type},
+                                         node->op->name,
+                                         "cpu",
+                                         nullptr,
+                                         input_count,
+                                         values.data(),
+                                         node->output_count,
+                                         values.data() + input_count,
+                                         describe(node.output().type, node.output().shape),
+                                         0,
+                                         0});
+}
+
 weebill_session_info weebill_session::describe_graph() {
   nodes.clear();
-  values.clear();
-  size_t operands = model->inputs.size() + model->outputs.size();
-  for (const graph::Node& node : runtime.nodes()) operands += node.input_count + node.output_count;
-  values.reserve(operands);
-  for (const auto* ports : {&model->inputs, &model->outputs})
-    std::ranges::transform(*ports, std::back_inserter(values), &Port::id);
+  value_lists.clear();
+  std::vector<uint32_t>& ports = value_lists.emplace_back();
+  for (const auto* list : {&model->inputs, &model->outputs})
+    std::ranges::transform(*list, std::back_inserter(ports), &Port::id);
   for (size_t index = 0; index < runtime.nodes().size(); ++index) {
     const graph::NodeRef node = runtime.node(index);
-    const size_t first = values.size();
-    node.for_each_input([&](size_t input, graph::ValueId id) {
-      if (!node.input(input).is_constant()) values.push_back(id);
-    });
-    const size_t input_count = values.size() - first;
-    values.insert(values.end(), node.outputs().begin(), node.outputs().end());
-    const graph::Origin& origin = node.graph().origins[node->number];
-    nodes.push_back({{origin.name, origin.type},
-                     node->op->name,
-                     backend_of == nullptr ? "cpu" : backend_of(*this, node),
-                     runtime.kernel(index),
-                     input_count,
-                     values.data() + first,
-                     node->output_count,
-                     values.data() + first + input_count,
-                     describe(node.output().type, node.output().shape),
-                     has_run ? 2 * runtime.multiply_adds(index) : 0,
-                     runtime.nanoseconds().empty() ? 0 : runtime.nanoseconds()[index]});
+    weebill_node& described = describe_node(node, node.graph().origins[node->number]);
+    described.kernel = runtime.kernel(index);
+    described.flops = has_run ? 2 * runtime.multiply_adds(index) : 0;
+    described.nanoseconds = runtime.nanoseconds().empty() ? 0 : runtime.nanoseconds()[index];
+    if (describe_backend != nullptr) describe_backend(*this, node);
   }
-  return {nodes.size(), nodes.data(), values.data(), values.data() + model->inputs.size(), runtime.arena_bytes()};
+  return {nodes.size(), nodes.data(), ports.data(), ports.data() + model->inputs.size(), runtime.arena_bytes()};
 }
 
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -23,6 +24,9 @@ struct weebill_session {
   weebill::Status refuse_shape(size_t input, const weebill::graph::Shape& given, const std::string& cause = "") const;
   weebill::Status run();
   weebill_session_info describe_graph();
+  /// Adds to `nodes` all that the graph tells. A node of an excerpt needs the ids that its values have in the whole.
+  weebill_node& describe_node(weebill::graph::NodeRef node, const weebill::graph::Origin& origin,
+                              std::span<const weebill::graph::ValueId> outer_ids = {});
 
   const weebill::graph::Value& output(size_t index) const { return runtime.value(model->outputs[index].id); }
   weebill::Status require_room(size_t index) const;
@@ -50,9 +54,10 @@ struct weebill_session {
   std::shared_ptr<weebill::DescribedModel> model;
   /// Chooses backends for a model, and calls create(). A session without it stays on one model.
   std::function<weebill::Status(weebill_session&, const std::shared_ptr<weebill::DescribedModel>&)> start;
-  /// What the runtime needs of backends other than cpu, and which one has a node.
+  /// What the runtime needs of backends other than cpu.
   std::shared_ptr<void> backends;
-  const char* (*backend_of)(const weebill_session&, weebill::graph::NodeRef) = nullptr;
+  /// Names the backend in the last of `nodes`, which describes that node, or puts the nodes inside it in its place.
+  void (*describe_backend)(weebill_session&, weebill::graph::NodeRef) = nullptr;
   /// What the runtime is made from, unless that is the model's.
   std::optional<weebill::graph::Graph> own_graph;
   weebill::graph::RunControl control;
@@ -70,5 +75,5 @@ struct weebill_session {
 
   // What weebill_describe_session last gave.
   std::vector<weebill_node> nodes;
-  std::vector<uint32_t> values;
+  std::deque<std::vector<uint32_t>> value_lists;
 };
