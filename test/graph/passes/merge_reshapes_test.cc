@@ -30,9 +30,9 @@ TEST(MergeReshapes, KeepsOneThatRefusesSomeInputs) {
   EXPECT_EQ(sketch.after_pass(reshape(reshape(x, {kBatch, 2, 3}), {kRest})), "reshape");
   EXPECT_EQ(sketch.after_pass(reshape(reshape(x, {kRest, 3}), {kRest})), "reshape");
   EXPECT_EQ(sketch.after_pass(reshape(reshape(x, {2, 9}), {18})), "reshape");
-  for (const Wire first : {reshape(x, {1, 6}), reshape(x, {kRest, 4}), reshape(x, {kBatch, kBatch, 6}),
-                           sketch.add(graph::kSqueeze, {1, {0}}, {x})})
-    EXPECT_TRUE(sketch.refuses(reshape(first, {kRest})));
+  const Wire firsts[] = {reshape(x, {1, 6}), reshape(x, {kRest, 4}), reshape(x, {kBatch, kBatch, 6}),
+                         sketch.add(graph::kSqueeze, {1, {0}}, {x})};
+  for (const Wire first : firsts) EXPECT_TRUE(sketch.refuses(reshape(first, {kRest})));
 }
 
 TEST(MergeReshapes, KeepsWhatTheRestBecomesBesideASizeOfZero) {
