@@ -44,6 +44,9 @@ class RandomGraph(Net):
         for _ in range(10 * wanted):
             if len(self.nodes) < wanted:
                 self.try_step(self.pick(*STEPS))
+        while not self.nodes:  # No step suited the first input.
+            self.new_input(["a"])
+            self.try_step(self.pick(*STEPS))
         made = [name for name in self.values if name not in self.feed]
         self.outputs = [name for name in made if name not in self.read or self.chance(0.15)]
 
