@@ -45,10 +45,10 @@ TEST(RecognizeShuffles, LeavesWhatOnlyLooksLikeOne) {
   Sketch sketch(graph::recognize_shuffles);
   const Wire x = sketch.input({kUnknown, 12, 4, 6});
   const Wire groups = reshape(x, {axis(0), 2, 6, 4, 6});
-  for (const Wire y : {reshape(swap_groups(groups), {axis(0), 12, 6, 4}),
-                       reshape(transpose(groups, {0, 2, 1, 4, 3}), {axis(0), 12, 4, 6}),
-                       reshape(swap_groups(reshape(x, {axis(0), 2, 3, 8, 6})), {axis(0), 12, 4, 6})})
-    EXPECT_EQ(sketch.after_pass(y), "reshape, transpose, reshape");
+  const Wire results[] = {reshape(swap_groups(groups), {axis(0), 12, 6, 4}),
+                          reshape(transpose(groups, {0, 2, 1, 4, 3}), {axis(0), 12, 4, 6}),
+                          reshape(swap_groups(reshape(x, {axis(0), 2, 3, 8, 6})), {axis(0), 12, 4, 6})};
+  for (const Wire y : results) EXPECT_EQ(sketch.after_pass(y), "reshape, transpose, reshape");
 }
 
 TEST(RecognizeShuffles, LeavesAStatedSizeThatAnEmptyInputNeedNotHave) {
