@@ -18,6 +18,7 @@ struct Choices {
   static constexpr Tile kF32Qc8wTiles[] = {{4, 3}};
   static constexpr Tile kF32Qc4wTiles[] = {{4, 2}};
   static constexpr Tile kF32BlockTiles[] = {{4, 2}};
+  static constexpr Tile kF32CodedTiles[] = {{3, 2}};
   static constexpr Tile kInt8Tiles[] = {{5, 2}, {8, 1}};
   static constexpr Tile kInt4Tiles[] = {{4, 2}};
   static constexpr Tile kInt4BlockTiles[] = {{3, 2}};

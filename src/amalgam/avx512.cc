@@ -26,6 +26,7 @@ struct Choices {
   static constexpr Tile kF32Qc8wTiles[] = {{5, 4}};
   static constexpr Tile kF32Qc4wTiles[] = {{4, 4}};
   static constexpr Tile kF32BlockTiles[] = {{4, 4}};
+  static constexpr Tile kF32CodedTiles[] = {{4, 4}};
   static constexpr Tile kInt8Tiles[] = {{6, 4}, {8, 3}, {8, 2}, {8, 1}};
   static constexpr Tile kInt4Tiles[] = {{4, 2}};
   static constexpr Tile kInt4BlockTiles[] = {{3, 4}};

@@ -18,6 +18,7 @@ struct Choices {
   static constexpr Tile kF32Qc8wTiles[] = {{4, by_registers(4, 2)}};
   static constexpr Tile kF32Qc4wTiles[] = {{4, by_registers(4, 2)}};
   static constexpr Tile kF32BlockTiles[] = {{3, by_registers(4, 2)}};
+  static constexpr Tile kF32CodedTiles[] = {{3, by_registers(4, 2)}};
   static constexpr Tile kInt8Tiles[] = {{by_registers(5, 2), 4}, {by_registers(7, 4), 2}};
   static constexpr Tile kInt4Tiles[] = {{4, by_registers(4, 2)}};
   static constexpr Tile kInt4BlockTiles[] = {{by_registers(3, 2), by_registers(4, 2)}};

@@ -29,6 +29,7 @@ struct Choices {
   static constexpr Tile kF32Qc8wTiles[] = {{3, 3}};
   static constexpr Tile kF32Qc4wTiles[] = {{3, 3}};
   static constexpr Tile kF32BlockTiles[] = {{2, 3}};
+  static constexpr Tile kF32CodedTiles[] = {{2, 3}};
   static constexpr Tile kInt8Tiles[] = {{3, 4}};
   static constexpr Tile kInt4Tiles[] = {{2, 4}};
   static constexpr Tile kInt4BlockTiles[] = {{2, 2}};

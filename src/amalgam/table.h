@@ -44,7 +44,7 @@
   X(F32Bf16Gemm,       GemmKernels,      kRest, float_gemm<Simd, BFloat16, Set::kF32Qc8wTiles>()) \
   X(F32Qb8wGemm,       GemmKernels,      kRest, float_blockwise_gemm<Simd, int8_t, Set::kF32BlockTiles>()) \
   X(F32Qb4wGemm,       GemmKernels,      kRest, float_blockwise_gemm<Simd, NibblePair, Set::kF32BlockTiles>()) \
-  X(F32CodedGemm,      GemmKernels,      kRest, float_blockwise_gemm<Simd, CodePair, Set::kF32BlockTiles>()) \
+  X(F32CodedGemm,      GemmKernels,      kRest, float_blockwise_gemm<Simd, CodePair, Set::kF32CodedTiles>()) \
   X(Unpacked,          UnpackedKernels,  kRest, unpacked_kernels<Simd>()) \
   X(F32Qc8wGemm,       GemmKernels,      kRest, float_gemm<Simd, int8_t, Set::kF32Qc8wTiles>()) \
   X(F32Q8wGemm,        GemmKernels,      kRest, float_gemm<Simd, OffsetByte, Set::kF32Qc4wTiles>()) \
