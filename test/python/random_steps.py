@@ -223,6 +223,9 @@ def along_an_axis(g):
     x, shape = g.take(range(1, 7), exact=True)
     axis = any_axis(g, shape)
     require_elements(g, x)
+    # ONNX Runtime lets a scalar have the axis -1, which ONNX does not.
+    if any(g.values[x].arrays[run].ndim == 0 for run in g.valid_runs):
+        raise Unsuitable
     return g.pick(
         lambda: g.Cast(g.ArgMax(x, axis=axis, keepdims=g.pick(0, 1)), to=TensorProto.FLOAT),
         lambda: g.TopK(x, I64([1]), axis=axis, outputs=2)[0],
