@@ -220,3 +220,27 @@ def test_an_index_out_of_range_fails_the_run_and_no_other():
     with pytest.raises(weebill.Error, match=r"Gather.*7"):
         session.run(None, {"x0": np.array([7])})
     assert session.run(None, {"x0": np.array([-1])})[0] == [4]
+
+
+@pytest.mark.parametrize("shape", [(2, 1500), (3, 70, 19), (2, 5, 1100)])
+@pytest.mark.parametrize(("exclusive", "reverse"), [(0, 0), (1, 0), (0, 1), (1, 1)])
+def test_cumulative_sums_across_blocks(shape, exclusive, reverse):
+    net = Net()
+    net.check(net.CumSum(net.input(shape), np.array(1), exclusive=exclusive, reverse=reverse))
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.uint8, np.int16, np.uint16, np.int32, np.uint32])
+def test_integers_wrap_round_in_their_own_width(dtype):
+    net = Net()
+    a, b = (np.frombuffer(net.random.bytes(2800), dtype).reshape(2, -1) for _ in range(2))
+    ops = {
+        "Add": np.add,
+        "Sub": np.subtract,
+        "Mul": np.multiply,
+        "BitwiseXor": np.bitwise_xor,
+        "Max": np.maximum,
+        "Less": np.less,
+    }
+    x, y = net.input(a), net.input(b[0])
+    for ours, formula in zip(net.run(*(getattr(net, op)(x, y) for op in ops)), ops.values(), strict=True):
+        np.testing.assert_array_equal(ours, formula(a, b[0]), strict=True)

@@ -30,20 +30,36 @@ Status infer(RankedNode node) {
   return sizes_differ(node.input(1).shape.elements(), 1) ? invalid("its axis is no scalar") : kSuccess;
 }
 
-/// `identity` has the type in which the totals are kept.
+/// `identity` has the type in which the totals are kept. A block has some steps of some neighbouring lines.
 template <class Total>
 void accumulate(ShapedNode node, const Lines& lines, const Threads& threads, Total identity, auto combine) {
+  constexpr size_t kBlock = 512;
   const auto attributes = node.attributes<CumulativeSumAttributes>();
-  const Value& input = node.input();
-  const Value& output = node.output();
-  threads.for_ranges(lines.count, 10 * lines.length, [&](Range some) {
-    for (size_t line = some.begin; line < some.end; ++line) {
-      const size_t first = lines.first(line, lines.length);
-      Total total = identity;
-      for (size_t step = 0; step < lines.length; ++step) {
-        const size_t place = first + (attributes.is_reversed ? lines.length - 1 - step : step) * lines.stride;
-        const Total before = std::exchange(total, combine(total, number_at<Total>(input, place)));
-        set_number(output, place, attributes.is_exclusive ? before : total);
+  const Element element = node.input().type.element;
+  const size_t most_steps = std::max<size_t>(kBlock / lines.stride, 1);
+  const size_t parts = divide_up(lines.stride, kBlock);
+  threads.for_ranges(lines.count / lines.stride * parts, 2 * lines.length * lines.stride / parts, [&](Range some) {
+    Total totals[kBlock];
+    Total block[kBlock];
+    for (size_t task = some.begin; task < some.end; ++task) {
+      const size_t column = task % parts * kBlock;
+      const size_t width = std::min(kBlock, lines.stride - column);
+      std::fill_n(totals, width, identity);
+      for (size_t done = 0; done < lines.length; done += most_steps) {
+        const size_t steps = std::min(most_steps, lines.length - done);
+        const size_t lowest = attributes.is_reversed ? lines.length - done - steps : done;
+        const size_t first = (task / parts * lines.length + lowest) * lines.stride + column;
+        load_numbers(element, node.input().data, first, 1, steps * width, block);
+        for (size_t line = 0; line < width; ++line) {
+          Total total = totals[line];
+          for (size_t step = 0; step < steps; ++step) {
+            Total& number = block[(attributes.is_reversed ? steps - 1 - step : step) * width + line];
+            const Total before = std::exchange(total, combine(total, number));
+            number = attributes.is_exclusive ? before : total;
+          }
+          totals[line] = total;
+        }
+        store_numbers(element, node.output().data, first, steps * width, block);
       }
     }
   });

@@ -95,29 +95,46 @@ bool takes_bits(Elementwise operation) {
   return operation >= Elementwise::kAnd && operation <= Elementwise::kShiftRight;
 }
 
-template <std::integral Wide>
-void apply_to_bits(Elementwise operation, size_t count, Wide (&operands)[3][kBlock]) {
-  const auto each = [&](auto function) { combine(count, operands, function); };
-  switch (operation) {
-    case Elementwise::kAnd:
-      return each(std::bit_and<>());
-    case Elementwise::kOr:
-      return each(std::bit_or<>());
-    case Elementwise::kXor:
-      return each(std::bit_xor<>());
-    case Elementwise::kShiftLeft:
-      return each([](uint64_t a, uint64_t b) { return b < 64 ? a << b : 0; });
-    default:
-      return each([](Wide a, uint64_t b) { return b < 64 ? a >> b : a >> 63 >> 1; });
+/// Whether the low bits of an integer result follow from the operands' low bits alone.
+bool is_modular(Elementwise operation) {
+  return (operation >= Elementwise::kAdd && operation <= Elementwise::kMultiply) ||
+         (operation >= Elementwise::kAnd && operation <= Elementwise::kXor);
+}
+
+/// Selections, and what is modular.
+template <class Number>
+void apply_in_own_width(Elementwise operation, size_t count, Number (&operands)[3][kBlock]) {
+  if constexpr (std::is_integral_v<Number>) {
+    using Wrapping = std::make_unsigned_t<Number>;
+    const auto each = [&](auto function) { combine(count, operands, function); };
+    switch (operation) {
+      case Elementwise::kAdd:
+        return each(std::plus<Wrapping>());
+      case Elementwise::kSubtract:
+        return each(std::minus<Wrapping>());
+      case Elementwise::kMultiply:
+        return each(std::multiplies<Wrapping>());
+      case Elementwise::kAnd:
+        return each(std::bit_and<>());
+      case Elementwise::kOr:
+        return each(std::bit_or<>());
+      case Elementwise::kXor:
+        return each(std::bit_xor<>());
+      default:
+        break;
+    }
   }
+  select(operation, count, operands);
 }
 
 template <class Wide>
 void apply(Elementwise operation, size_t count, Wide (&operands)[3][kBlock]) {
-  using Wrapping = std::conditional_t<std::is_integral_v<Wide>, uint64_t, Wide>;
   const auto each = [&](auto function) { combine(count, operands, function); };
   if constexpr (std::is_integral_v<Wide>) {
-    if (takes_bits(operation)) return apply_to_bits(operation, count, operands);
+    if (is_modular(operation)) return apply_in_own_width(operation, count, operands);
+    if (operation == Elementwise::kShiftLeft) return each([](uint64_t a, uint64_t b) { return b < 64 ? a << b : 0; });
+    if (operation == Elementwise::kShiftRight)
+      return each([](Wide a, uint64_t b) { return b < 64 ? a >> b : a >> 63 >> 1; });
   }
   switch (operation) {
     case Elementwise::kErf:
@@ -125,11 +142,11 @@ void apply(Elementwise operation, size_t count, Wide (&operands)[3][kBlock]) {
     case Elementwise::kAtan2:
       return each([](Wide a, Wide b) { return std::atan2(a, b); });
     case Elementwise::kAdd:
-      return each(std::plus<Wrapping>());
+      return each(std::plus<double>());
     case Elementwise::kSubtract:
-      return each(std::minus<Wrapping>());
+      return each(std::minus<double>());
     case Elementwise::kMultiply:
-      return each(std::multiplies<Wrapping>());
+      return each(std::multiplies<double>());
     case Elementwise::kDivide:
       return each([](Wide a, Wide b) { return quotient(a, b); });
     case Elementwise::kRemainder:
@@ -189,6 +206,7 @@ class ElementwiseStep final : public Step {
         return compute<Number>(node, {0, 1});
       threads.for_ranges(axes_.positions(), 2, [&](Range elements) { compute<Number>(node, elements); });
     };
+    const bool wraps = is_modular(operation) && !type.is_real() && facts(node.output().type.element).is_integer();
     if (whole_bytes_ != 0) {
       const void* const picked = node.input(*at<uint8_t>(node.input().data) != 0 ? 1 : 2).data;
       std::memmove(node.output().data, picked, whole_bytes_);
@@ -197,6 +215,10 @@ class ElementwiseStep final : public Step {
         families::kUnary.best().erf(some.size(), at<float>(node.input().data) + some.begin,
                                     at<float>(node.output().data) + some.begin);
       });
+    } else if (wraps ? node.output().type.bits() == 8 : is_selection(operation) && holds_unsigned_bytes(node)) {
+      compute_in(uint8_t{});
+    } else if (wraps && node.output().type.bits() <= 32) {
+      compute_in(int32_t{});
     } else if (!is_selection(operation) || type.bits() == 64 || type.element == Element::kUint32) {
       with_wide_type(type, compute_in);
     } else if (type.is_real()) {
@@ -205,6 +227,13 @@ class ElementwiseStep final : public Step {
       compute_in(int32_t{});
     }
     return kSuccess;
+  }
+
+  static bool holds_unsigned_bytes(NodeRef node) {
+    return std::ranges::all_of(node.inputs(), [&](ValueId id) {
+      const Element element = node.graph().values[id].type.element;
+      return element == Element::kBool || element == Element::kUint8;
+    });
   }
 
   bool picks_whole(ShapedNode node) const {
@@ -227,7 +256,7 @@ class ElementwiseStep final : public Step {
       if constexpr (sizeof(Number) == sizeof(int64_t)) {
         apply(node.attributes<Elementwise>(), count, operands);
       } else {
-        select(node.attributes<Elementwise>(), count, operands);
+        apply_in_own_width(node.attributes<Elementwise>(), count, operands);
       }
       store_numbers(node.output().type.element, node.output().data, first, count, operands[0]);
     }

@@ -43,19 +43,28 @@ class AxisMap {
         WEEBILL_TRY(offsets_.push(from == kOutside ? kOutside : from * stride));
       }
     }
-    return kSuccess;
+    return join_neighbours();
   }
 
   /// `fill` is one element.
   void run(const void* input, const void* fill, void* output, const Threads& threads) const;
 
  private:
+  /// A part of a row of the output whose sources lie together, or are all outside.
+  struct Stretch {
+    size_t offset;
+    size_t bytes;
+  };
+
+  Status join_neighbours();
+
   Shape shape_;
   /// The axes after these are moved whole.
   size_t rank_ = 0;
   size_t element_bytes_ = 0;
   size_t tables_[kMaxRank] = {};
   Array<size_t> offsets_;
+  Array<Stretch> row_;
 };
 
 /// A step whose reshape() plans a map from the first input to the output.

@@ -16,6 +16,12 @@ auto with_wide_type(const Type& type, Visit visit) {
   return type.is_real() ? visit(double{}) : type.element == Element::kUint64 ? visit(uint64_t{}) : visit(int64_t{});
 }
 
+/// A function of its own, since a store of bytes might change whatever a lambda has captured, which stops vectorizing.
+template <class From, class To>
+void convert_numbers(const From* __restrict source, size_t count, To* __restrict target) {
+  for (size_t index = 0; index < count; ++index) target[index] = convert_number<To>(source[index]);
+}
+
 /// Reads `count` elements, `stride` apart, from element `first` of `data`. Quantized ones come as they are stored.
 template <class Wide>
 void load_numbers(Element element, const void* data, size_t first, size_t stride, size_t count,
@@ -28,20 +34,18 @@ void load_numbers(Element element, const void* data, size_t first, size_t stride
     with_stored_type(element, [&]<class T>(T) {
       const T* source = at<T>(data) + first;
       if (stride == 1) {
-        for (size_t index = 0; index < count; ++index) numbers[index] = convert_number<Wide>(source[index]);
+        convert_numbers(source, count, numbers);
       } else {
         for (size_t index = 0; index < distinct; ++index) numbers[index] = convert_number<Wide>(source[index * stride]);
       }
     });
-    for (size_t index = distinct; index < count; ++index) numbers[index] = numbers[0];
+    if (distinct < count) std::fill_n(numbers + 1, count - 1, Wide{numbers[0]});
   }
 }
 
 template <class Wide>
 void store_numbers(Element element, void* data, size_t first, size_t count, const Wide* __restrict numbers) {
-  with_stored_type(element, [&]<class T>(T) {
-    for (size_t index = 0; index < count; ++index) at<T>(data)[first + index] = convert_number<T>(numbers[index]);
-  });
+  with_stored_type(element, [&]<class T>(T) { convert_numbers(numbers, count, at<T>(data) + first); });
 }
 
 template <class Wide = int64_t>
