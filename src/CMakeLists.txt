@@ -28,8 +28,9 @@ target_precompile_headers(weebill_objects PRIVATE ${usual_headers})
 set_source_files_properties(${units} dispatch/cpu.cc dispatch/families.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 set_property(SOURCE dispatch/cpu.cc dispatch/families.cc APPEND PROPERTY COMPILE_DEFINITIONS WEEBILL_BUILT_ISAS=${built_isas})
 
-# Its loops are too many to write by hand, and simple enough for the compiler to vectorize.
-set_source_files_properties(graph/primitives/generic_elementwise.cc graph/primitives/support/plain_matrices.cc PROPERTIES
+# Their loops are too many to write by hand, and simple enough for the compiler to vectorize.
+set_source_files_properties(graph/primitives/cumulative_sum.cc graph/primitives/generic_elementwise.cc
+  graph/primitives/support/plain_matrices.cc graph/primitives/top_k.cc PROPERTIES
   COMPILE_OPTIONS $<${optimized}:-O3> SKIP_PRECOMPILE_HEADERS ON)
 
 if(WEEBILL_SANITIZERS MATCHES fuzzer)

@@ -244,3 +244,26 @@ def test_integers_wrap_round_in_their_own_width(dtype):
     x, y = net.input(a), net.input(b[0])
     for ours, formula in zip(net.run(*(getattr(net, op)(x, y) for op in ops)), ops.values(), strict=True):
         np.testing.assert_array_equal(ours, formula(a, b[0]), strict=True)
+
+
+@pytest.mark.parametrize(
+    "dtype", [np.float32, np.float16, np.float64, np.int8, np.uint8, np.uint32, np.int64, np.uint64]
+)
+@pytest.mark.parametrize("shape", [(700, 21), (2, 5, 300), (3, 900), (2, 600, 3)])
+def test_ranking_and_extremes_with_ties(dtype, shape):
+    net = Net()
+    extremes = (
+        [-np.inf, np.inf, -0.0, 1e-42] if np.dtype(dtype).kind == "f" else [np.iinfo(dtype).min, np.iinfo(dtype).max]
+    )
+    values = net.random.choice(np.array([*extremes, *range(30)], dtype), shape)
+    x, length = net.input(values), shape[1]
+    ranks = np.unique(values, return_inverse=True)[1].reshape(shape)
+    for largest, keys in ((1, -ranks), (0, ranks)):
+        order = np.argsort(keys, 1, kind="stable")
+        for count in (1, 4, length // 2, length):
+            taken, places = net.run(*net.TopK(x, np.array([count]), axis=1, largest=largest, outputs=2))
+            np.testing.assert_array_equal(places, order[:, :count])
+            np.testing.assert_array_equal(taken, np.take_along_axis(values, places, 1), strict=True)
+        (last,) = net.run((net.ArgMax if largest else net.ArgMin)(x, axis=1, keepdims=0, select_last_index=1))
+        np.testing.assert_array_equal(last, length - 1 - np.flip(keys, 1).argmin(1))
+    np.testing.assert_array_equal(net.run(net.ReduceMax(x, np.array([1]), keepdims=0))[0], values.max(1), strict=True)

@@ -66,19 +66,21 @@ bool is_selection(Elementwise operation) {
 template <class Number>
 void select(Elementwise operation, size_t count, Number (&operands)[3][kBlock]) {
   const auto each = [&](auto function) { combine(count, operands, function); };
+  // GCC doesn't vectorize the conversion of a bool.
+  const auto test = [&](auto holds) { each([=](Number a, Number b) { return holds(a, b) ? Number{1} : Number{0}; }); };
   switch (operation) {
     case Elementwise::kMaximum:
       return each([](Number a, Number b) { return a > b || a != a ? a : b; });
     case Elementwise::kMinimum:
       return each([](Number a, Number b) { return a < b || a != a ? a : b; });
     case Elementwise::kEqual:
-      return each(std::equal_to<>());
+      return test(std::equal_to<>());
     case Elementwise::kNotEqual:
-      return each(std::not_equal_to<>());
+      return test(std::not_equal_to<>());
     case Elementwise::kLess:
-      return each(std::less<>());
+      return test(std::less<>());
     case Elementwise::kLessOrEqual:
-      return each(std::less_equal<>());
+      return test(std::less_equal<>());
     case Elementwise::kWhere:
       for (size_t i = 0; i < count; ++i) {
         const Number chosen = operands[1][i];
@@ -162,6 +164,32 @@ void apply(Elementwise operation, size_t count, Wide (&operands)[3][kBlock]) {
   }
 }
 
+template <class Number>
+void apply_to_lanes(Elementwise operation, size_t count, Number (&operands)[3][kBlock]) {
+  if constexpr (sizeof(Number) == sizeof(int64_t)) {
+    apply(operation, count, operands);
+  } else {
+    apply_in_own_width(operation, count, operands);
+  }
+}
+
+/// Calls visit(Number()) with the narrowest type in which operands of `type` give the right `result`.
+void with_lanes(Elementwise operation, const Type& type, const Type& result, bool has_unsigned_bytes, auto visit) {
+  const bool wraps = is_modular(operation) && !type.is_real() && facts(result.element).is_integer();
+  const bool selects = is_selection(operation) && type.bits() <= 32 && type.element != Element::kUint32;
+  if (wraps ? result.bits() == 8 : selects && has_unsigned_bytes) {
+    visit(uint8_t{});
+  } else if (wraps ? result.bits() <= 32 : selects && !type.is_real()) {
+    visit(int32_t{});
+  } else if (selects) {
+    visit(float{});
+  } else {
+    with_wide_type(type, visit);
+  }
+}
+
+bool is_unsigned_byte(const Type& type) { return type.element == Element::kBool || type.element == Element::kUint8; }
+
 Status check(NodeRef node) {
   const auto has_plain_numbers = [&](ValueId id) {
     const Type& type = node.graph().values[id].type;
@@ -206,7 +234,6 @@ class ElementwiseStep final : public Step {
         return compute<Number>(node, {0, 1});
       threads.for_ranges(axes_.positions(), 2, [&](Range elements) { compute<Number>(node, elements); });
     };
-    const bool wraps = is_modular(operation) && !type.is_real() && facts(node.output().type.element).is_integer();
     if (whole_bytes_ != 0) {
       const void* const picked = node.input(*at<uint8_t>(node.input().data) != 0 ? 1 : 2).data;
       std::memmove(node.output().data, picked, whole_bytes_);
@@ -215,25 +242,12 @@ class ElementwiseStep final : public Step {
         families::kUnary.best().erf(some.size(), at<float>(node.input().data) + some.begin,
                                     at<float>(node.output().data) + some.begin);
       });
-    } else if (wraps ? node.output().type.bits() == 8 : is_selection(operation) && holds_unsigned_bytes(node)) {
-      compute_in(uint8_t{});
-    } else if (wraps && node.output().type.bits() <= 32) {
-      compute_in(int32_t{});
-    } else if (!is_selection(operation) || type.bits() == 64 || type.element == Element::kUint32) {
-      with_wide_type(type, compute_in);
-    } else if (type.is_real()) {
-      compute_in(float{});
     } else {
-      compute_in(int32_t{});
+      const bool has_unsigned_bytes = std::ranges::all_of(
+          node.inputs(), [&](ValueId id) { return is_unsigned_byte(node.graph().values[id].type); });
+      with_lanes(operation, type, node.output().type, has_unsigned_bytes, compute_in);
     }
     return kSuccess;
-  }
-
-  static bool holds_unsigned_bytes(NodeRef node) {
-    return std::ranges::all_of(node.inputs(), [&](ValueId id) {
-      const Element element = node.graph().values[id].type.element;
-      return element == Element::kBool || element == Element::kUint8;
-    });
   }
 
   bool picks_whole(ShapedNode node) const {
@@ -253,11 +267,7 @@ class ElementwiseStep final : public Step {
         load_numbers(input.type.element, input.data, axes_.offset(first, index), axes_[0].strides[index], count,
                      operands[index]);
       }
-      if constexpr (sizeof(Number) == sizeof(int64_t)) {
-        apply(node.attributes<Elementwise>(), count, operands);
-      } else {
-        apply_in_own_width(node.attributes<Elementwise>(), count, operands);
-      }
+      apply_to_lanes(node.attributes<Elementwise>(), count, operands);
       store_numbers(node.output().type.element, node.output().data, first, count, operands[0]);
     }
   }
@@ -271,13 +281,13 @@ class ElementwiseStep final : public Step {
 
 void compute_elementwise(Elementwise operation, const Type& type, size_t count, const void* a, const void* b,
                          void* output) {
-  with_wide_type(type, [&]<class Wide>(Wide) {
-    Wide operands[3][kBlock];
+  with_lanes(operation, type, type, is_unsigned_byte(type), [&]<class Number>(Number) {
+    Number operands[3][kBlock];
     for (size_t first = 0; first < count; first += kBlock) {
       const size_t some = std::min(count - first, kBlock);
       load_numbers(type.element, a, first, 1, some, operands[0]);
       load_numbers(type.element, b, first, 1, some, operands[1]);
-      apply(operation, some, operands);
+      apply_to_lanes(operation, some, operands);
       store_numbers(type.element, output, first, some, operands[0]);
     }
   });

@@ -124,7 +124,8 @@ class Folder {
   void run(const Value& input, const Value& output, const Threads& threads) const {
     if (is_norm_) return find_norms(input, output, threads);
     if (reduced_.positions() == 0) return fill_with_identity(output);
-    const bool folds_rows = reduced_[0].strides[0] == 1;
+    const bool folds_rows =
+        reduced_[0].strides[0] == 1 && (reduced_.positions() > kLongestAcross || kept_[0].size < kFewestAcross);
     const size_t width = folds_rows ? 1 : kept_[0].size;
     const size_t blocks = divide_up(width, kBlock);
     threads.for_ranges(kept_.positions() / width * blocks, reduced_.positions() * std::min(width, kBlock) / 4 + 8,
@@ -141,16 +142,33 @@ class Folder {
 
  private:
   static constexpr size_t kBlock = 512;
+  /// Rows up to this length are folded side by side, since one alone would leave most lanes empty.
+  static constexpr size_t kLongestAcross = 96;
+  static constexpr size_t kFewestAcross = 32;
 
   void combine(size_t count, std::byte* total, const std::byte* term) const {
     type_.is_float() ? binary_.compute(count, total, term, total)
                      : compute_elementwise(operation_, type_, count, total, term, total);
   }
 
+  /// Gives `count` elements of neighbouring outputs in a row, in `room` unless they lie so already.
+  const std::byte* line_up(const std::byte* source, size_t count, std::byte* room) const {
+    const size_t stride = kept_[0].strides[0];
+    if (stride == 1 || count == 1) return source;
+    const auto copy = [=]<class Bits>(Bits) {
+      for (size_t index = 0; index < count; ++index)
+        std::memcpy(room + index * sizeof(Bits), source + index * stride * sizeof(Bits), sizeof(Bits));
+    };
+    const size_t bytes = type_.bytes();
+    bytes == 1 ? copy(uint8_t{}) : bytes == 2 ? copy(uint16_t{}) : bytes == 4 ? copy(uint32_t{}) : copy(uint64_t{});
+    return room;
+  }
+
   void fold_columns(const std::byte* source, size_t count, std::byte* target) const {
-    std::memcpy(target, source, count * type_.bytes());
+    alignas(kCacheLineBytes) std::byte room[kBlock * sizeof(int64_t)];
+    std::memcpy(target, line_up(source, count, room), count * type_.bytes());
     for (size_t term = 1; term < reduced_.positions(); ++term)
-      combine(count, target, source + reduced_.offset(term) * type_.bytes());
+      combine(count, target, line_up(source + reduced_.offset(term) * type_.bytes(), count, room));
   }
 
   void fold_rows(const std::byte* source, std::byte* target) const {

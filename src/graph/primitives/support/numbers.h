@@ -19,6 +19,16 @@ auto with_wide_type(const Type& type, Visit visit) {
 /// A function of its own, since a store of bytes might change whatever a lambda has captured, which stops vectorizing.
 template <class From, class To>
 void convert_numbers(const From* __restrict source, size_t count, To* __restrict target) {
+  if constexpr (std::is_same_v<From, float> && std::is_integral_v<To>) {
+    // Only the conversion to 32 bits has a vector instruction everywhere.
+    uint32_t misfits = 0;
+    for (size_t index = 0; index < count; ++index) misfits |= std::abs(source[index]) < 0x1p31F ? 0 : 1;
+    if (misfits == 0) {
+      for (size_t index = 0; index < count; ++index)
+        target[index] = static_cast<To>(static_cast<int32_t>(source[index]));
+      return;
+    }
+  }
   for (size_t index = 0; index < count; ++index) target[index] = convert_number<To>(source[index]);
 }
 
