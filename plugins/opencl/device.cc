@@ -37,12 +37,14 @@ std::span<const std::unique_ptr<Device>> Device::all() {
     std::vector<std::unique_ptr<Device>> found;
     for (cl_platform_id platform : listed<cl_platform_id>(clGetPlatformIDs)) {
       for (cl_device_id each : listed<cl_device_id>(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL)) {
-        if (ask<cl_bool>(clGetDeviceInfo, each, CL_DEVICE_AVAILABLE) != 0 &&
-            ask<cl_bool>(clGetDeviceInfo, each, CL_DEVICE_COMPILER_AVAILABLE) != 0)
-          found.push_back(std::make_unique<Device>(each));
+        if (ask<cl_bool>(clGetDeviceInfo, each, CL_DEVICE_AVAILABLE) == 0 ||
+            ask<cl_bool>(clGetDeviceInfo, each, CL_DEVICE_COMPILER_AVAILABLE) == 0)
+          continue;
+        auto device = std::make_unique<Device>(each);
+        const auto place = device->is_gpu ? std::ranges::find(found, false, &Device::is_gpu) : found.end();
+        found.insert(place, std::move(device));
       }
     }
-    std::ranges::stable_partition(found, &Device::is_gpu);
     return found;
   }());
   if (devices.empty()) throw Error("there is no OpenCL device");

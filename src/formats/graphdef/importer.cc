@@ -150,8 +150,10 @@ class Importer {
     }
     missing.refuse_any("TensorFlow");
     // The inputs come in the file's order.
-    std::ranges::stable_partition(named,
-                                  [&](const NamedNode& each) { return nodes_[places_[each.name]].is_placeholder(); });
+    std::ranges::sort(named, {}, [&](const NamedNode& each) {
+      const size_t place = places_[each.name];
+      return std::pair(!nodes_[place].is_placeholder(), place);
+    });
     for (const size_t index : topological_order(named)) {
       const Node& node = nodes_[places_[named[index].name]];
       builder_.at_node(node.name, node.type, [&] { results_[node.name] = translate(node); });
