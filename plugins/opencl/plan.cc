@@ -38,8 +38,9 @@ Buffer Plan::scratch(int64_t count, size_t bytes_each) {
                                  [](const auto& each) { return each.second.use_count() == 1; });
   if (free != pool_.end()) return free->second;
   Buffer fresh = settings.allocate(bytes);
+  pool_bytes_ += bytes;
   // A driver may find that out only when a kernel runs.
-  if ((pool_bytes_ += bytes) > settings.device->memory)
+  if (pool_bytes_ > settings.device->memory)
     throw Error("the tensors take more than the " + std::to_string(settings.device->memory) + " bytes of " +
                 settings.device->name);
   return pool_.emplace(bytes, std::move(fresh))->second;

@@ -42,7 +42,7 @@ void plan_reduction(const Node& node, Plan& plan) {
   for (const size_t axis : node.axes(3, 1, node.integer(2) != 0 ? shape.size() : 0)) is_reduced[axis] = true;
   Operand x = plan.read(node.input());
   for (bool is_last = false; !is_last;) {
-    const auto first = std::find(is_reduced.begin(), is_reduced.end(), true);
+    const auto first = std::ranges::find(is_reduced, true);
     const auto end = std::find(first, is_reduced.end(), false);
     const auto [outer, length, inner] = around(shape, first - is_reduced.begin(), end - is_reduced.begin());
     std::fill(shape.begin() + (first - is_reduced.begin()), shape.begin() + (end - is_reduced.begin()), 1);

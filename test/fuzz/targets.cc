@@ -33,11 +33,8 @@ void fuzz_model(std::string_view file) {
                                                  flags | WEEBILL_FLAG_NO_CHECKSUM, nullptr}),
                                    1);
       // A loop may never end.
-      size_t nodes_left = 20'000;
-      weebill_set_interrupt(
-          session.get(),
-          [](void* left) { return *static_cast<size_t*>(left) == 0 || --*static_cast<size_t*>(left) == 0; },
-          &nodes_left);
+      int64_t nodes_left = 20'000;
+      weebill_set_interrupt(session.get(), [](void* left) { return --*static_cast<int64_t*>(left) <= 0; }, &nodes_left);
       for (const int64_t free_size : {1, 3}) {
         std::vector<tools::Array> inputs;
         inputs.reserve(session.model.inputs().size());

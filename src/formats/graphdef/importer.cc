@@ -73,6 +73,7 @@ class Importer {
   void run(const Cut& cut) {
     for (const Cut::Input& input : cut.inputs) add_start(input);
     std::vector<std::string_view> ends;
+    ends.reserve(cut.outputs.size());
     for (const std::string& name : cut.outputs) ends.push_back(require_known(Endpoint(name)).node);
     for (const Node& node : nodes_) {
       const bool gives_result = !node.inputs.empty() && !is_one_of(node.type, {"Assert", "PlaceholderWithDefault"});

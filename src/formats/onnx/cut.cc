@@ -41,8 +41,10 @@ void apply_cut(GraphMessage& graph, const Cut& cut) {
   const auto is_start = [&](std::string_view name) { return std::ranges::count(starts, name) != 0; };
 
   std::vector<NamedNode> nodes;
+  nodes.reserve(graph.nodes.size());
   for (const NodeMessage& node : graph.nodes) nodes.push_back({node.name, names_read(node), node.outputs});
   std::vector<std::string_view> ends;
+  ends.reserve(graph.outputs.size());
   for (const ValueMessage& output : graph.outputs) ends.push_back(output.port.name);
   const std::vector<bool> is_needed = needed_nodes(nodes, starts, ends);
   std::unordered_set<std::string_view> read(ends.begin(), ends.end());

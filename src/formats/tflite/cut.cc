@@ -35,7 +35,8 @@ Part::Part(const schema::Subgraph& subgraph, const schema::Signature* signature,
   std::set<std::string> names;
   size_t count = 0;
   const auto names_of = [&](const Integers& tensors) {
-    if ((count += tensors.size()) > 16 * kMaxNodes) unsupported("the model is past the limit of ", kMaxNodes, " nodes");
+    count += tensors.size();
+    if (count > 16 * kMaxNodes) unsupported("the model is past the limit of ", kMaxNodes, " nodes");
     std::vector<std::string_view> listed;
     for (const int64_t index : tensors) listed.emplace_back(*names.insert(joined(index)).first);
     return listed;

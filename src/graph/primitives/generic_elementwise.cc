@@ -177,15 +177,9 @@ void apply_to_lanes(Elementwise operation, size_t count, Number (&operands)[3][k
 void with_lanes(Elementwise operation, const Type& type, const Type& result, bool has_unsigned_bytes, auto visit) {
   const bool wraps = is_modular(operation) && !type.is_real() && facts(result.element).is_integer();
   const bool selects = is_selection(operation) && type.bits() <= 32 && type.element != Element::kUint32;
-  if (wraps ? result.bits() == 8 : selects && has_unsigned_bytes) {
-    visit(uint8_t{});
-  } else if (wraps ? result.bits() <= 32 : selects && !type.is_real()) {
-    visit(int32_t{});
-  } else if (selects) {
-    visit(float{});
-  } else {
-    with_wide_type(type, visit);
-  }
+  if (wraps ? result.bits() == 8 : selects && has_unsigned_bytes) return visit(uint8_t{});
+  if (wraps ? result.bits() <= 32 : selects && !type.is_real()) return visit(int32_t{});
+  return selects ? visit(float{}) : with_wide_type(type, visit);
 }
 
 bool is_unsigned_byte(const Type& type) { return type.element == Element::kBool || type.element == Element::kUint8; }
