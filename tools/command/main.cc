@@ -141,7 +141,7 @@ class Parser {
     command_->add_option("-o,--output", options_.output, "A file to write, with paths relative to it")
         ->type_name("FILE");
 
-    add("backends", list_backends, "Lists the backends and their devices", "weebill backends");
+    add("backends", list_backends, "Lists the backends and their devices", "weebill backends --json");
     add_backend_path();
   }
 
