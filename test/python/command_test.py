@@ -331,7 +331,7 @@ def test_an_output_replaces_only_a_file_of_its_kind(command, tmp_path, hostile):
 def test_usage(command):
     for name in re.findall(r"^  (\w+)  ", command("--help").stdout.lower().split("subcommands:")[1], re.MULTILINE):
         assert f"weebill {name} " in command(name, "--help").stdout.split("Example:")[1]
-        command(name, status=2)
+        command(name, status=0 if name == "backends" else 2)
     command(status=2)
     command("bench", "m.onnx", "--threads", "0", status=2)
     assert "m.onnx: No such file" in command("bench", "m.onnx", status=1).stderr
