@@ -275,7 +275,7 @@ void multiply_block(const GemmBlock& block) {
   constexpr size_t kColumns = Vectors * kColumnsPerSum<Mac>;
   // One row takes several panels abreast: its few sums would wait on each other.
   constexpr bool kCanSpan = Rows == 1 && Mac::kLanesPerColumn == 1 && Mac::Simd::kLanes > 1 && Vectors > 1;
-  constexpr size_t kMostVectors = 8 / kPhasesPerLoad<Mac>;
+  constexpr size_t kMostVectors = Mac::Simd::kRowSums / kPhasesPerLoad<Mac>;
   constexpr size_t kAbreast = kCanSpan ? lesser(kMaxTileColumns / kColumns, kMostVectors / Vectors) : 1;
   Cursor<Vectors> cursor{0, nullptr, block.panel_stride, block.prefetch};
   for (size_t row = 0; row < block.rows; row += Rows) {

@@ -82,6 +82,8 @@ struct SimdDefaults {
   using Uint = Vector<uint32_t, Lanes>;
 
   static constexpr size_t kLanes = Lanes;
+  /// How many vectors of sums a single row of a product keeps going.
+  static constexpr size_t kRowSums = 8;
 
   // Capabilities. A set overrides those that differ.
 

@@ -59,6 +59,8 @@ struct Neon : SimdDefaults<Neon, 4> {
   static WEEBILL_INLINE Float sqrt(Float value) { return vsqrtq_f32(value); }
 #else
   static constexpr size_t kRegisters = 16;
+  /// Widening the weights takes the other registers.
+  static constexpr size_t kRowSums = 4;
 
   template <size_t Lane>
   static WEEBILL_INLINE Float fma_lane(Float a, Float b, Float c) {
